@@ -1,0 +1,107 @@
+"""Putting chips into a pot: the ante, the opening bet and a betting round."""
+
+from dataclasses import replace
+
+from games.rules.moves import Barred, Do, Move, Options, Plain, Price, Range
+from games.rules.refusal import gettext_noop as _
+from games.rules.round import Round
+
+
+def ante(round: Round) -> Round:
+    for player in round.still_in:
+        round = round.pay(player, "ante", round.rules.min_bet)
+    return round
+
+
+def begin_open(round: Round) -> Round:
+    return replace(round, waiting=(0,))
+
+
+def open_options(round: Round, player: int) -> Options:
+    return {
+        Do.OPEN: _range(round, most=min(round.rules.max_bet, round.players[player].stack)),
+        Do.CHECK: Barred(_("The first player must open with a bet.")),
+    }
+
+
+def apply_open(round: Round, move: Move) -> Round:
+    for player in round.still_in:
+        round = round.pay(player, Do.OPEN if player == move.player else "match", move.choice.amount)
+    return round.acted(move.player)
+
+
+def begin_bets(round: Round) -> Round:
+    players = tuple(replace(player, bet=0) for player in round.players)
+    return _ask(replace(round, players=players, raises=0), round.still_in)
+
+
+def options(round: Round, player: int) -> Options:
+    stack, owed = round.players[player].stack, _owed(round, player)
+    if not owed:
+        no_bet = Barred(_("Nobody has bet, so check or bet."))
+        return {
+            Do.CHECK: Plain(),
+            Do.BET: _range(round, most=min(round.rules.max_bet, stack)),
+            Do.CALL: no_bet,
+            Do.RAISE: no_bet,
+            Do.FOLD: Plain(),
+        }
+    bet_made = Barred(_("There is a bet to answer, so call, raise or fold."))
+    return {
+        Do.CHECK: bet_made,
+        Do.BET: bet_made,
+        Do.CALL: Price(min(owed, stack)),
+        Do.RAISE: _raise(round, player),
+        Do.FOLD: Plain(),
+    }
+
+
+def _raise(round: Round, player: int) -> Range | Barred:
+    left_of_limit = round.rules.max_bet - _highest(round)
+    spare = round.players[player].stack - _owed(round, player)
+    if round.raises >= round.rules.raises:
+        return Barred(_("No raise is left in this betting round."))
+    if left_of_limit <= 0:
+        return Barred(_("The limit is reached, so call or fold."))
+    if spare <= 0:
+        return Barred(_("You have no chips to raise with."))
+    if _funded(round) == (player,):
+        return Barred(_("Nobody else has chips to answer a raise."))
+    return _range(round, most=min(left_of_limit, spare))
+
+
+def apply(round: Round, move: Move) -> Round:
+    player, do = move.player, move.choice.do
+    waiting = round.waiting[1:]
+    if do is Do.FOLD:
+        round = round.with_player(player, replace(round.players[player], folded=True))
+    elif do is not Do.CHECK:
+        round = round.pay(player, do, _owed(round, player) + move.choice.amount)
+    if do in (Do.BET, Do.RAISE):
+        waiting = (*range(player + 1, len(round.players)), *range(player))
+    if do is Do.RAISE:
+        round = replace(round, raises=round.raises + 1)
+    return _ask(round, waiting)
+
+
+def _ask(round: Round, players: tuple[int, ...]) -> Round:
+    """Wait for those of `players` who have something to decide."""
+    funded = _funded(round)
+    waiting = (p for p in players if p in funded and (len(funded) > 1 or _owed(round, p)))
+    return replace(round, waiting=tuple(waiting))
+
+
+def _range(round: Round, most: int) -> Range:
+    return Range(min(round.rules.min_bet, most), most)
+
+
+def _funded(round: Round) -> tuple[int, ...]:
+    return tuple(player for player in round.still_in if round.players[player].stack)
+
+
+def _highest(round: Round) -> int:
+    return max(player.bet for player in round.players)
+
+
+def _owed(round: Round, player: int) -> int:
+    return _highest(round) - round.players[player].bet

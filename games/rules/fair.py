@@ -1,0 +1,71 @@
+"""Dice from a committed secret and the players' seeds."""
+
+import hashlib
+import hmac
+import re
+from dataclasses import dataclass
+
+from games.rules import fields
+from games.rules.hands import DICE
+from games.rules.moves import Choice
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+from games.rules.round import Round
+
+SCHEME = "hmac-sha256-v1"
+SECRET_BYTES = 32
+
+
+def commitment(secret: str) -> str:
+    return hashlib.sha256(bytes.fromhex(secret)).hexdigest()
+
+
+@dataclass(frozen=True, repr=False)  # No `repr`, to keep the secret out of logs.
+class Proof:
+    secret: str  # In hex.
+    seeds: tuple[str, ...]  # In playing order; empty for a player who gave none.
+
+    def dice(self, round: Round, player: int, choice: Choice) -> str:
+        """All five dice after this player's next throw."""
+        throw = sum(1 for move in round.moves if move.player == player and move.dice)
+        before = round.players[player].dice
+        return "".join(
+            before[position]
+            if before and position in choice.keep
+            else round.rules.faces[self._number(player, throw, position) % 6]
+            for position in range(DICE)
+        )
+
+    def _number(self, player: int, throw: int, position: int) -> int:
+        message = f"{','.join(self.seeds)}:{player}:{throw}:{position}"
+        return int.from_bytes(hmac.digest(bytes.fromhex(self.secret), message.encode(), "sha256"))
+
+
+def read_seed(value: object, key: str) -> str:
+    seed = fields.text(value, key)
+    if not re.fullmatch("[0-9a-fA-F]{1,64}", seed):
+        raise Refused("malformed", _("“%(key)s” must be 1 to 64 hex digits."), key=key)
+    return seed
+
+
+def read_proof(value: object, players: int) -> Proof:
+    given = fields.mapping(value, "proof")
+    fields.choice(given.get("scheme"), "scheme", [SCHEME])
+    secret = fields.text(given.get("secret"), "secret").lower()
+    if not re.fullmatch("[0-9a-f]{64}", secret):
+        raise Refused("malformed", _("“secret” must be 64 hex digits."))
+    if fields.text(given.get("commitment"), "commitment").lower() != commitment(secret):
+        raise Refused("wrong_proof", _("The proof's secret does not match its commitment."))
+    seeds = fields.sequence(given.get("seeds"), "seeds")
+    if len(seeds) != players:
+        raise Refused("malformed", _("“seeds” must have one entry for each player."))
+    return Proof(secret, tuple("" if seed == "" else read_seed(seed, "seeds") for seed in seeds))
+
+
+def write_proof(proof: Proof) -> dict[str, object]:
+    return {
+        "scheme": SCHEME,
+        "commitment": commitment(proof.secret),
+        "secret": proof.secret,
+        "seeds": list(proof.seeds),
+    }

@@ -1,0 +1,69 @@
+"""Throwing and standing, in a whole turn or one throw at a time."""
+
+from dataclasses import replace
+
+from games.rules.hands import DICE
+from games.rules.house_rules import KeptDice
+from games.rules.moves import Barred, Do, Keep, Move, Options, Plain
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+from games.rules.round import Phase, Round
+
+ALL_FIVE = tuple(range(DICE))
+
+
+def begin_turns(round: Round) -> Round:
+    """A whole turn for everyone or, once the pots are cut, for those who are tied for one."""
+    tied = {player for pot in round.pots if len(pot.winners) > 1 for player in pot.winners}
+    waiting = tuple(sorted(tied)) or round.still_in
+    for number in waiting:
+        round = round.with_player(number, replace(round.players[number], kept=(), throws=0))
+    return replace(round, waiting=waiting)
+
+
+def begin_throws(round: Round) -> Round:
+    waiting = (player for player in round.still_in if _locked(round, player) != ALL_FIVE)
+    return replace(round, waiting=tuple(waiting))
+
+
+def options(round: Round, player: int) -> Options:
+    thrown = round.players[player].throws > 0
+    return {
+        Do.THROW: Keep(_locked(round, player)),
+        Do.STAND: Plain() if thrown else Barred(_("Throw once before you stand.")),
+    }
+
+
+def _locked(round: Round, player: int) -> tuple[int, ...]:
+    return round.players[player].kept if round.rules.kept_dice is KeptDice.LOCKED else ()
+
+
+def apply(round: Round, move: Move) -> Round:
+    player = round.players[move.player]
+    if move.choice.do is Do.STAND:
+        return round.with_player(move.player, replace(player, kept=ALL_FIVE)).acted(move.player)
+    _check_keep(round, move)
+    _check_dice(round, move)
+    player = replace(player, dice=move.dice, kept=move.choice.keep, throws=player.throws + 1)
+    round = round.with_player(move.player, player)
+    goes_on = round.phase is Phase.TURNS and player.throws < round.rules.throws
+    return round if goes_on else round.acted(move.player)
+
+
+def _check_keep(round: Round, move: Move) -> None:
+    keep = move.choice.keep
+    if keep and not round.players[move.player].throws:
+        raise Refused("illegal_move", _("The first throw is all five dice."))
+    if keep == ALL_FIVE:
+        raise Refused("illegal_move", _("To keep all five dice, stand."))
+    if not set(_locked(round, move.player)) <= set(keep):
+        raise Refused("illegal_move", _("A die that was set aside must stay aside."))
+
+
+def _check_dice(round: Round, move: Move) -> None:
+    faces = round.rules.faces
+    if len(move.dice) != DICE or not set(move.dice) <= set(faces):
+        raise Refused("malformed", _("“dice” must be five of the faces %(faces)s."), faces=faces)
+    before = round.players[move.player].dice
+    if any(move.dice[position] != before[position] for position in move.choice.keep):
+        raise Refused("illegal_move", _("A kept die cannot change its face."))

@@ -1,0 +1,66 @@
+"""Short ways to write rules, moves and rounds in tests."""
+
+from hypothesis import strategies as st
+
+from games.rules import flow
+from games.rules.house_rules import read_rules
+from games.rules.moves import Choice, Do, Keep, Move, Range
+
+
+def rules(game="poker_dice", **given):
+    return read_rules({"game": game, **given})
+
+
+def move(text):
+    """'0 throw AAKQ9', '0 throw AAKKK 01' (keeping dice 0 and 1), '1 bet 5' or '1 fold'."""
+    player, do, *rest = text.split()
+    if do == "throw":
+        return Move(int(player), Choice(Do.THROW, tuple(map(int, "".join(rest[1:])))), rest[0])
+    return Move(int(player), Choice(Do(do), amount=int(rest[0]) if rest else 0))
+
+
+def played(stacks, moves="", **given):
+    round = flow.begin(rules(**given), stacks)
+    for text in filter(None, moves.split(", ")):
+        round = flow.apply(round, move(text))
+    return round
+
+
+def stacks(round):
+    return [player.stack for player in round.players]
+
+
+def random_choice(options, random):
+    do, option = random.choice(list(options.items()))
+    if isinstance(option, Range):
+        return Choice(do, amount=random.randint(option.min, option.max))
+    if isinstance(option, Keep) and Do.STAND in options:
+        free = [position for position in range(5) if position not in option.locked]
+        more = random.sample(free, random.randrange(len(free)))
+        return Choice(do, keep=tuple(sorted([*option.locked, *more])))
+    return Choice(do)
+
+
+@st.composite
+def any_rules(draw):
+    def pick(*values):
+        return draw(st.sampled_from(values))
+
+    game, style = pick(
+        ("poker_dice", "betting"), ("poker_dice", "pot"), ("klondike", "bank"), ("klondike", "pot")
+    )
+    min_bet = draw(st.integers(1, 6))
+    straights = ["none"] + ["below_full_house", "above_full_house"] * (game == "poker_dice")
+    return rules(
+        game,
+        style=style,
+        throws={"pot": pick(1, 2, 3), "betting": 3, "bank": 1}[style],
+        kept_dice=pick("locked", "free"),
+        kickers=pick(False, True),
+        high_die=pick(False, True),
+        straights=pick(*straights),
+        ties=pick("banker", "push") if style == "bank" else pick("reroll", "split"),
+        min_bet=min_bet,
+        max_bet=min_bet + draw(st.integers(0, 12)),
+        raises=draw(st.integers(0, 4)),
+    )

@@ -1,0 +1,37 @@
+import pytest
+
+from games.rules.flow import legal, quietest
+from games.rules.moves import Do, Range
+from games.rules.refusal import Refused
+
+from .builders import played, stacks
+
+
+def test_a_stake_is_held_to_the_limit_the_stack_and_the_banks_share():
+    assert legal(played([50, 50, 3], game="klondike", min_bet=5, max_bet=8)) == {
+        1: {Do.STAKE: Range(5, 8)},
+        2: {Do.STAKE: Range(3, 3)},
+    }
+    assert legal(played([9, 50, 50], game="klondike", min_bet=5))[1] == {Do.STAKE: Range(4, 4)}
+
+
+def test_nobody_stakes_twice():
+    with pytest.raises(Refused, match="another player's turn"):
+        played([50, 50, 50], "1 stake 1, 1 stake 1", game="klondike")
+
+
+def test_the_quietest_stake_is_the_least():
+    assert quietest(played([50, 50], game="klondike", min_bet=3), 1).amount == 3
+
+
+def test_a_banker_needs_a_chip_for_each_other_player():
+    with pytest.raises(Refused, match="banker's stack"):
+        played([1, 5, 5], game="klondike")
+
+
+def test_each_stake_is_paid_or_collected():
+    stakes = "1 stake 2, 2 stake 3, 3 stake 4"
+    throws = "0 throw 66234, 1 throw 11234, 2 throw 66154, 3 throw 55162"
+    round = played([20] * 4, f"{stakes}, {throws}", game="klondike")
+    assert [stake.outcome for stake in round.stakes] == ["won", "lost_tie", "lost"]
+    assert stacks(round) == [25, 22, 17, 16]

@@ -1,0 +1,104 @@
+import pytest
+
+from games.rules.flow import legal, quietest
+from games.rules.moves import Choice, Do, Plain, Price, Range
+from games.rules.refusal import Refused
+from games.rules.round import Phase, Pot
+
+from .builders import played, stacks
+
+TWO = "0 open 2, 0 throw AAKQ9, 1 throw KKTJ9"
+THREE = f"{TWO}, 2 throw QQTJ9"
+
+
+def betting(stacks, moves, **given):
+    return played(stacks, moves, style="betting", **given)
+
+
+def test_both_ends_of_the_opening_range_come_down_to_the_stack():
+    assert legal(betting([3, 50], "", min_bet=5)) == {0: {Do.OPEN: Range(3, 3)}}
+
+
+def test_a_call_takes_what_is_there_and_leaves_nothing_to_raise():
+    round = betting([50, 6], f"{TWO}, 0 bet 7")
+    assert legal(round) == {1: {Do.CALL: Price(4), Do.FOLD: Plain()}}
+
+
+def test_a_raise_is_on_top_of_what_is_owed_up_to_the_limit():
+    assert legal(betting([50, 50], f"{TWO}, 0 bet 3", min_bet=2, max_bet=10))[1][Do.RAISE] == Range(
+        2, 7
+    )
+
+
+@pytest.mark.parametrize(
+    ("chips", "moves", "given", "reason"),
+    [
+        ([50, 50], "0 bet 1", {"raises": 0}, "No raise is left"),
+        ([50, 50], "0 bet 10", {}, "limit is reached"),
+        ([50, 5], "0 bet 3", {}, "no chips to raise"),
+        ([5, 50], "0 bet 3", {}, "Nobody else has chips"),
+        ([50, 50], "0 check", {}, "Nobody has bet"),
+    ],
+)
+def test_why_a_raise_is_barred(chips, moves, given, reason):
+    with pytest.raises(Refused, match=reason):
+        betting(chips, f"{TWO}, {moves}, 1 raise 1", **given)
+
+
+def test_a_raise_sends_the_betting_round_again_from_the_next_player():
+    round = betting([50] * 3, f"{THREE}, 0 bet 1, 1 raise 2")
+    assert round.waiting == (2, 0)
+
+
+def test_each_betting_round_has_its_own_raises_and_limit():
+    first = f"{TWO}, 0 bet 5, 1 raise 5, 0 call, 0 stand, 1 stand"
+    assert legal(betting([50, 50], f"{first}, 0 bet 1"))[1][Do.RAISE] == Range(1, 9)
+
+
+def test_the_last_player_with_chips_is_not_asked_after_a_fold():
+    assert betting([50, 50, 2], f"{THREE}, 0 fold").phase is Phase.THROWS
+
+
+def test_when_everyone_is_all_in_betting_is_skipped_and_the_throws_go_on():
+    round = betting([2, 2], f"{TWO}, 0 throw AAKQ9 01, 1 throw KKTJ9 01, 0 stand, 1 stand")
+    assert stacks(round) == [4, 0]
+
+
+def test_with_free_dice_standing_skips_one_throw_only():
+    moves = f"{TWO}, 0 check, 1 check, 0 stand, 1 stand, 0 check, 1 check"
+    assert betting([50, 50], moves, kept_dice="free").waiting == (0, 1)
+    assert betting([50, 50], moves, kept_dice="locked").finished
+
+
+def test_the_short_stack_all_in_with_the_best_hand_takes_the_main_pot():
+    moves = f"{THREE}, 0 bet 3, 1 raise 5, 2 call, 0 stand, 1 stand, 2 stand, 1 check, 2 check"
+    round = betting([5, 50, 50], moves)
+    assert round.pots == (Pot(15, (0, 1, 2), (0,)), Pot(10, (1, 2), (1,)))
+    assert stacks(round) == [15, 50, 40]
+
+
+def test_a_bet_that_nobody_matched_goes_back_and_is_no_win():
+    moves = "0 open 2, 0 throw 99TJQ, 1 throw AAAAA, 0 bet 10, 1 call, 0 stand, 1 stand"
+    round = betting([50, 6], moves)
+    assert round.returned == (0, 6)
+    assert round.pots == (Pot(12, (0, 1), (1,)),)
+
+
+def test_a_tie_after_betting_is_a_whole_new_turn_with_no_betting():
+    tied = "0 open 1, 0 throw AAKQJ, 1 throw AAKQJ, 0 check, 1 check, 0 stand, 1 stand"
+    again = "0 throw 99TJQ, 0 throw 99KKK 01, 0 stand, 1 throw AAKQJ, 1 stand"
+    assert stacks(betting([9, 9], f"{tied}, 0 check, 1 check, {again}")) == [10, 8]
+
+
+@pytest.mark.parametrize(
+    ("moves", "player", "choice"),
+    [
+        ("", 0, Choice(Do.OPEN, amount=2)),
+        ("0 open 2", 0, Choice(Do.THROW)),
+        (TWO, 0, Choice(Do.CHECK)),
+        (f"{TWO}, 0 bet 2", 1, Choice(Do.FOLD)),
+        (f"{TWO}, 0 check, 1 check", 0, Choice(Do.STAND)),
+    ],
+)
+def test_the_quietest_move(moves, player, choice):
+    assert quietest(betting([50, 50], moves, min_bet=2), player) == choice

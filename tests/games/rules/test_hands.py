@@ -1,0 +1,63 @@
+from itertools import pairwise
+
+import pytest
+
+from games.rules import figures
+from games.rules.hands import hand
+
+from .builders import rules
+
+
+def strength(dice, **given):
+    return hand(dice, rules(**given)).strength
+
+
+def descending(hands, **given):
+    return all(strength(a, **given) > strength(b, **given) for a, b in pairwise(hands.split()))
+
+
+def test_all_throws_are_counted_from_five_of_a_kind_down():
+    assert list(figures.counts(rules()).values()) == [6, 150, 300, 240, 1200, 1800, 3600, 480]
+
+
+def test_without_straights_they_count_as_high_dice():
+    assert list(figures.counts(rules("klondike")).values()) == [6, 150, 300, 1200, 1800, 3600, 720]
+
+
+@pytest.mark.parametrize(
+    ("given", "percent"),
+    [({}, 4.957), ({"kickers": True}, 0.635), ({"high_die": False}, 5.195), ({"ties": "push"}, 0)],
+)
+def test_the_banks_edge(given, percent):
+    assert round(100 * float(figures.bank_edge(rules("klondike", **given))), 3) == percent
+
+
+def test_the_worst_of_each_kind_beats_the_best_of_the_next():
+    assert descending("99999 AAAAK 9999T AAAKK 999TT AKQJT KQJT9 AAAKQ 999TJ AAKKQ TT99J AAKQJ")
+    assert descending("99TJQ AKQJ9 AQJT9")
+
+
+def test_a_straight_may_beat_a_full_house_but_not_four_of_a_kind():
+    assert descending("9999T 9TJQK AAAKK", straights="above_full_house")
+
+
+def test_without_straights_nine_to_king_is_the_worst_hand():
+    assert descending("99TJQ TJQKA AQJT9 9TJQK", straights="none")
+
+
+def test_the_one_is_klondikes_ace():
+    assert descending("11111 66666 22222 11234 66154 12345 23456", game="klondike")
+
+
+def test_a_king_kicker_beats_a_nine_only_with_kickers():
+    assert descending("QQQQK QQQQ9")
+    assert strength("QQQQK", kickers=False) == strength("QQQQ9", kickers=False)
+
+
+@pytest.mark.parametrize("hands", ["QQQ99 999QQ", "QQQAA QQQKK", "KK99T QQJJA", "KKQQ9 KKJJA"])
+def test_every_face_of_the_combination_counts_without_kickers(hands):
+    assert descending(hands, kickers=False)
+
+
+def test_without_high_die_hands_with_no_combination_tie_even_with_kickers():
+    assert strength("AKQJ9", high_die=False) == strength("AQJT9", high_die=False)
