@@ -1,0 +1,86 @@
+"""The `fiveaces` command and `manage.py`: Django's commands, with what they need running."""
+
+import os
+import secrets
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from django.core.management import execute_from_command_line
+from django.db import connections
+
+from config.launcher import address, commands, environment, outside, signals
+from config.launcher.errors import CannotStart
+from config.launcher.folder import DataFolder
+from config.launcher.postgres import Postgres
+from config.launcher.redis import Redis
+
+
+def main(env_file: Path = Path(".env")) -> None:
+    signals.exit_cleanly_when_told()
+    try:
+        _run(sys.argv[1:], env_file)
+    except CannotStart as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _run(arguments: list[str], env_file: Path) -> None:
+    if arguments in (["--version"], ["version"]):
+        print(f"Five Aces {version('fiveaces')}, on Django {version('django')}")
+        return
+    # Not `setdefault`: a developer's shell may still name another project's settings.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    environment.load(env_file)
+    if commands.needs_services(arguments):
+        _name_the_network(arguments)
+        with _services():
+            execute_from_command_line()
+    else:
+        os.environ.setdefault("SECRET_KEY", secrets.token_urlsafe())  # It signs nothing that lasts.
+        execute_from_command_line()
+
+
+def _name_the_network(arguments: list[str]) -> None:
+    if listening := address.requested(arguments):
+        with suppress(socket.gaierror, UnicodeError):  # The command reports it, when it binds.
+            os.environ["FIVEACES_NETWORK_URLS"] = ",".join(listening.network_urls())
+
+
+@contextmanager
+def _services() -> Iterator[None]:
+    """Check each service that the settings name, and run a private one for each that they don't."""
+    if url := os.environ.get("DATABASE_URL"):
+        outside.check_postgres(url)
+    if url := os.environ.get("REDIS_URL"):
+        outside.check_redis(url)
+    with ExitStack() as stack:
+        folder = DataFolder.from_environment()
+        try:
+            if "SECRET_KEY" not in os.environ:
+                folder.create()
+                os.environ["SECRET_KEY"] = folder.secret_key()
+            for setting, daemon in ("DATABASE_URL", Postgres(folder)), ("REDIS_URL", Redis(folder)):
+                if setting not in os.environ:
+                    folder.create()
+                    stack.enter_context(daemon.running())
+                    os.environ[setting] = daemon.url
+        except OSError as error:
+            raise CannotStart(
+                f"Cannot use the data folder {folder.path} ({error}). "
+                "Put that right, or set FIVEACES_DATA to another."
+            ) from error
+        stack.callback(_close_pools)
+        yield
+
+
+def _close_pools() -> None:
+    # A pool left open would complain of Postgres stopping under it.
+    for connection in connections.all(initialized_only=True):
+        connection.close()
+        connection.close_pool()  # type: ignore[attr-defined]

@@ -1,0 +1,75 @@
+"""Reading `.env`, and refusing settings that Django would trip over."""
+
+import os
+import re
+from pathlib import Path
+
+import environ
+import redis
+from dotenv import dotenv_values
+
+from config.launcher.errors import CannotStart
+
+SETTINGS = "FIVEACES_DATA DATABASE_URL REDIS_URL SITE_URL SECRET_KEY EMAIL_URL DEBUG"
+
+_ORIGIN = re.compile(
+    r"(?P<scheme>https?)://(?P<host>[a-z0-9.-]+|\[[0-9a-f:]+\])(?::(?P<port>\d{1,5}))?/?"
+)
+
+
+def load(file: Path) -> None:
+    """Add the file's settings to the environment, which wins. An empty value counts as unset."""
+    for name in SETTINGS.split():
+        if not os.environ.get(name):
+            os.environ.pop(name, None)
+    try:
+        values = dotenv_values(file, encoding="utf-8-sig", interpolate=False)
+    except UnicodeError:
+        raise CannotStart(f"{file} is not UTF-8 text. Save it again as UTF-8.") from None
+    for name, value in values.items():
+        if value:
+            os.environ.setdefault(name, value)
+
+    if url := os.environ.get("SITE_URL"):
+        os.environ["SITE_URL"] = _origin(url)
+    if url := os.environ.get("DATABASE_URL"):
+        _check_database_url(url)
+    if url := os.environ.get("REDIS_URL"):
+        _check_redis_url(url)
+
+
+def _origin(url: str) -> str:
+    """The address as a browser writes it in an Origin header, which it must equal."""
+    match = _ORIGIN.fullmatch(url.strip().lower())
+    if not match or int(match["port"] or 0) > 65535:
+        raise CannotStart(
+            "SITE_URL must be a scheme and a host, with no path, such as https://dice.example.com."
+        )
+    origin = match[0].removesuffix("/")
+    return origin.removesuffix(":443" if match["scheme"] == "https" else ":80")
+
+
+# These two never quote the address or the parser's error: either could hold a password.
+
+
+def _check_database_url(url: str) -> None:
+    try:
+        scheme = url.partition("://")[0]
+        valid = scheme in ("postgres", "postgresql") and environ.Env.db_url_config(url)["NAME"]
+    except ValueError:
+        valid = False
+    if not valid:
+        raise CannotStart(
+            "DATABASE_URL must look like postgres://user:password@host:5432/name, "
+            "with any punctuation in the password percent-encoded."
+        )
+
+
+def _check_redis_url(url: str) -> None:
+    try:
+        redis.ConnectionPool.from_url(url)
+    except ValueError:
+        raise CannotStart(
+            "REDIS_URL must look like redis://:password@host:6379/0, "
+            "with any punctuation in the password percent-encoded."
+        ) from None

@@ -1,0 +1,90 @@
+"""Running the site under uvicorn."""
+
+import errno
+import multiprocessing
+import signal
+import socket
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+
+import uvicorn
+from uvicorn.supervisors import ChangeReload, Multiprocess
+
+from config.launcher.address import Address
+from config.launcher.errors import CannotStart
+
+LARGEST_FRAME = 64 * 1024
+
+
+def listen(address: Address) -> socket.socket:
+    try:
+        ip = address.resolve()
+        return socket.create_server(
+            (str(ip), address.port),
+            family=socket.AF_INET6 if ip.version == 6 else socket.AF_INET,
+            dualstack_ipv6=ip.version == 6 and ip.is_unspecified,
+        )
+    except (OSError, OverflowError, ValueError) as error:
+        match getattr(error, "errno", None):
+            case errno.EADDRINUSE:
+                message = "Port {port} is in use. Stop what is using it, or choose another port."
+            case errno.EACCES:
+                message = "This user may not listen on port {port}. Choose one above 1023."
+            case _:
+                message = "Cannot listen on {host}, port {port}. Give an address of this machine."
+        raise CannotStart(message.format(host=address.host, port=address.port)) from error
+
+
+def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = ()) -> None:
+    """Serve until told to stop, restarting whenever code in the `watch` folders changes."""
+    config = uvicorn.Config(
+        "config.asgi:application",
+        workers=workers,
+        lifespan="auto",
+        ws_max_size=LARGEST_FRAME,
+        ws_per_message_deflate=False,  # It would compress each snapshot again for every socket.
+        access_log=False,
+        log_config=None,  # Django's LOGGING applies.
+        timeout_graceful_shutdown=5,
+        callback_notify=_stop_if_orphaned,
+        timeout_notify=0,
+        reload=bool(watch),
+        reload_dirs=[str(folder) for folder in watch] or None,
+        reload_includes=["*.html", "*.mo"] if watch else None,
+    )
+    server = uvicorn.Server(config)
+    if watch:
+        ChangeReload(config, target=server.run, sockets=[listener]).run()
+    elif workers > 1:
+        Multiprocess(config, sockets=[listener]).run()
+    else:
+        # Uvicorn raises again the signal that stopped it, and that is a server's normal end.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            server.run([listener])
+
+
+async def _stop_if_orphaned() -> None:
+    # A worker that outlived `kill -9` of its parent would keep the port from the next start.
+    parent = multiprocessing.parent_process()
+    if parent and not parent.is_alive():
+        signal.raise_signal(signal.SIGTERM)
+
+
+def when_answering(address: Address, callback: Callable[[], None]) -> None:
+    """Call back, on another thread, once the site has answered a request."""
+
+    def ask() -> None:
+        # The port is bound already, so the request waits in its queue until a worker takes it.
+        with (
+            suppress(OSError, HTTPException),
+            closing(HTTPConnection(address.host, address.port)) as connection,
+        ):
+            connection.request("GET", "/health", headers={"Host": "localhost"})
+            connection.getresponse().read()
+            callback()
+
+    threading.Thread(target=ask, daemon=True).start()

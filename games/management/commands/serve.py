@@ -1,0 +1,64 @@
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+
+from config.launcher import web
+from config.launcher.address import Address, add_arguments
+
+MIGRATION_LOCK = 0x5ACE5
+
+
+class Command(BaseCommand):
+    help = "Starts the services, migrates, and serves the site."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_arguments(parser)
+        parser.add_argument("--workers", type=int, default=1, help="Server processes. Default: 1.")
+
+    def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
+        if workers < 1:
+            raise CommandError("--workers must be 1 or more.")
+        self.serve(Address(host, port), workers=workers)
+
+    def serve(self, address: Address, *, workers: int = 1, watch: Sequence[Path] = ()) -> None:
+        with web.listen(address) as listener:
+            _migrate()
+            welcome = _welcome(address)
+            connection.close()
+            web.when_answering(address.local(), lambda: self._say(welcome))
+            web.serve(listener, workers=workers, watch=watch)
+
+    def _say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()  # Into a pipe, it would otherwise wait until the server stops.
+
+
+def _migrate() -> None:
+    with connection.cursor() as cursor:
+        # Servers that start together take turns.
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        call_command("migrate", interactive=False, verbosity=0)
+        cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+
+
+def _welcome(address: Address) -> str:
+    lines = [f"Five Aces is at {address.local().url}/"]
+    if settings.PUBLIC_URL:
+        lines.append(f"Others join at {settings.PUBLIC_URL}/")
+    if settings.NETWORK_URLS:
+        lines.append(_qr_code(f"{settings.PUBLIC_URL}/"))
+    lines.append("Press Ctrl-C to stop.")
+    return "\n".join(lines)
+
+
+def _qr_code(url: str) -> str:
+    drawing = StringIO()
+    segno.make_qr(url).terminal(drawing, compact=True, border=2)
+    return drawing.getvalue()

@@ -1,0 +1,134 @@
+"""A pytest plugin that runs the real `fiveaces serve` on the test database and Redis."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import mkdtemp
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+
+FIVEACES = [sys.executable, "-c", "from config.launcher.cli import main; main()"]
+CHECKOUT = Path(__file__).parent.parent
+PATIENCE = 60
+
+
+def wait_until(condition, patience=PATIENCE):
+    deadline = time.monotonic() + patience
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Still waiting after {patience} s."
+        time.sleep(0.02)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def child_environment(env):
+    """The environment for `fiveaces`: this process's database and Redis, unless `env` differs."""
+    server = os.environ["DATABASE_URL"].rpartition("/")[0]
+    database = f"{server}/{connection.settings_dict['NAME']}"
+    return {**os.environ, "PYTHONPATH": str(CHECKOUT), "DATABASE_URL": database, **env}
+
+
+class Server:
+    """One server, which keeps its port across restarts. `with Server() as server:` runs it."""
+
+    def __init__(self, *args, env=None):
+        self.args = args
+        self.env = env or {}
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.process = None
+        # It runs in an empty folder, so that it reads nobody's `.env`.
+        self._folder = Path(mkdtemp(dir=os.environ["FIVEACES_DATA"]))
+        self._log = self._folder / "output"
+        self._log.touch()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+
+    @property
+    def arguments(self):
+        return ["serve", "--port", str(self.port), *self.args]
+
+    @property
+    def output(self):
+        """All that it has printed, over every start."""
+        return self._log.read_text(errors="replace")
+
+    def start(self):
+        earlier = len(self.output)
+        with self._log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [*FIVEACES, *self.arguments],
+                cwd=self._folder,
+                env=child_environment(self.env),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+
+        def is_up():
+            assert self.process.poll() is None, f"The server exited:\n{self.output[earlier:]}"
+            return "Five Aces is at" in self.output[earlier:]
+
+        try:
+            wait_until(is_up)
+        except BaseException:
+            self.stop()
+            raise
+
+    def stop(self):
+        """Send SIGTERM, and return the exit status."""
+        self.process.terminate()
+        try:
+            return self.process.wait(PATIENCE)
+        except subprocess.TimeoutExpired:
+            self.kill()
+            raise
+
+    def kill(self):
+        """Send SIGKILL, to its workers too."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+@pytest.fixture(scope="module")
+def live_db(django_db_setup, django_db_blocker, redis_server):
+    """The ORM with real commits, emptied only at the module's end: TRUNCATE would race a server."""
+    redis_server.flush()
+    with django_db_blocker.unblock():
+        yield
+        call_command("flush", interactive=False, verbosity=0)
+        connection.close()
+    redis_server.flush()
+
+
+@pytest.fixture(scope="module")
+def server(live_db):
+    with Server() as server:
+        yield server
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    server = getattr(item, "funcargs", {}).get("server")
+    if report.failed and server:
+        report.sections.append(("The server's output", server.output))
+    return report

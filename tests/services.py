@@ -1,0 +1,107 @@
+"""A pytest plugin that gives each test process its own Postgres and Redis.
+
+They start when a test first needs the database. `DATABASE_URL`, `REDIS_URL` and `.env` are
+ignored, because tests empty what they use.
+"""
+
+import os
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from django.test.utils import setup_databases
+
+from config.launcher import environment
+from config.launcher.folder import DataFolder
+from config.launcher.postgres import Postgres
+from config.launcher.redis import Redis
+
+FOLDER = pytest.StashKey[DataFolder]()
+
+
+def unavailable(advice):
+    """Skip for want of a program, saying how to get it. In CI nothing may be skipped."""
+    __tracebackhide__ = True
+    if os.environ.get("CI") == "true":
+        pytest.fail(advice, pytrace=False)
+    pytest.skip(advice)
+
+
+@pytest.hookimpl(tryfirst=True)  # Before pytest-django reads the settings.
+def pytest_load_initial_conftests(early_config):
+    temporary = TemporaryDirectory(prefix="fiveaces-test-")
+    early_config.add_cleanup(temporary.cleanup)
+    folder = early_config.stash[FOLDER] = DataFolder(Path(temporary.name).resolve())
+    for name in [*environment.SETTINGS.split(), "FIVEACES_NETWORK_URLS"]:
+        os.environ.pop(name, None)
+    os.environ.update(
+        DJANGO_SETTINGS_MODULE="config.settings",
+        FIVEACES_DATA=str(folder.path),
+        DATABASE_URL=Postgres(folder).url,
+        REDIS_URL=Redis(folder).url,
+        SECRET_KEY="for tests only",
+    )
+
+
+class RestartableRedis(Redis):
+    def flush(self):
+        with self.connect() as client:
+            client.flushall()
+
+    @contextmanager
+    def stopped(self):
+        program = self.find_program()
+        self.stop(program)
+        try:
+            yield
+        finally:
+            self.start(program)
+
+    def restart(self):
+        with self.stopped():
+            assert not self.answers()
+
+
+@pytest.fixture(scope="session")
+def data_folder(pytestconfig):
+    folder = pytestconfig.stash[FOLDER]
+    folder.create()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def redis_server(data_folder):
+    redis = RestartableRedis(data_folder)
+    with redis.running():
+        yield redis
+
+
+@pytest.fixture(scope="session")
+def postgres_server(data_folder):
+    postgres = Postgres(data_folder)
+    with postgres.running():
+        yield postgres
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(postgres_server, redis_server, django_test_environment, django_db_blocker):
+    """Replaces pytest-django's, which makes no database for tests that ask only for `server`."""
+    from django.db import connection
+
+    with django_db_blocker.unblock():
+        setup_databases(verbosity=0, interactive=False)
+    yield
+    connection.close_pool()
+
+
+@pytest.fixture(autouse=True)
+def _isolate(request):
+    """Give each database test an empty Redis and quick passwords, unless a server shares them."""
+    uses_database = request.node.get_closest_marker("django_db") or (
+        "django_db_setup" in request.fixturenames
+    )
+    if uses_database and "live_db" not in request.fixturenames:
+        request.getfixturevalue("redis_server").flush()
+        settings = request.getfixturevalue("settings")
+        settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
