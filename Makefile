@@ -1,0 +1,59 @@
+# Not `?=`: some shells export HOST, and that must not open the site to the network.
+HOST = 127.0.0.1
+PORT ?= 8000
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+
+BIN = .venv/bin
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+BIOME = npx --yes @biomejs/biome@2.6.11
+
+.PHONY: run install test lint lint-browser format constraints
+
+run: .venv/.runs
+	@exec $(BIN)/fiveaces serve --host '$(HOST)' --port '$(PORT)'
+
+install: .venv/.tests
+
+test: lint
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: install lint-browser
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/djlint templates --lint
+	@# In a data folder of its own, to leave the real one alone.
+	data=$$(mktemp -d /tmp/fiveaces-lint.XXXXXX) && trap 'rm -rf "$$data"' EXIT && \
+		FIVEACES_DATA=$$data $(BIN)/fiveaces makemigrations --check --dry-run
+
+lint-browser:
+	@if $(BIOME) --version 2>/dev/null; then $(BIOME) ci; else \
+		echo "Biome cannot run, so the JavaScript and CSS go unchecked. Install Node.js and npm."; \
+		test "$$CI" != true; fi
+
+format: install
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(BIOME) check --write
+
+# Pins the newest versions that pyproject.toml allows.
+constraints:
+	fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(PYTHON) -m venv "$$fresh" && \
+		"$$fresh/bin/pip" install --quiet --editable '.[dev]' && \
+		"$$fresh/bin/pip" freeze --exclude-editable > constraints.txt
+
+$(BIN)/pip:
+	@test -n '$(PYTHON)' || { echo "Five Aces needs Python 3.11 or later. Install it."; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/.runs: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Five Aces into .venv. This takes a minute."
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/.tests: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Five Aces and its checks into .venv. This takes a minute or two."
+	@$(INSTALL) --editable '.[dev]'
+	@touch .venv/.runs $@
