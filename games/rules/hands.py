@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from games.rules.house_rules import HouseRules, Straights
 
@@ -46,6 +47,7 @@ class Hand:
     strength: tuple[int, ...]  # The better hand has the greater.
 
 
+@lru_cache(maxsize=2**15)
 def hand(dice: str, rules: HouseRules) -> Hand:
     counts = Counter(dice)
     ordered = "".join(sorted(counts, key=lambda face: (-counts[face], rules.faces.index(face))))

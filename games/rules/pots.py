@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from games.rules.house_rules import Ties
+from games.rules.bank import BANKER
+from games.rules.house_rules import Style, Ties
 from games.rules.round import Phase, Pot, Round
 
 
 def showdown(round: Round) -> Round:
     if not round.pots:
         round = _cut(round)
-    pots = tuple(replace(pot, winners=best(round, pot.winners)) for pot in round.pots)
+    pots = tuple(_compare(round, pot) if len(pot.winners) > 1 else pot for pot in round.pots)
     round = replace(round, pots=pots)
     if round.rules.ties is Ties.REROLL and any(len(pot.winners) > 1 for pot in pots):
         phases = (*round.phases, Phase.TURNS, Phase.SHOWDOWN)
@@ -18,6 +19,32 @@ def showdown(round: Round) -> Round:
         for player, share in shares(pot).items():
             round = round.award(player, share)
     return round
+
+
+def _compare(round: Round, pot: Pot) -> Pot:
+    winners = best(round, pot.winners)
+    losers = tuple(player for player in pot.winners if player not in winners)
+    return replace(
+        pot,
+        winners=winners,
+        dice=round.players[winners[0]].dice,
+        beaten=round.players[best(round, losers)[0]].dice if losers else "",
+        rerolled=round.rerolls > 0,
+    )
+
+
+def to_beat(round: Round) -> int | None:
+    """Whose hand the player to move is up against, if any has been thrown."""
+    if round.finished:
+        return None
+    mover = round.waiting[0]
+    if round.rules.style is Style.BANK:
+        rivals = {BANKER}
+    else:
+        tied = (pot.winners for pot in round.pots if mover in pot.winners)
+        rivals = set(next(tied, round.still_in))
+    thrown = tuple(player for player in sorted(rivals - {mover}) if round.players[player].throws)
+    return best(round, thrown)[0] if thrown else None
 
 
 def best(round: Round, players: tuple[int, ...]) -> tuple[int, ...]:

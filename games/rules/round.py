@@ -46,6 +46,9 @@ class Pot:
     amount: int
     players: tuple[int, ...]  # Who reached its level and is still in.
     winners: tuple[int, ...]  # Who is level for it so far. Final once the round is finished.
+    dice: str = ""  # Those that won it, unless nobody else was in for it.
+    beaten: str = ""  # The best dice that lost to them.
+    rerolled: bool = False
 
 
 class Outcome(StrEnum):

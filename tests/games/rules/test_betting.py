@@ -73,7 +73,10 @@ def test_with_free_dice_standing_skips_one_throw_only():
 def test_the_short_stack_all_in_with_the_best_hand_takes_the_main_pot():
     moves = f"{THREE}, 0 bet 3, 1 raise 5, 2 call, 0 stand, 1 stand, 2 stand, 1 check, 2 check"
     round = betting([5, 50, 50], moves)
-    assert round.pots == (Pot(15, (0, 1, 2), (0,)), Pot(10, (1, 2), (1,)))
+    assert round.pots == (
+        Pot(15, (0, 1, 2), (0,), "AAKQ9", "KKTJ9"),
+        Pot(10, (1, 2), (1,), "KKTJ9", "QQTJ9"),
+    )
     assert stacks(round) == [15, 50, 40]
 
 
@@ -81,7 +84,7 @@ def test_a_bet_that_nobody_matched_goes_back_and_is_no_win():
     moves = "0 open 2, 0 throw 99TJQ, 1 throw AAAAA, 0 bet 10, 1 call, 0 stand, 1 stand"
     round = betting([50, 6], moves)
     assert round.returned == (0, 6)
-    assert round.pots == (Pot(12, (0, 1), (1,)),)
+    assert round.pots == (Pot(12, (0, 1), (1,), "AAAAA", "99TJQ"),)
 
 
 def test_a_tie_after_betting_is_a_whole_new_turn_with_no_betting():

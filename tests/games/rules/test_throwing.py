@@ -2,6 +2,7 @@ import pytest
 
 from games.rules.flow import legal
 from games.rules.moves import Do, Keep, Plain
+from games.rules.pots import to_beat
 from games.rules.refusal import Refused
 
 from .builders import played
@@ -35,3 +36,16 @@ def test_refused_throws(moves, reason):
 def test_a_reroll_frees_the_dice_that_were_kept():
     round = played([9, 9], "0 throw AAAAK, 0 throw AAAAK 0123, 0 stand, 1 throw AAAAK, 1 stand")
     assert legal(round) == {0: {Do.THROW: Keep(())}}
+
+
+@pytest.mark.parametrize(
+    ("moves", "player"),
+    [
+        ("", None),
+        ("0 throw 99TJQ, 1 throw KKTJQ", 1),
+        ("0 throw AAKQJ, 1 throw 99TJQ, 2 throw AAKQJ", None),
+        ("0 throw AAKQJ, 1 throw KKTJQ, 2 throw AAKQJ, 0 throw 99TJQ", 0),
+    ],
+)
+def test_the_hand_to_beat_is_the_best_thrown_for_this_pot(moves, player):
+    assert to_beat(played([9, 9, 9], moves, throws=1)) == player

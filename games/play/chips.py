@@ -1,0 +1,85 @@
+"""Chips coming to a table and leaving it, and the standings that follow."""
+
+from dataclasses import dataclass, replace
+
+from games.play.table import Left, Sat, Score, Seat, Table, ToppedUp, Who
+
+MOST_SCORES = 30  # Beyond this, a table that never closes forgets those who left first.
+
+
+def buy_in(table: Table, number: int, who: Who) -> Table:
+    seat = Seat(number, who, table.terms.buy_in)
+    score = _score(table, who)
+    table = table.with_seat(seat).causing(Sat(seat))
+    return _with_score(table, replace(score, bought=score.bought + seat.stack))
+
+
+def top_up(table: Table, seat: Seat) -> Table:
+    amount = table.terms.buy_in - seat.stack
+    seat = replace(seat, stack=table.terms.buy_in)
+    score = _score(table, seat.who)
+    table = table.with_seat(seat).causing(ToppedUp(seat, amount))
+    return _with_score(table, replace(score, bought=score.bought + amount))
+
+
+def pay_out(table: Table, seat: Seat) -> Table:
+    score = _score(table, seat.who)
+    if not table.started:
+        score = replace(score, bought=0)  # They never were in the game.
+    else:
+        left_early = table.match_begun and not table.ending
+        score = replace(score, cashed=score.cashed + seat.stack, left_early=left_early)
+    table = _with_score(table.without_seat(seat).causing(Left(seat)), score)
+    if table.host and table.host.key == seat.who.key and not table.ending:
+        people = (other.who for other in table.seats if other.who.user)
+        table = replace(table, host=next(people, None))
+    return table
+
+
+def _score(table: Table, who: Who) -> Score:
+    return next((score for score in table.scores if score.who.key == who.key), Score(who))
+
+
+def _with_score(table: Table, score: Score) -> Table:
+    scores = [other for other in table.scores if other.who.key != score.who.key] + [score]
+    if len(scores) > MOST_SCORES:
+        seated = {seat.who.key for seat in table.seats}
+        scores.remove(next(other for other in scores if other.who.key not in seated))
+    return replace(table, scores=tuple(scores))
+
+
+@dataclass(frozen=True)
+class Standing:
+    who: Who
+    place: int
+    bought: int
+    chips: int  # Held or taken away. A round in play does not count yet.
+    net: int
+    evening: int  # The net with that of the earlier matches.
+    left_early: bool
+
+
+def standings(table: Table) -> list[Standing]:
+    """Best first. Equal results share a place, and those who left a match early share the last."""
+    stacks = {seat.who.key: seat.stack for seat in table.seats}
+    scores = [score for score in table.scores if score.bought]
+    nets = [score.cashed + stacks.get(score.who.key, 0) - score.bought for score in scores]
+    marks = [(0, 0) if s.left_early else (1, net) for s, net in zip(scores, nets, strict=True)]
+    rows = (
+        Standing(
+            who=score.who,
+            place=1 + sum(other > mark for other in marks),
+            bought=score.bought,
+            chips=score.bought + net,
+            net=net,
+            evening=score.earlier + net,
+            left_early=score.left_early,
+        )
+        for score, net, mark in zip(scores, nets, marks, strict=True)
+    )
+    return sorted(rows, key=lambda row: (row.place, -row.net, row.who.name))
+
+
+def carried_on(table: Table) -> tuple[Score, ...]:
+    """The scores that a rematch of this table starts with."""
+    return tuple(Score(s.who, earlier=s.earlier + s.cashed - s.bought) for s in table.scores)

@@ -1,0 +1,114 @@
+"""What the host may do. Asked during a round, each takes effect when the round ends."""
+
+from dataclasses import dataclass, replace
+
+from games.play import chips
+from games.play.commands import checks
+from games.play.commands.seating import open_seats, stand_up
+from games.play.lineup import Status, lineup, status
+from games.play.table import Leaving, Note, Table, Who
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+
+# One for each seat. No user can take a name with a space in it.
+BOT_NAMES = [
+    f"Bot {word}"
+    for word in ["Pip", "Deuce", "Trey", "Cater", "Cinque", "Sice", "Cup", "Felt", "Chip", "Ivory"]
+]
+
+
+@dataclass(frozen=True)
+class Start:
+    user: int
+    first: int | None = None
+    rounds: int | None = None
+
+    def apply(self, table: Table, now: float) -> Table:
+        checks.hosting(table, self.user)
+        if table.started:
+            raise Refused("started", _("This game has already started."))
+        if self.rounds:
+            table = replace(table, terms=replace(table.terms, rounds=self.rounds))
+            table = replace(table, seats=tuple(replace(s, idle_since=None) for s in table.seats))
+        if self.first is not None:
+            if not table.seat(self.first):
+                raise Refused("empty_seat", _("Nobody is in that seat."))
+            table = replace(table, lead=self.first)
+        if not lineup(table):
+            raise Refused("too_few", _("A game needs two players, one of them a person."))
+        return replace(table, started=True)
+
+
+@dataclass(frozen=True)
+class AddBot:
+    user: int
+    level: str
+
+    def apply(self, table: Table, now: float) -> Table:
+        checks.hosting(table, self.user)
+        checks.joinable(table)
+        numbers = open_seats(table, Who("", level=self.level))
+        if not numbers:
+            raise Refused("table_full", _("This table is full."))
+        return chips.buy_in(table, numbers[0], Who(BOT_NAMES[numbers[0]], level=self.level))
+
+
+@dataclass(frozen=True)
+class Remove:
+    user: int
+    seat: int
+
+    def apply(self, table: Table, now: float) -> Table:
+        checks.hosting(table, self.user)
+        if table.match_begun:
+            raise Refused("match_begun", _("Nobody can be removed from a match in play."))
+        if not (seat := table.seat(self.seat)):
+            raise Refused("empty_seat", _("Nobody is in that seat."))
+        if seat.who.user and seat.who.user not in (self.user, *table.removed):
+            table = replace(table, removed=(*table.removed, seat.who.user))
+        return stand_up(table, seat, seat.leaving or Leaving.AFTER_ROUND, now)
+
+
+@dataclass(frozen=True)
+class SetClock:
+    user: int
+    seconds: int
+
+    def apply(self, table: Table, now: float) -> Table:
+        checks.hosting(table, self.user)
+        terms = replace(table.terms, seconds=self.seconds)
+        return replace(table, terms=terms).causing(Note.CLOCK_CHANGED)
+
+
+@dataclass(frozen=True)
+class Pause:
+    user: int
+    seconds: int
+
+    def apply(self, table: Table, now: float) -> Table:
+        checks.hosting(table, self.user)
+        if table.pause or status(table) is not Status.PLAYING:
+            raise Refused("not_playing", _("Only a game that is running can be paused."))
+        since = table.since if table.in_play else now
+        return replace(table, pause=self.seconds, since=since).causing(Note.PAUSED)
+
+
+@dataclass(frozen=True)
+class Resume:
+    user: int
+
+    def apply(self, table: Table, now: float) -> Table:
+        checks.hosting(table, self.user)
+        if not table.pause:
+            raise Refused("not_paused", _("The game is not paused."))
+        since = table.since if table.in_play else now  # A break's warning before the deal.
+        return replace(table, pause=0, since=since).causing(Note.RESUMED)
+
+
+@dataclass(frozen=True)
+class End:
+    user: int
+
+    def apply(self, table: Table, now: float) -> Table:
+        checks.hosting(table, self.user)
+        return replace(table, last_round=True)

@@ -1,0 +1,69 @@
+"""Moves by people and bots, being ready, and seeds."""
+
+from dataclasses import dataclass, replace
+
+from games.play import dealing
+from games.play.commands import checks
+from games.play.lineup import not_ready
+from games.play.step import Command
+from games.play.table import Table
+from games.rules.fair import commitment
+from games.rules.moves import By, Choice
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+
+
+@dataclass(frozen=True)
+class Play:
+    user: int
+    turn: str
+    choice: Choice
+
+    def apply(self, table: Table, now: float) -> Table:
+        seat = checks.seated(table, self.user)
+        checks.current(table, self.turn)
+        if seat.timeouts:
+            table = table.with_seat(replace(seat, timeouts=0))
+        return dealing.move(table, seat, self.choice, By.PLAYER, now)
+
+
+@dataclass(frozen=True)
+class BotPlay:
+    seat: int
+    turn: str
+    choice: Choice
+
+    def apply(self, table: Table, now: float) -> Table:
+        checks.current(table, self.turn)
+        seat = table.seat(self.seat)
+        return dealing.move(table, seat, self.choice, By.BOT, now) if seat else table
+
+
+@dataclass(frozen=True)
+class Ready:
+    user: int
+    turn: str
+
+    def apply(self, table: Table, now: float) -> Table:
+        seat = checks.seated(table, self.user)
+        checks.current(table, self.turn)
+        if seat not in not_ready(table):
+            raise Refused("out_of_turn", _("The table is not waiting for you to be ready."))
+        return table.with_seat(replace(seat, ready=True))
+
+
+@dataclass(frozen=True)
+class Seeded:
+    """Another command, with its sender's seed for the next round. The first seed counts."""
+
+    command: Command
+    user: int
+    commitment: str
+    seed: str
+
+    def apply(self, table: Table, now: float) -> Table:
+        table = self.command.apply(table, now)
+        seat = table.seat_of(self.user)
+        if not seat or seat.seed or self.commitment != commitment(table.secret):
+            return table
+        return table.with_seat(replace(seat, seed=self.seed))

@@ -1,0 +1,108 @@
+"""Taking a seat, sitting out, topping up and leaving."""
+
+from dataclasses import dataclass, replace
+
+from games.play import chips
+from games.play.commands import checks
+from games.play.table import Leaving, Seat, Table, Who
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+
+
+@dataclass(frozen=True)
+class Sit:
+    who: Who
+    seat: int | None = None
+
+    def apply(self, table: Table, now: float) -> Table:
+        checks.joinable(table)
+        if any(seat.who.key == self.who.key for seat in table.seats):
+            raise Refused("already_seated", _("You already have a seat at this table."))
+        if self.who.user in table.removed:
+            raise Refused("removed", _("The host has removed you from this table."))
+        numbers = open_seats(table, self.who)
+        if not numbers:
+            raise Refused("table_full", _("This table is full."))
+        number = numbers[0] if self.seat is None else self.seat
+        if number not in numbers:
+            raise Refused("seat_taken", _("That seat is not free. Choose another."))
+        if bot := table.seat(number):
+            table = stand_up(table, bot, Leaving.AFTER_ROUND, now)
+        if table.seat(number):
+            number += table.terms.seats  # Behind the bot, until its round ends.
+        return chips.buy_in(replace(table, host=table.host or self.who), number, self.who)
+
+
+def open_seats(table: Table, who: Who | None = None) -> list[int]:
+    """Where somebody may sit: the free seats or, for a person at a full open table, a bot's."""
+    free = [number for number in range(table.terms.seats) if not table.seat(number)]
+    host = table.host if table.terms.private else None
+    waits_for_host = host and all(seat.who.key != host.key for seat in table.seats)
+    if len(free) == 1 and host and waits_for_host and not (who and who.key == host.key):
+        free = []
+    if free or table.terms.rounds or (who and who.level):
+        return free
+    bots = [s for s in table.seats if s.who.level and not table.seat(s.number + table.terms.seats)]
+    return [bot.number for bot in sorted(bots, key=table.playing)]
+
+
+def stand_up(table: Table, seat: Seat, leaving: Leaving, now: float) -> Table:
+    if not table.playing(seat):
+        return chips.pay_out(table, seat)
+    since = seat.leaving_since if seat.leaving else now
+    return table.with_seat(replace(seat, leaving=leaving, leaving_since=since))
+
+
+@dataclass(frozen=True)
+class Leave:
+    user: int
+    leaving: Leaving = Leaving.NOW
+
+    def apply(self, table: Table, now: float) -> Table:
+        return stand_up(table, checks.seated(table, self.user), self.leaving, now)
+
+
+@dataclass(frozen=True)
+class SitOut:
+    user: int
+
+    def apply(self, table: Table, now: float) -> Table:
+        return sit_out(table, checks.seated(table, self.user))
+
+
+def sit_out(table: Table, seat: Seat) -> Table:
+    return table.with_seat(replace(seat, out_from=seat.out_from or table.dealt + 1))
+
+
+@dataclass(frozen=True)
+class SitIn:
+    """Come back from sitting out, or stay after all."""
+
+    user: int
+
+    def apply(self, table: Table, now: float) -> Table:
+        seat = checks.seated(table, self.user)
+        if self.user in table.removed:
+            raise Refused("removed", _("The host has removed you from this table."))
+        return table.with_seat(replace(seat, out_from=None, timeouts=0, leaving=None))
+
+
+@dataclass(frozen=True)
+class TopUp:
+    user: int
+
+    def apply(self, table: Table, now: float) -> Table:
+        seat = checks.seated(table, self.user)
+        if refusal := top_up_refusal(table, seat):
+            raise refusal
+        return chips.top_up(table, seat)
+
+
+def top_up_refusal(table: Table, seat: Seat) -> Refused | None:
+    if table.match_begun:
+        return Refused("match_begun", _("There is no topping up in a match."))
+    if table.playing(seat):
+        return Refused("round_in_play", _("Top up when this round is over."))
+    if seat.stack >= table.terms.buy_in:
+        return Refused("stack_full", _("You already have the buy-in or more."))
+    return None

@@ -1,0 +1,68 @@
+"""A round at a table: dealing it, moving in it and settling it."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from games.play.lineup import lineup
+from games.play.table import Deal, Leaving, RoundEnded, Seat, Table
+from games.play.timing import absent, movers
+from games.rules import flow
+from games.rules.fair import Proof
+from games.rules.moves import By, Choice, Do, Move
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+
+
+def deal(table: Table, now: float, next_secret: str) -> Table:
+    seats = lineup(table)
+    dealt = Deal(
+        number=table.dealt + 1,
+        seats=tuple(seat.number for seat in seats),
+        players=tuple(seat.who for seat in seats),
+        round=flow.begin(table.terms.rules, [seat.stack for seat in seats]),
+        proof=Proof(table.secret, tuple(seat.seed for seat in seats)),
+        started=now,
+        seconds=table.terms.seconds,
+    )
+    fresh = tuple(replace(seat, seed="", ready=False) for seat in table.seats)
+    return replace(table, deal=dealt, seats=fresh, secret=next_secret, since=now, pause=0)
+
+
+def move(table: Table, seat: Seat, choice: Choice, by: By, now: float) -> Table:
+    deal, player = _place(table, seat)
+    dice = deal.proof.dice(deal.round, player, choice) if choice.do is Do.THROW else ""
+    at = datetime.fromtimestamp(now, UTC).isoformat(timespec="milliseconds")
+    deal = replace(deal, round=flow.apply(deal.round, Move(player, choice, dice, at, by)))
+    after = replace(table, deal=deal)
+    if after.turn != table.turn:
+        after = replace(after, since=now)
+    return _settle(after, deal) if deal.over else after
+
+
+def move_quietly(table: Table, seat: Seat, now: float) -> Table:
+    deal, player = _place(table, seat)
+    by = By.LEAVING if seat.leaving is Leaving.NOW else By.CLOCK
+    return move(table, seat, flow.quietest(deal.round, player), by, now)
+
+
+def move_for_the_absent(table: Table, now: float) -> Table:
+    while (deal := table.in_play) and (seats := [s for s in movers(table) if absent(deal, s)]):
+        table = move_quietly(table, seats[0], now)
+    return table
+
+
+def _place(table: Table, seat: Seat) -> tuple[Deal, int]:
+    if not (deal := table.in_play):
+        raise Refused("out_of_turn", _("No round is in play."))
+    if seat.number not in deal.seats:
+        raise Refused("out_of_turn", _("You are not in this round. Wait for the next."))
+    return deal, deal.seats.index(seat.number)
+
+
+def _settle(table: Table, deal: Deal) -> Table:
+    round = deal.round
+    stacks = {n: player.stack for n, player in zip(deal.seats, round.players, strict=True)}
+    seats = tuple(replace(seat, stack=stacks.get(seat.number, seat.stack)) for seat in table.seats)
+    # The main pot's first winner leads. Where there is a bank instead, it passes on.
+    lead = deal.seats[round.pots[0].winners[0]] if round.pots else deal.seats[0] + 1
+    return replace(table, seats=seats, lead=lead).causing(RoundEnded(deal))

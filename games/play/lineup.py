@@ -1,0 +1,46 @@
+"""Who would be dealt into the next round, in what order, and so whether the table can play."""
+
+from enum import StrEnum
+
+from games.play.table import Seat, Table
+from games.rules.bank import can_bank
+from games.rules.house_rules import Style
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    PLAYING = "playing"
+    FINISHED = "finished"
+
+
+def lineup(table: Table) -> list[Seat]:
+    """The next round's players in playing order, or nobody if there can be no round."""
+    match = bool(table.terms.rounds)
+    seats = [seat for seat in table.seats if seat.stack and (match or seat.out_from is None)]
+    if len(seats) < 2 or not (table.match_begun or any(seat.who.user for seat in seats)):
+        return []
+    seats.sort(key=lambda seat: (seat.number < table.lead, seat.number))
+    for first, seat in enumerate(seats):
+        if table.terms.rules.style is not Style.BANK or can_bank(seat.stack, len(seats)):
+            return seats[first:] + seats[:first]
+    return []
+
+
+def status(table: Table) -> Status:
+    if table.ending:
+        return Status.FINISHED
+    if table.in_play or (table.started and lineup(table)):
+        return Status.PLAYING
+    return Status.WAITING
+
+
+def people_playing(table: Table) -> list[Seat]:
+    """The people who are to be dealt in and will make their own moves."""
+    return [seat for seat in lineup(table) if seat.who.user and seat.out_from is None]
+
+
+def not_ready(table: Table) -> list[Seat]:
+    """Those who can shorten the break between rounds."""
+    if table.in_play or table.pause or status(table) is not Status.PLAYING:
+        return []
+    return [seat for seat in people_playing(table) if not seat.ready]

@@ -1,0 +1,70 @@
+"""A table as the JSON in `Table.state`. This is a stored format, and it holds the secrets.
+
+A round is stored as its record and replayed on reading, so the inside of `Round` is free to change.
+A field added to the other values needs a default, so that older states still read.
+"""
+
+from typing import Any
+
+from games.play.table import Deal, Ending, Leaving, Score, Seat, Table, Terms, Who
+from games.rules.fair import Proof
+from games.rules.house_rules import read_rules
+from games.rules.record import read_record, write_record
+
+FORMAT = 1
+
+Json = dict[str, Any]
+
+
+def write_state(table: Table) -> Json:
+    state = vars(table) | {
+        "format": FORMAT,
+        "terms": vars(table.terms) | {"rules": vars(table.terms.rules)},
+        "host": table.host and vars(table.host),
+        "seats": [vars(seat) | {"who": vars(seat.who)} for seat in table.seats],
+        "scores": [vars(score) | {"who": vars(score.who)} for score in table.scores],
+        "deal": table.deal and _write_deal(table.deal),
+    }
+    del state["effects"]
+    return state
+
+
+def _write_deal(deal: Deal) -> Json:
+    return vars(deal) | {
+        "players": [vars(who) for who in deal.players],
+        "round": write_record(deal.round),
+        "proof": vars(deal.proof),
+    }
+
+
+def read_state(state: Json) -> Table:
+    values: Json = {
+        **state,
+        "terms": Terms(**state["terms"] | {"rules": read_rules(state["terms"]["rules"])}),
+        "host": state["host"] and Who(**state["host"]),
+        "seats": tuple(map(_read_seat, state["seats"])),
+        "scores": tuple(Score(**score | {"who": Who(**score["who"])}) for score in state["scores"]),
+        "deal": state["deal"] and _read_deal(state["deal"]),
+        "ending": state["ending"] and Ending(state["ending"]),
+        "removed": tuple(state["removed"]),
+    }
+    if (found := values.pop("format")) != FORMAT:
+        raise ValueError(f"Table state of format {found} is newer than this version.")
+    return Table(**values)
+
+
+def _read_seat(seat: Json) -> Seat:
+    leaving = seat["leaving"] and Leaving(seat["leaving"])
+    values: Json = {**seat, "who": Who(**seat["who"]), "leaving": leaving}
+    return Seat(**values)
+
+
+def _read_deal(deal: Json) -> Deal:
+    values: Json = {
+        **deal,
+        "seats": tuple(deal["seats"]),
+        "players": tuple(Who(**who) for who in deal["players"]),
+        "round": read_record(deal["round"]).round,
+        "proof": Proof(deal["proof"]["secret"], tuple(deal["proof"]["seeds"])),
+    }
+    return Deal(**values)

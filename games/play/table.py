@@ -1,0 +1,211 @@
+"""A table and its parts, and the effects that a change to it has on the world outside."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Self
+
+from games.rules.fair import Proof
+from games.rules.house_rules import HouseRules
+from games.rules.round import Phase, Round
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the table was made with. Only the clock can change afterwards."""
+
+    name: str
+    variant: str  # Its title at the time.
+    rules: HouseRules
+    seats: int
+    buy_in: int
+    seconds: int  # For a decision; 0 is no clock.
+    rounds: int  # 0 is an open table.
+    private: bool = False
+    hints: bool = False
+    rules_changed: bool = False  # Since the match that this is a rematch of.
+
+
+@dataclass(frozen=True)
+class Who:
+    """A person, who has a user, or a bot, which has a level."""
+
+    name: str
+    user: int | None = None
+    level: str = ""
+
+    @property
+    def key(self) -> int | str:
+        return self.user or self.name
+
+
+class Leaving(StrEnum):
+    NOW = "now"  # Their moves are made for them until the round ends.
+    AFTER_ROUND = "after_round"
+
+
+@dataclass(frozen=True)
+class Seat:
+    number: int
+    who: Who
+    stack: int  # During a round, as it was before it.
+    seed: str = ""  # For the next round.
+    ready: bool = False
+    timeouts: int = 0  # In a row.
+    out_from: int | None = None  # The first round that they sit out.
+    idle_since: float | None = None  # When they sat out or went broke.
+    leaving: Leaving | None = None
+    leaving_since: float = 0
+
+
+@dataclass(frozen=True)
+class Score:
+    """One player's account with the table."""
+
+    who: Who
+    bought: int = 0
+    cashed: int = 0
+    left_early: bool = False  # From a match.
+    earlier: int = 0  # Won or lost in the matches that this is a rematch of.
+
+
+@dataclass(frozen=True)
+class Deal:
+    """A round as it was dealt at this table."""
+
+    number: int
+    seats: tuple[int, ...]  # In playing order, as are `players`.
+    players: tuple[Who, ...]
+    round: Round
+    proof: Proof
+    started: float
+    seconds: int
+    void: bool = False
+
+    @property
+    def over(self) -> bool:
+        return self.void or self.round.finished
+
+
+class Ending(StrEnum):
+    PLAYED = "played"
+    HOST = "host"
+    IDLE = "idle"
+    ADMIN = "admin"
+
+
+@dataclass(frozen=True)
+class Sat:
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class ToppedUp:
+    seat: Seat
+    amount: int
+
+
+@dataclass(frozen=True)
+class Moved:
+    seat: Seat
+    to: int
+
+
+@dataclass(frozen=True)
+class Left:
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class RoundEnded:
+    deal: Deal
+
+
+@dataclass(frozen=True)
+class RoundVoided:
+    deal: Deal
+    admin: int | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class MatchEnded:
+    pass
+
+
+class Note(StrEnum):
+    """Something that is no move, but that a dispute over a round may turn on."""
+
+    PAUSED = "paused"
+    RESUMED = "resumed"
+    CLOCK_CHANGED = "clock_changed"
+    TIME_GIVEN_BACK = "time_given_back"
+
+
+Effect = Sat | ToppedUp | Moved | Left | RoundEnded | RoundVoided | MatchEnded | Note
+
+
+@dataclass(frozen=True)
+class Table:
+    code: str
+    terms: Terms
+    host: Who | None
+    secret: str = field(repr=False)  # For the next round.
+    since: float  # When the decision under way, or the break between rounds, began.
+    touched: float  # When anything last changed.
+    version: int = 0
+    seats: tuple[Seat, ...] = ()  # By number.
+    scores: tuple[Score, ...] = ()
+    deal: Deal | None = None  # The round in play, else the last.
+    started: bool = False
+    lead: int = 0  # The seat from which to look for whoever goes first next.
+    pause: int = 0  # The seconds for which the host has lengthened this break, or the next.
+    last_round: bool = False  # The host has asked to end the game.
+    ending: Ending | None = None
+    removed: tuple[int, ...] = ()  # Users whom the host sent away.
+    rematch: str = ""  # Its code.
+    effects: tuple[Effect, ...] = ()  # Gathered during a step, and never stored.
+
+    @property
+    def in_play(self) -> Deal | None:
+        return self.deal if self.deal and not self.deal.over else None
+
+    @property
+    def dealt(self) -> int:
+        """How many rounds have begun."""
+        return self.deal.number if self.deal else 0
+
+    @property
+    def match_begun(self) -> bool:
+        return bool(self.terms.rounds) and self.started
+
+    @property
+    def turn(self) -> str:
+        """Names the decision under way. Those who stake together share one."""
+        if not (deal := self.in_play):
+            return f"{self.dealt}.end"
+        return f"{deal.number}.{0 if deal.round.phase is Phase.STAKES else len(deal.round.moves)}"
+
+    def seat(self, number: int) -> Seat | None:
+        return next((seat for seat in self.seats if seat.number == number), None)
+
+    def seat_of(self, user: int) -> Seat | None:
+        return next((seat for seat in self.seats if seat.who.user == user), None)
+
+    def playing(self, seat: Seat) -> bool:
+        return self.in_play is not None and seat.number in self.in_play.seats
+
+    def stack(self, seat: Seat) -> int:
+        """What the seat has in front of it now."""
+        if (deal := self.in_play) and seat.number in deal.seats:
+            return deal.round.players[deal.seats.index(seat.number)].stack
+        return seat.stack
+
+    def with_seat(self, seat: Seat) -> Self:
+        seats = (*self.without_seat(seat).seats, seat)
+        return replace(self, seats=tuple(sorted(seats, key=lambda seat: seat.number)))
+
+    def without_seat(self, seat: Seat) -> Self:
+        return replace(self, seats=tuple(s for s in self.seats if s.number != seat.number))
+
+    def causing(self, effect: Effect) -> Self:
+        return replace(self, effects=(*self.effects, effect))

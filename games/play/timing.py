@@ -1,0 +1,81 @@
+"""When things fall due. Every time is worked out from the table, so a restart loses none."""
+
+from games.play.lineup import Status, people_playing, status
+from games.play.table import Deal, Leaving, Seat, Table
+from games.rules import flow
+
+BOT_SECONDS = 1.3
+BREAK_SECONDS = 7
+HURRY_SECONDS = 120  # With no clock, while another player is waiting to leave.
+IDLE_SEAT_SECONDS = 600
+DAY = 24 * 3600
+
+LEAST_SECONDS, MOST_SECONDS = 5, 600  # For a decision, where there is a clock.
+MOST_PAUSE = 600
+
+
+def movers(table: Table) -> list[Seat]:
+    if not (deal := table.in_play):
+        return []
+    numbers = [deal.seats[player] for player in flow.movers(deal.round)]
+    return [seat for seat in table.seats if seat.number in numbers]
+
+
+def absent(deal: Deal, seat: Seat) -> bool:
+    """Whether this player's moves are made for them at once."""
+    sat_out = seat.out_from is not None and seat.out_from <= deal.number
+    return sat_out or seat.leaving is Leaving.NOW
+
+
+def clock_ends(table: Table) -> float | None:
+    """When the decision or the break under way ends, if there is a clock on it."""
+    if not (deal := table.in_play):
+        return _break_ends(table) if status(table) is Status.PLAYING else None
+    if deal.seconds:
+        return table.since + deal.seconds
+    deciding = movers(table)
+    waits = [s.leaving_since for s in table.seats if s.leaving and deciding != [s]]
+    return max(table.since, min(waits)) + HURRY_SECONDS if waits else None
+
+
+def _break_ends(table: Table) -> float:
+    if table.pause:
+        return table.since + table.pause
+    if table.deal and not all(seat.ready for seat in people_playing(table)):
+        return table.since + BREAK_SECONDS
+    return table.since
+
+
+def deadline(table: Table) -> float:
+    """When the decision times out, the next round begins, or an idle table closes."""
+    ends = clock_ends(table)
+    if ends is not None:
+        return ends
+    return (table.since if table.in_play else table.touched) + DAY
+
+
+def next_bot(table: Table) -> tuple[Seat, float] | None:
+    """A bot that is to move, and when. Bots take a moment only while a person is playing."""
+    deal = table.in_play
+    bot = next((seat for seat in movers(table) if seat.who.level), None)
+    if not deal or not bot:
+        return None
+    watched = any(s.who.user and table.playing(s) and not absent(deal, s) for s in table.seats)
+    return bot, table.since + (BOT_SECONDS if watched else 0)
+
+
+def stand_ups(table: Table) -> list[tuple[Seat, float]]:
+    """Who has been sitting out or broke, and when they are to be stood up."""
+    return [
+        (seat, seat.idle_since + IDLE_SEAT_SECONDS)
+        for seat in table.seats
+        if seat.idle_since is not None and not table.playing(seat)
+    ]
+
+
+def due_at(table: Table) -> float | None:
+    """When the server must next act on the table."""
+    if table.ending:
+        return None
+    bot = next_bot(table)
+    return min([deadline(table), *(at for _, at in stand_ups(table)), *([bot[1]] if bot else [])])

@@ -1,0 +1,83 @@
+"""What a table does by itself after every command."""
+
+from dataclasses import replace
+
+from games.play import chips, dealing
+from games.play.lineup import Status, lineup, status
+from games.play.table import Ending, Leaving, MatchEnded, Moved, Table
+from games.play.timing import deadline
+
+
+def carry_on(table: Table, now: float, next_secret: str) -> Table:
+    table = _tidy(dealing.move_for_the_absent(table, now), now)
+    if not table.in_play and status(table) is Status.PLAYING and now >= deadline(table):
+        # At most one round begins in a step, since a step brings one fresh secret.
+        table = dealing.deal(table, now, next_secret)
+        table = _tidy(dealing.move_for_the_absent(table, now), now)
+    return table
+
+
+def finish(table: Table, ending: Ending) -> Table:
+    table = replace(table, ending=ending, pause=0)
+    for seat in table.seats:
+        table = chips.pay_out(table, seat)
+    has_result = table.match_begun and ending in (Ending.PLAYED, Ending.HOST)
+    return table.causing(MatchEnded()) if has_result else table
+
+
+def _tidy(table: Table, now: float) -> Table:
+    if table.ending:
+        return table
+    if not table.in_play:
+        # Staying to the end of a match's last round is not leaving early.
+        table = _see_off(table, Leaving.NOW)
+        if not _ending(table):
+            table = _seat_newcomers(_see_off(table, Leaving.AFTER_ROUND))
+        if ending := _ending(table):
+            return finish(table, ending)
+    if not table.terms.rounds:
+        table = _mark_idle(_stake_broke_bots(table), now)
+    return replace(table, started=True) if _starts_itself(table) else table
+
+
+def _see_off(table: Table, leaving: Leaving) -> Table:
+    for seat in table.seats:
+        if seat.leaving is leaving:
+            table = chips.pay_out(table, seat)
+    return table
+
+
+def _seat_newcomers(table: Table) -> Table:
+    """Those who were waiting behind a bot's seat take it."""
+    for seat in table.seats:
+        if (number := seat.number - table.terms.seats) >= 0:
+            table = table.without_seat(seat).with_seat(replace(seat, number=number))
+            table = table.causing(Moved(seat, number))
+    return table
+
+
+def _ending(table: Table) -> Ending | None:
+    if table.match_begun and (table.dealt >= table.terms.rounds or not lineup(table)):
+        return Ending.PLAYED
+    return Ending.HOST if table.last_round else None
+
+
+def _stake_broke_bots(table: Table) -> Table:
+    for seat in table.seats:
+        if seat.who.level and not seat.stack:
+            table = chips.top_up(table, seat)
+    return table
+
+
+def _mark_idle(table: Table, now: float) -> Table:
+    for seat in table.seats:
+        idle = seat.out_from is not None or not seat.stack
+        if idle != (seat.idle_since is not None):
+            table = table.with_seat(replace(seat, idle_since=now if idle else None))
+    return table
+
+
+def _starts_itself(table: Table) -> bool:
+    if table.started or table.terms.private:
+        return False
+    return bool(lineup(table)) and (not table.terms.rounds or len(table.seats) == table.terms.seats)

@@ -1,0 +1,85 @@
+"""A table with a hand-wound clock, for playing a whole evening without a database."""
+
+from dataclasses import replace
+from hashlib import sha256
+from itertools import count
+
+from games.play import timing
+from games.play.commands.playing import BotPlay, Play
+from games.play.commands.seating import Sit
+from games.play.commands.site import Tick
+from games.play.lineup import status
+from games.play.step import step
+from games.play.table import Table, Terms, Who
+from games.rules import flow
+from games.rules.moves import Choice, Do
+from tests.games.rules.builders import rules
+
+NORTH, EAST, SOUTH, WEST = 1, 2, 3, 4
+NAMES = {NORTH: "north", EAST: "east", SOUTH: "south", WEST: "west"}
+
+
+def person(user):
+    return Who(NAMES.get(user, f"user{user}"), user)
+
+
+class Evening:
+    def __init__(self, *users, seats=4, buy_in=20, seconds=30, rounds=0, private=False, **given):
+        self.now = 1000.0
+        self.secrets = (sha256(str(n).encode()).hexdigest() for n in count())
+        terms = Terms("Test", "Test", rules(**given), seats, buy_in, seconds, rounds, private)
+        self.table = Table("code", terms, person(NORTH), next(self.secrets), self.now, self.now)
+        self.effects = []
+        self.sit(*users)
+
+    def do(self, command):
+        self.table, effects = step(self.table, command, self.now, next(self.secrets))
+        self.effects += effects
+
+    def sit(self, *users):
+        for user in users:
+            self.do(Sit(person(user)))
+
+    def play(self, user, do, **more):
+        self.do(Play(user, self.table.turn, Choice(Do(do), **more)))
+
+    def move_quietly(self):
+        """Whoever is to move makes the quietest move themselves."""
+        deal, seat = self.table.in_play, timing.movers(self.table)[0]
+        choice = flow.quietest(deal.round, deal.seats.index(seat.number))
+        if seat.who.user:
+            self.do(Play(seat.who.user, self.table.turn, choice))
+        else:
+            self.do(BotPlay(seat.number, self.table.turn, choice))
+
+    def finish_round(self):
+        number = self.table.dealt
+        while self.table.in_play and self.table.dealt == number:
+            self.move_quietly()
+
+    def next_round(self):
+        self.finish_round()
+        self.wait(timing.BREAK_SECONDS)
+
+    def wait(self, seconds, up_since=0):
+        self.now += seconds
+        self.do(Tick(up_since))
+
+    def set_stacks(self, *stacks):
+        seats = [replace(s, stack=n) for s, n in zip(self.table.seats, stacks, strict=True)]
+        self.table = replace(self.table, seats=tuple(seats))
+
+    def of(self, kind):
+        return [effect for effect in self.effects if isinstance(effect, kind)]
+
+    @property
+    def status(self):
+        return status(self.table)
+
+    @property
+    def order(self):
+        return [who.user for who in self.table.deal.players]
+
+    @property
+    def moves(self):
+        return [(move.choice.do, move.by) for move in self.table.deal.round.moves]

@@ -1,0 +1,119 @@
+import pytest
+
+from games.play import timing
+from games.play.commands.hosting import AddBot, Start
+from games.play.commands.playing import Play, Ready, Seeded
+from games.play.commands.seating import Leave, Sit
+from games.play.table import Left
+from games.rules.fair import commitment
+from games.rules.moves import Choice, Do
+from games.rules.refusal import Refused
+
+from .evening import EAST, NORTH, SOUTH, Evening, person
+
+DAY = 86400
+
+
+def test_two_time_outs_in_a_row_sit_a_player_out_from_the_next_round():
+    evening = Evening(NORTH, EAST, SOUTH)
+    evening.wait(29)
+    assert evening.moves == []
+    evening.wait(1)
+    evening.wait(30)
+    assert evening.moves == [("throw", "clock"), ("stand", "clock")]
+    evening.next_round()
+    assert sorted(evening.order) == [EAST, SOUTH]
+
+
+def test_a_move_of_ones_own_breaks_the_row():
+    evening = Evening(NORTH, EAST)
+    evening.wait(30)
+    evening.play(NORTH, "throw")
+    evening.wait(30)
+    assert evening.table.seat_of(NORTH).out_from is None
+
+
+def test_a_click_that_the_clock_has_overtaken_is_refused():
+    evening = Evening(NORTH, EAST)
+    click = Play(NORTH, evening.table.turn, Choice(Do.THROW))
+    evening.wait(30)
+    with pytest.raises(Refused) as refusal:
+        evening.do(click)
+    assert refusal.value.code == "stale_turn"
+
+
+def test_those_who_stake_together_share_a_turn_and_a_deadline():
+    evening = Evening(NORTH, EAST, SOUTH, game="klondike", seats=3, rounds=3)
+    turn = evening.table.turn
+    evening.wait(20)
+    evening.play(SOUTH, "stake", amount=3)
+    assert evening.table.turn == turn
+    evening.wait(10)
+    assert evening.moves == [("stake", "player"), ("stake", "clock")]
+
+
+def test_after_the_site_has_been_down_a_player_gets_their_time_back():
+    evening = Evening(NORTH, EAST)
+    back = evening.now + 100
+    evening.wait(100, up_since=back)
+    evening.wait(29, up_since=back)
+    assert evening.moves == []
+    evening.wait(1, up_since=back)
+    assert evening.moves == [("throw", "clock")]
+
+
+def test_with_no_clock_a_decision_has_a_day():
+    evening = Evening(NORTH, EAST, seconds=0)
+    evening.wait(DAY - 1)
+    assert evening.moves == []
+    evening.wait(1)
+    assert len(evening.moves) == 1
+
+
+def test_with_no_clock_a_player_who_is_leaving_waits_two_minutes():
+    evening = Evening(NORTH, EAST, seconds=0)
+    evening.wait(500)
+    evening.do(Leave(EAST))
+    assert timing.due_at(evening.table) == evening.now + 120
+
+
+def test_a_table_that_stands_idle_for_a_day_is_closed_and_paid_out():
+    evening = Evening(NORTH)
+    evening.wait(DAY - 1)
+    assert evening.status == "waiting"
+    evening.wait(1)
+    assert (evening.status, timing.due_at(evening.table)) == ("finished", None)
+    assert evening.of(Left)[0].seat.stack == 20
+
+
+def test_the_break_ends_early_when_everyone_is_ready():
+    evening = Evening(NORTH, EAST)
+    evening.finish_round()
+    evening.do(Ready(NORTH, evening.table.turn))
+    with pytest.raises(Refused, match="not waiting for you"):
+        evening.do(Ready(NORTH, evening.table.turn))
+    assert evening.table.dealt == 1
+    evening.do(Ready(EAST, evening.table.turn))
+    assert evening.table.dealt == 2
+
+
+def test_a_bot_takes_a_moment_only_while_a_person_is_playing():
+    evening = Evening(NORTH, private=True)
+    evening.do(AddBot(NORTH, "easy"))
+    evening.do(Start(NORTH, first=1))
+    assert timing.due_at(evening.table) > evening.now + 1
+    evening.do(Leave(NORTH))
+    assert timing.due_at(evening.table) == evening.now
+
+
+def test_the_first_seed_for_the_commitment_counts_as_sent():
+    evening = Evening()
+    promised = commitment(evening.table.secret)
+    evening.do(Seeded(Sit(person(NORTH)), NORTH, promised, "9F3c"))
+    evening.do(Seeded(AddBot(NORTH, "easy"), NORTH, promised, "ff"))
+    assert evening.table.deal.proof.seeds == ("9F3c", "")
+    assert commitment(evening.table.deal.proof.secret) == promised
+
+    evening.do(Seeded(Sit(person(EAST)), EAST, promised, "ab"))
+    evening.next_round()
+    assert evening.table.deal.proof.seeds == ("", "", "")

@@ -1,0 +1,108 @@
+import json
+
+import pytest
+
+from games.play.commands.hosting import AddBot, End, Pause, Remove, Resume, SetClock, Start
+from games.play.commands.playing import Ready
+from games.play.commands.seating import Leave, SitIn
+from games.play.commands.site import Close, Rename
+from games.play.state import write_state
+from games.play.table import Left, RoundEnded, RoundVoided, Who
+from games.rules.refusal import Refused
+
+from .evening import EAST, NORTH, SOUTH, Evening
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        Start(EAST),
+        AddBot(EAST, "easy"),
+        Remove(EAST, 0),
+        SetClock(EAST, 10),
+        Pause(EAST, 60),
+        Resume(EAST),
+        End(EAST),
+    ],
+)
+def test_only_the_host_hosts(command):
+    with pytest.raises(Refused, match="Only the host"):
+        Evening(NORTH, EAST).do(command)
+
+
+def test_when_the_host_leaves_another_person_becomes_host():
+    evening = Evening(NORTH, private=True)
+    evening.do(AddBot(NORTH, "easy"))
+    evening.sit(EAST)
+    evening.do(Leave(NORTH))
+    assert evening.table.host.user == EAST
+    evening.do(Leave(EAST))
+    evening.sit(SOUTH)
+    assert evening.table.host.user == SOUTH
+
+
+def test_a_new_clock_begins_with_the_next_round():
+    evening = Evening(NORTH, EAST)
+    evening.do(SetClock(NORTH, 5))
+    evening.wait(29)
+    assert evening.moves == []
+    evening.next_round()
+    evening.wait(5)
+    assert evening.moves == [("throw", "clock")]
+
+
+def test_a_pause_begins_after_the_round_and_ends_by_itself():
+    evening = Evening(NORTH, EAST)
+    evening.do(Pause(NORTH, 600))
+    evening.wait(20)
+    evening.finish_round()
+    with pytest.raises(Refused):
+        evening.do(Ready(EAST, evening.table.turn))
+    evening.wait(599)
+    assert evening.table.dealt == 1
+    evening.wait(1)
+    assert evening.table.dealt == 2
+
+
+def test_resuming_gives_a_breaks_warning():
+    evening = Evening(NORTH, EAST)
+    evening.finish_round()
+    evening.do(Pause(NORTH, 600))
+    evening.wait(100)
+    evening.do(Resume(NORTH))
+    assert evening.table.dealt == 1
+    evening.wait(7)
+    assert evening.table.dealt == 2
+
+
+def test_a_removed_player_finishes_the_round_and_cannot_come_back():
+    evening = Evening(NORTH, EAST)
+    evening.do(Remove(NORTH, 1))
+    with pytest.raises(Refused, match="removed you"):
+        evening.do(SitIn(EAST))
+    evening.finish_round()
+    assert {by for _, by in evening.moves} == {"player"}
+    with pytest.raises(Refused, match="removed you"):
+        evening.sit(EAST)
+
+
+def test_the_host_ends_the_game_only_after_the_round():
+    evening = Evening(NORTH, EAST)
+    evening.do(End(NORTH))
+    assert evening.status == "playing"
+    evening.finish_round()
+    assert (evening.status, len(evening.of(Left))) == ("finished", 2)
+
+
+def test_closing_voids_the_round_and_gives_back_the_stacks_from_before_it():
+    evening = Evening(NORTH, EAST, style="betting")
+    evening.play(NORTH, "open", amount=7)
+    evening.do(Close(9, "Testing"))
+    assert [effect.seat.stack for effect in evening.of(Left)] == [20, 20]
+    assert (len(evening.of(RoundVoided)), evening.of(RoundEnded)) == (1, [])
+
+
+def test_a_rename_leaves_the_old_name_nowhere():
+    evening = Evening(NORTH, EAST)
+    evening.do(Rename(Who("deleted-1", NORTH)))
+    assert "north" not in json.dumps(write_state(evening.table))

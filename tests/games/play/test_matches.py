@@ -1,0 +1,103 @@
+import pytest
+
+from games.play.chips import carried_on, standings
+from games.play.commands.hosting import Remove, Start
+from games.play.commands.seating import Leave, Sit, SitOut, TopUp
+from games.play.table import Leaving, Left, MatchEnded
+from games.rules.refusal import Refused
+
+from .evening import EAST, NORTH, SOUTH, WEST, Evening, person
+
+
+def match(rounds):
+    return Evening(NORTH, EAST, SOUTH, seats=3, rounds=rounds)
+
+
+def places(evening):
+    return [(row.who.user, row.place) for row in standings(evening.table)]
+
+
+def test_a_public_match_starts_when_full_or_when_the_host_says():
+    evening = Evening(NORTH, EAST, seats=3, rounds=3)
+    assert evening.status == "waiting"
+    evening.do(Start(NORTH, rounds=4))
+    assert (evening.status, evening.table.terms.rounds) == ("playing", 4)
+    assert match(3).status == "playing"
+
+
+@pytest.mark.parametrize("command", [Sit(person(WEST)), TopUp(EAST), Remove(NORTH, 1)])
+def test_a_match_that_has_begun_keeps_its_players_and_their_chips(command):
+    with pytest.raises(Refused) as refusal:
+        match(3).do(command)
+    assert refusal.value.code == "match_begun"
+
+
+def test_a_match_ends_after_its_last_round_and_pays_everyone():
+    evening = match(2)
+    evening.next_round()
+    evening.finish_round()
+    assert (evening.status, evening.table.dealt) == ("finished", 2)
+    assert sum(effect.seat.stack for effect in evening.of(Left)) == 60
+    assert evening.of(MatchEnded)
+
+
+def test_a_match_ends_when_one_player_has_all_the_chips():
+    evening = match(9)
+    evening.finish_round()
+    evening.set_stacks(0, 60, 0)
+    evening.wait(0)
+    assert evening.status == "finished"
+    assert places(evening) == [(EAST, 1), (NORTH, 2), (SOUTH, 2)]
+
+
+def test_one_who_leaves_early_takes_their_chips_and_places_last():
+    evening = match(9)
+    evening.finish_round()
+    evening.set_stacks(5, 45, 10)
+    evening.do(Leave(EAST))
+    assert evening.of(Left)[0].seat.stack == 45
+    assert places(evening) == [(SOUTH, 1), (NORTH, 2), (EAST, 3)]
+
+
+def test_leaving_after_the_last_round_is_not_early():
+    evening = match(1)
+    evening.do(Leave(EAST, Leaving.AFTER_ROUND))
+    evening.finish_round()
+    assert not any(row.left_early for row in standings(evening.table))
+
+
+def test_one_who_left_before_the_start_has_no_place():
+    evening = Evening(NORTH, WEST, seats=3, rounds=3)
+    evening.do(Leave(WEST))
+    assert places(evening) == [(NORTH, 1)]
+
+
+def test_nobody_can_sit_on_a_lead():
+    evening = match(3)
+    evening.do(SitOut(EAST))
+    evening.next_round()
+    evening.finish_round()
+    east = evening.order.index(EAST)
+    assert {m.by for m in evening.table.deal.round.moves if m.player == east} == {"clock"}
+
+
+def test_with_no_person_playing_a_match_runs_to_its_end_at_once():
+    evening = match(5)
+    for user in NORTH, EAST, SOUTH:
+        evening.do(SitOut(user))
+    evening.finish_round()
+    for _ in range(4):
+        evening.wait(0)
+    assert (evening.status, evening.table.dealt) == ("finished", 5)
+
+
+def test_a_rematch_carries_the_evening_on():
+    evening = match(9)
+    evening.finish_round()
+    evening.set_stacks(0, 60, 0)
+    evening.wait(0)
+    assert {score.who.user: score.earlier for score in carried_on(evening.table)} == {
+        NORTH: -20,
+        EAST: 40,
+        SOUTH: -20,
+    }

@@ -1,0 +1,66 @@
+import json
+from contextlib import suppress
+from random import Random
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games.play import timing
+from games.play.commands import hosting, playing, seating
+from games.play.state import read_state, write_state
+from games.play.table import Leaving, Left, Sat, ToppedUp
+from games.rules import flow
+from games.rules.refusal import Refused
+from tests.games.rules.builders import any_rules, random_choice
+
+from .evening import Evening, person
+
+
+def random_command(table, random):
+    user, host = random.randint(1, 5), table.host.user if table.host else 0
+    if (deal := table.in_play) and random.random() < 0.7:
+        player, options = random.choice(list(flow.legal(deal.round).items()))
+        choice = random_choice(options, random)
+        if user := deal.players[player].user:
+            return playing.Play(user, table.turn, choice)
+        return playing.BotPlay(deal.seats[player], table.turn, choice)
+    return random.choice(
+        [
+            *[seating.Sit(person(user))] * 4,
+            *[playing.Ready(user, table.turn)] * 2,
+            seating.Leave(user, random.choice(list(Leaving))),
+            seating.SitOut(user),
+            seating.SitIn(user),
+            seating.TopUp(user),
+            hosting.AddBot(host, "easy"),
+            hosting.Start(host),
+            hosting.Remove(host, random.randrange(8)),
+            hosting.Pause(host, 60),
+            hosting.Resume(host),
+        ]
+    )
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(any_rules(), st.integers(2, 4), st.sampled_from([0, 0, 4]), st.booleans(), st.integers())
+def test_any_evening_keeps_every_chip_and_never_stalls(rules, seats, rounds, private, seed):
+    random = Random(seed)
+    evening = Evening(seats=seats, buy_in=12, rounds=rounds, private=private, **vars(rules))
+    for _ in range(120):
+        before = evening.table
+        if before.ending:
+            break
+        if random.random() < 0.1 and not timing.next_bot(before):
+            evening.wait(max(0, timing.due_at(before) - evening.now))
+            assert evening.table.version > before.version
+        else:
+            with suppress(Refused):
+                evening.do(random_command(before, random))
+
+        table = evening.table
+        bought = 12 * len(evening.of(Sat)) + sum(each.amount for each in evening.of(ToppedUp))
+        paid = sum(each.seat.stack for each in evening.of(Left))
+        pot = table.in_play.round.pot if table.in_play else 0
+        assert sum(map(table.stack, table.seats)) + pot == bought - paid
+        assert table.in_play or all(seat.number < seats for seat in table.seats)
+        assert read_state(json.loads(json.dumps(write_state(table)))) == table
