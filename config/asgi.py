@@ -1,6 +1,33 @@
+"""The whole site as one ASGI application: pages, sockets and the clock."""
+
 import os
 
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
+from django.urls import re_path
+
+from config.body_limit import BodyLimit
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-application = get_asgi_application()
+pages = get_asgi_application()  # This sets Django up, which the imports below need.
+
+from games.live.consumer import TableConsumer  # noqa: E402
+from games.live.lifespan import lifespan  # noqa: E402
+from games.models.table import CODE_PATTERN  # noqa: E402
+
+
+class NoSuchSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
+    channel_layer_alias = None
+
+    async def connect(self) -> None:
+        await self.close()
+
+
+sockets = [
+    re_path(rf"^ws/tables/(?P<code>{CODE_PATTERN})/$", TableConsumer.as_asgi()),
+    re_path("", NoSuchSocket.as_asgi()),
+]
+application = ProtocolTypeRouter(
+    {"http": BodyLimit(pages), "websocket": URLRouter(sockets), "lifespan": lifespan}
+)

@@ -8,6 +8,9 @@ from games.rules.fair import Proof
 from games.rules.house_rules import HouseRules
 from games.rules.round import Phase, Round
 
+MAX_NAME = 40
+MOST_ROUNDS = 200
+
 
 @dataclass(frozen=True)
 class Terms:
@@ -36,6 +39,11 @@ class Who:
     @property
     def key(self) -> int | str:
         return self.user or self.name
+
+    @property
+    def bot(self) -> str:
+        """A bot's name, and nothing for a person."""
+        return "" if self.user else self.name
 
 
 class Leaving(StrEnum):

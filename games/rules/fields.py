@@ -1,8 +1,9 @@
 """Typed values out of JSON that cannot be trusted. Each refusal names the key at fault."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
-from typing import NoReturn, TypeVar
+from typing import TypeVar
 
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -15,7 +16,7 @@ Word = TypeVar("Word", bound=str)
 
 def parse(source: str) -> object:
     try:
-        value = json.loads(source, parse_constant=_no_constant)
+        value = json.loads(source, parse_constant=_finite, parse_float=_finite)
         too_deep = _deeper_than(value, MAX_DEPTH)
     except RecursionError:
         too_deep = True
@@ -26,8 +27,10 @@ def parse(source: str) -> object:
     return value
 
 
-def _no_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not a number")
+def _finite(number: str) -> float:
+    if not math.isfinite(float(number)):
+        raise ValueError(f"{number[:20]} is not a finite number")
+    return float(number)
 
 
 def _deeper_than(value: object, depth: int) -> bool:

@@ -105,6 +105,12 @@ class Round:
     def net(self, player: int) -> int:
         return self.players[player].stack - self.stacks[player]
 
+    def won(self, player: int) -> bool:
+        """Whether the player took a pot or, where there is a bank, came out ahead."""
+        if not self.finished:
+            return False
+        return any(player in pot.winners for pot in self.pots) or self.net(player) > 0
+
     def with_player(self, number: int, player: Player) -> Self:
         return replace(self, players=(*self.players[:number], player, *self.players[number + 1 :]))
 

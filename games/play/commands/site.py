@@ -1,12 +1,13 @@
 """What the site itself asks: the clock's tick, an admin's close, and bookkeeping."""
 
+import re
 from dataclasses import dataclass, replace
 
 from games.play import chips, dealing
 from games.play.commands import checks
 from games.play.commands.seating import sit_out
 from games.play.lineup import Status, status
-from games.play.table import Ending, Note, RoundVoided, Seat, Table, Who
+from games.play.table import MAX_NAME, Ending, Note, RoundVoided, Seat, Table, Who
 from games.play.timing import deadline, movers, stand_ups
 from games.play.upkeep import finish
 
@@ -69,14 +70,18 @@ class Rename:
     """Put a user's new name wherever the table has their old one."""
 
     who: Who
+    old_name: str
 
     def apply(self, table: Table, now: float) -> Table:
         def renamed(who: Who) -> Who:
             return self.who if who.key == self.who.key else who
 
         deal = table.deal
+        word = rf"(?<![\w.-]){re.escape(self.old_name)}(?![\w.-])"
+        name = re.sub(word, self.who.name, table.terms.name)[:MAX_NAME]
         return replace(
             table,
+            terms=replace(table.terms, name=name),
             host=table.host and renamed(table.host),
             seats=tuple(replace(seat, who=renamed(seat.who)) for seat in table.seats),
             scores=tuple(replace(score, who=renamed(score.who)) for score in table.scores),

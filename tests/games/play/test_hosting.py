@@ -104,5 +104,5 @@ def test_closing_voids_the_round_and_gives_back_the_stacks_from_before_it():
 
 def test_a_rename_leaves_the_old_name_nowhere():
     evening = Evening(NORTH, EAST)
-    evening.do(Rename(Who("deleted-1", NORTH)))
+    evening.do(Rename(Who("deleted-1", NORTH), "north"))
     assert "north" not in json.dumps(write_state(evening.table))

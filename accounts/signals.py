@@ -1,0 +1,31 @@
+from typing import Any
+
+from django.contrib.auth.signals import user_logged_out
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from accounts import ledger
+from accounts.models import SiteSettings, Transfer, User, Wallet
+from accounts.sockets import close_sockets
+
+
+@receiver(post_save, sender=User)
+def open_wallet(instance: User, created: bool, raw: bool, **kwargs: Any) -> None:
+    if created and not raw:
+        wallet = Wallet.objects.create(user_id=instance.id)
+        chips = SiteSettings.load().starting_chips
+        ledger.transfer(ledger.HOUSE, wallet.id, chips, Transfer.Reason.SIGN_UP)
+
+
+@receiver(post_save, sender=User)
+def close_sockets_on_ban_or_new_password(instance: User, created: bool, **kwargs: Any) -> None:
+    # Django keeps a new password in `_password` until the save is over.
+    if not created and (not instance.is_active or vars(instance).get("_password") is not None):
+        close_sockets(instance.id)
+
+
+@receiver(user_logged_out)
+def close_sockets_on_logout(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
+    if user:
+        close_sockets(user.id, request.session.session_key)

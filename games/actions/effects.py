@@ -1,0 +1,92 @@
+"""Writing down what a step did outside the table's state: seats, chips and history."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from accounts import ledger
+from accounts.models import Transfer, User, Wallet
+from games import models
+from games.actions.rounds import write_round
+from games.play import table as play
+from games.play.chips import standings
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+
+
+def write_effects(table: play.Table, effects: Sequence[play.Effect]) -> None:
+    row = models.Table.objects.only("wallet_id").get(code=table.code)
+    users = _lock_wallets(row, effects)
+    for effect in effects:
+        match effect:
+            case play.Sat(seat):
+                _pay_in(row, users.get(seat.who.user), seat.stack, Transfer.Reason.BUY_IN)
+                row.seats.create(
+                    number=seat.number,
+                    user_id=seat.who.user,
+                    bot=seat.who.bot,
+                    bought=seat.stack,
+                    stack=seat.stack,
+                )
+            case play.ToppedUp(seat, amount):
+                _pay_in(row, users.get(seat.who.user), amount, Transfer.Reason.TOP_UP)
+                _seat(row, seat.number).update(bought=F("bought") + amount, stack=seat.stack)
+            case play.Moved(seat, number):
+                _seat(row, seat.number).update(number=number)
+            case play.Left(seat):
+                _pay_out(row, users.get(seat.who.user), seat.stack)
+                _seat(row, seat.number).update(left_at=timezone.now())
+            case play.RoundEnded(deal):
+                write_round(row, deal)
+                for number, player in zip(deal.seats, deal.round.players, strict=True):
+                    _seat(row, number).update(stack=player.stack)
+            case play.RoundVoided(deal):
+                write_round(row, deal, effect)
+            case play.MatchEnded():
+                _write_places(row, table)
+            case play.Note():
+                row.events.create(kind=effect)
+            case _:
+                assert_never(effect)
+
+
+def _lock_wallets(row: models.Table, effects: Sequence[play.Effect]) -> dict[int | None, User]:
+    """The users whose chips will move, read once their wallets are locked. Bots have none."""
+    paying = (play.Sat, play.ToppedUp, play.Left)
+    seats = [effect.seat for effect in effects if isinstance(effect, paying)]
+    users = [seat.who.user for seat in seats if seat.who.user]
+    if not users:
+        return {}
+    ledger.lock(row.wallet_id, *Wallet.objects.filter(user__in=users).values_list("id", flat=True))
+    return {user.id: user for user in User.objects.filter(id__in=users).select_related("wallet")}
+
+
+def _pay_in(row: models.Table, user: User | None, amount: int, reason: Transfer.Reason) -> None:
+    if user and not user.is_active:
+        raise Refused("signed_out", _("This account can no longer play."))
+    try:
+        ledger.transfer(user.wallet.id if user else ledger.HOUSE, row.wallet_id, amount, reason)
+    except ledger.NotEnoughChips as short:
+        if reason is Transfer.Reason.BUY_IN:
+            text = _("You have %(balance)s chips, and this table's buy-in is %(amount)s.")
+        else:
+            text = _("You have %(balance)s chips, and topping up takes %(amount)s.")
+        raise Refused("not_enough_chips", text, balance=short.balance, amount=amount) from None
+
+
+def _pay_out(row: models.Table, user: User | None, amount: int) -> None:
+    home = user.wallet.id if user and not user.deleted_at else ledger.HOUSE
+    ledger.transfer(row.wallet_id, home, amount, Transfer.Reason.PAY_OUT)
+
+
+def _seat(row: models.Table, number: int) -> QuerySet[models.Seat]:
+    return row.seats.filter(number=number, left_at=None)
+
+
+def _write_places(row: models.Table, table: play.Table) -> None:
+    for standing in standings(table):
+        # Their last stay: they may have sat and left before the match began.
+        stays = row.seats.filter(user=standing.who.user, bot=standing.who.bot).order_by("-id")
+        row.seats.filter(id__in=stays.values("id")[:1]).update(place=standing.place)

@@ -1,0 +1,60 @@
+"""What reaches from an account to its tables: a ban, and deleting it."""
+
+from contextlib import suppress
+
+from allauth.account.models import EmailAddress
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts import ledger
+from accounts.models import Transfer, User
+from games.actions.change import change
+from games.actions.tables import who
+from games.models import Seat, Table
+from games.play.commands.seating import Leave
+from games.play.commands.site import Rename
+from games.rules.refusal import Refused
+
+
+def ban(user: User) -> None:
+    """End the user's logins and stand them up. They keep their chips."""
+    with transaction.atomic():
+        ledger.lock(user.wallet.id)  # So that a buy-in under way is either seen or refused.
+        user.is_active = False
+        user.save(update_fields=["is_active"])
+    _leave_every_table(user)
+
+
+def delete_account(user: User) -> None:
+    """Make the user anonymous, and give their chips back to the house. History stays whole."""
+    old_name = user.username
+    with transaction.atomic():
+        wallet = ledger.lock(user.wallet.id)[user.wallet.id]
+        user.username, user.deleted_at = f"deleted-{user.id}", timezone.now()
+        user.email = user.first_name = user.last_name = ""
+        user.is_active = user.is_staff = user.is_superuser = False
+        user.set_unusable_password()
+        user.save()
+        EmailAddress.objects.filter(user=user).delete()
+        user.messages.exclude(reports__open=True).delete()
+        ledger.transfer(wallet.id, ledger.HOUSE, wallet.balance, Transfer.Reason.DELETED)
+    _leave_every_table(user)
+    _rename_everywhere(user, old_name)
+
+
+def _leave_every_table(user: User) -> None:
+    for code in user.seats.filter(left_at=None).values_list("table__code", flat=True):
+        with suppress(Refused):  # They left in the meantime.
+            change(code, Leave(user.id))
+
+
+def _rename_everywhere(user: User, old_name: str) -> None:
+    sat_at = Seat.objects.filter(user=user).values("table")
+    tables = list(Table.objects.filter(Q(id__in=sat_at) | Q(made_by=user)).defer("state"))
+    while tables:
+        for table in tables:
+            renamed = change(table.code, Rename(who(user), old_name))
+            Table.objects.filter(id=table.id).update(name=renamed.terms.name)
+        # A rematch carries the standings on, even to a table that they never sat at.
+        tables = list(Table.objects.filter(rematch_of__in=tables).defer("state"))

@@ -1,0 +1,1 @@
+"""The frames that sockets get, and publishing them."""

@@ -1,0 +1,53 @@
+"""Sending a frame to every socket at a table, serialised once and only after the commit."""
+
+import json
+import time
+from collections.abc import Iterable
+
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
+from django.db import transaction
+
+from games.announce.round_view import Json
+from games.announce.snapshot import snapshot
+from games.models import Message
+from games.play.table import Table
+
+
+def table_group(code: str) -> str:
+    return f"table.{code}"
+
+
+def serialise(frame: Json) -> str:
+    return json.dumps(frame, separators=(",", ":"))
+
+
+def chat_frame(messages: Iterable[Message], history: bool = False) -> Json:
+    """With `history`, these messages replace all that the page has."""
+    return {
+        "type": "chat",
+        "history": history,
+        "messages": [
+            {"id": each.id, "name": each.author.username, "text": each.text} for each in messages
+        ],
+    }
+
+
+def announce(table: Table) -> None:
+    publish(table.code, snapshot(table, time.time()))
+
+
+def publish(code: str, frame: Json) -> None:
+    group = table_group(code)
+    event = {
+        "type": "frame",
+        "group": group,
+        "version": frame.get("version"),
+        "text": serialise(frame),
+    }
+
+    def send() -> None:
+        async_to_sync(get_channel_layer().group_send)(group, event)
+
+    # The change stands even if Redis is down. The heartbeat brings it to the sockets later.
+    transaction.on_commit(send, robust=True)

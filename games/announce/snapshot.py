@@ -1,0 +1,91 @@
+"""The `state` frame: all that anybody may know of a table. It is the same for every reader."""
+
+from games.announce.round_view import Json, round_view
+from games.play import timing
+from games.play.chips import standings
+from games.play.commands.seating import open_seats, top_up_refusal
+from games.play.lineup import not_ready, status
+from games.play.table import Deal, Seat, Table
+from games.rules import flow
+from games.rules.fair import commitment
+
+
+def snapshot(table: Table, now: float) -> Json:
+    ends = timing.clock_ends(table)
+    return {
+        "type": "state",
+        "version": table.version,
+        "table": _table(table),
+        "seats": [_seat(table, seat) for seat in table.seats],
+        "round": table.deal and round_view(table.deal),
+        "turn": table.turn,
+        "due_in": None if ends is None else round(max(0, ends - now), 2),
+        "legal": _legal(table),
+        "standings": _standings(table),
+    }
+
+
+def _table(table: Table) -> Json:
+    terms = table.terms
+    return {
+        "code": table.code,
+        "status": status(table),
+        "rules": vars(terms.rules),
+        "commitment": commitment(table.secret),
+        "name": terms.name,
+        "seats": terms.seats,
+        "buy_in": terms.buy_in,
+        "seconds": terms.seconds,
+        "rounds": terms.rounds,
+        "private": terms.private,
+        "hints": terms.hints,
+        "host": table.host and table.host.name,
+        "open_seats": [] if table.ending or table.match_begun else open_seats(table),
+        "started": table.started,
+        "pause": table.pause,
+        "last_round": table.last_round,
+        "ending": table.ending,
+        "rematch": table.rematch or None,
+    }
+
+
+def _seat(table: Table, seat: Seat) -> Json:
+    return {
+        "seat": seat.number,
+        "name": seat.who.name,
+        "stack": table.stack(seat),
+        "bot": seat.who.user is None,
+        "level": seat.who.level or None,
+        "sitting_out": seat.out_from is not None,
+        "leaving": seat.leaving,
+        "ready": seat.ready,
+        "can_top_up": top_up_refusal(table, seat) is None,
+    }
+
+
+def _legal(table: Table) -> Json:
+    if deal := table.in_play:
+        return legal_view(deal)
+    return {str(seat.number): {"ready": {}} for seat in not_ready(table)}
+
+
+def legal_view(deal: Deal) -> Json:
+    return {
+        str(deal.seats[player]): {do: vars(option) for do, option in options.items()}
+        for player, options in flow.legal(deal.round).items()
+    }
+
+
+def _standings(table: Table) -> list[Json]:
+    return [
+        {
+            "name": row.who.name,
+            "place": row.place,
+            "bought": row.bought,
+            "chips": row.chips,
+            "net": row.net,
+            "evening": row.evening,
+            "left_early": row.left_early,
+        }
+        for row in standings(table)
+    ]

@@ -1,0 +1,1 @@
+"""What runs on the event loop: the sockets and the clock."""

@@ -1,0 +1,53 @@
+"""Acting on tables when they fall due: a time-out, a bot's move or the next round."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from random import Random
+
+from games.actions import due
+from games.actions.change import change
+from games.actions.store import load
+from games.live.threads import query, think
+from games.play import timing
+from games.play.commands.playing import BotPlay
+from games.play.commands.site import Tick
+from games.play.step import Command
+from games.play.table import Table
+from games.rules.refusal import Refused
+from games.strategy import bots
+
+logger = logging.getLogger(__name__)
+
+_acting: dict[str, asyncio.Task[None]] = {}
+
+
+async def tick() -> None:
+    codes = await query(due.claim_due)
+    # Without Postgres or Redis this is not reached, so nobody times out while they cannot play.
+    up_since = await query(due.up_since)
+    for code in set(codes) - set(_acting):
+        _acting[code] = asyncio.create_task(_act(code, up_since))
+
+
+async def _act(code: str, up_since: float) -> None:
+    try:
+        with suppress(Refused):  # Somebody moved first.
+            table = await query(load, code)
+            while (at := timing.due_at(table)) is not None and at <= time.time():
+                table = await query(change, code, await _command(table, up_since))
+    except Exception:
+        logger.exception("The clock could not act on table %s.", code)
+    finally:
+        del _acting[code]
+
+
+async def _command(table: Table, up_since: float) -> Command:
+    deal, bot = table.in_play, timing.next_bot(table)
+    if not deal or not bot or not bot[1] <= time.time() < timing.deadline(table):
+        return Tick(up_since)
+    seat = bot[0]
+    player, level = deal.seats.index(seat.number), bots.Level(seat.who.level)
+    choice = await think(bots.choose, deal.round, player, level, Random())
+    return BotPlay(seat.number, table.turn, choice)

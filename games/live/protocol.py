@@ -1,0 +1,78 @@
+"""What a client may send, read into commands."""
+
+from games.play import timing
+from games.play.commands import hosting, playing, seating
+from games.play.step import Command
+from games.play.table import MOST_ROUNDS, Leaving, Who
+from games.rules import fields
+from games.rules.fair import read_seed
+from games.rules.fields import Fields
+from games.rules.moves import Do, read_choice
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+from games.strategy.bots import Level
+
+MAX_FRAME = 4096  # Characters.
+
+
+def read_frame(text: str | None) -> Fields:
+    if text is None:
+        raise Refused("malformed", _("Send JSON in text frames, not binary ones."))
+    if len(text) > MAX_FRAME:
+        raise Refused("too_large", _("A frame may have %(most)s characters."), most=MAX_FRAME)
+    return fields.mapping(fields.parse(text), "message")
+
+
+def read_command(message: Fields, user: int, name: str) -> Command:
+    command = _read_bare(message, user, name)
+    if message.get("seed") is None:
+        return command
+    seed = fields.mapping(message["seed"], "seed")
+    commitment = fields.text(seed.get("for"), "for")
+    return playing.Seeded(command, user, commitment, read_seed(seed.get("value"), "value"))
+
+
+def _read_bare(message: Fields, user: int, name: str) -> Command:
+    def optional(key: str, *bounds: int) -> int | None:
+        return None if message.get(key) is None else fields.whole(message[key], key, *bounds)
+
+    match message.get("do"):
+        case str(do) if do in tuple(Do):
+            choice = read_choice(message)
+            return playing.Play(user, fields.text(message.get("turn"), "turn"), choice)
+        case "ready":
+            return playing.Ready(user, fields.text(message.get("turn"), "turn"))
+        case "sit":
+            return seating.Sit(Who(name, user), optional("seat"))
+        case "leave":
+            later = fields.flag(message.get("after_round", False), "after_round")
+            return seating.Leave(user, Leaving.AFTER_ROUND if later else Leaving.NOW)
+        case "sit_out":
+            return seating.SitOut(user)
+        case "sit_in":
+            return seating.SitIn(user)
+        case "top_up":
+            return seating.TopUp(user)
+        case "start":
+            return hosting.Start(user, optional("first"), optional("rounds", 1, MOST_ROUNDS))
+        case "add_bot":
+            level = fields.choice(message.get("level", Level.EASY), "level", tuple(Level))
+            return hosting.AddBot(user, level)
+        case "remove":
+            return hosting.Remove(user, fields.whole(message.get("seat"), "seat"))
+        case "set_clock":
+            return hosting.SetClock(user, _read_clock(message.get("seconds")))
+        case "pause":
+            seconds = optional("seconds", 10, timing.MOST_PAUSE)
+            return hosting.Pause(user, seconds or timing.MOST_PAUSE)
+        case "resume":
+            return hosting.Resume(user)
+        case "end":
+            return hosting.End(user)
+    raise Refused("malformed", _("“do” names nothing that can be done at a table."))
+
+
+def _read_clock(value: object) -> int:
+    if fields.whole(value, "seconds") == 0:
+        return 0
+    return fields.whole(value, "seconds", timing.LEAST_SECONDS, timing.MOST_SECONDS)

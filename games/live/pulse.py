@@ -1,0 +1,64 @@
+"""What a process does for its sockets every so often, which also heals what Redis lost."""
+
+import time
+from collections import defaultdict
+
+from games.actions.store import load
+from games.announce import presence
+from games.announce.publish import serialise
+from games.announce.snapshot import snapshot
+from games.live import login
+from games.live.hub import hub
+from games.live.outbox import Close
+from games.live.threads import query
+from games.models import Table
+
+
+async def beat() -> None:
+    codes = {socket.code for socket in hub.sockets}
+    for code, version in (await query(_versions, codes)).items():
+        if any(socket.outbox.behind(version) for socket in hub.at(code)):
+            await send_state(code)
+        text = serialise({"type": "beat", "version": version})
+        for socket in hub.at(code):
+            socket.outbox.post(text)
+    await _renew_presence(codes)
+
+
+def _versions(codes: set[str]) -> dict[str, int]:
+    return dict(Table.objects.filter(code__in=codes).values_list("code", "version"))
+
+
+async def send_state(code: str) -> None:
+    """To the sockets here that do not have it yet."""
+    table = await query(load, code)
+    text = serialise(snapshot(table, time.time()))
+    for socket in hub.at(code):
+        socket.outbox.post(text, table.version)
+
+
+async def show_comings_and_goings() -> None:
+    if hub.came_or_went:
+        await _renew_presence(set())
+
+
+async def _renew_presence(codes: set[str]) -> None:
+    moved, hub.came_or_went = hub.came_or_went, set()
+    visits = defaultdict[str, presence.Visits](presence.Visits)
+    for code in codes | {socket.code for socket in moved}:
+        visits[code].here = {socket.visit for socket in hub.at(code) & hub.sockets}
+    for socket in moved - hub.sockets:
+        visits[socket.code].gone.add(socket.visit)
+    for code, frame in (await query(presence.renew, visits)).items():
+        text = serialise(frame)
+        for socket in hub.at(code):
+            if socket.presence != text:
+                socket.presence = text
+                socket.outbox.post(text)
+
+
+async def check_logins() -> None:
+    ended = set(await query(login.ended, [socket.login for socket in hub.sockets]))
+    for socket in hub.sockets:
+        if socket.login in ended:
+            socket.outbox.close(Close.SIGNED_OUT)

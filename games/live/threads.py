@@ -1,0 +1,25 @@
+"""Blocking work, off the event loop and off Channels' one shared thread."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import ParamSpec, TypeVar, cast
+
+from asgiref.sync import sync_to_async
+from channels.db import database_sync_to_async
+from django.conf import settings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_queries = ThreadPoolExecutor(settings.LIVE_THREADS, "queries")
+_thoughts = ThreadPoolExecutor(2, "thoughts")
+
+
+async def query(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    run = database_sync_to_async(work, thread_sensitive=False, executor=_queries)
+    return cast(T, await run(*args, **kwargs))
+
+
+async def think(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """For the solver, which must not keep a table's query waiting."""
+    return await sync_to_async(work, thread_sensitive=False, executor=_thoughts)(*args, **kwargs)

@@ -1,0 +1,29 @@
+from django.apps import apps as installed_apps
+from django.apps.registry import Apps
+
+from games.rules.house_rules import read_rules
+
+FIRST_VARIANTS: dict[str, tuple[str, dict[str, object]]] = {
+    "poker-dice": ("Poker Dice", {}),
+    "poker-dice-split": ("Poker Dice, ties split", {"ties": "split"}),
+    "poker-dice-no-kickers": ("Poker Dice, no kickers", {"kickers": False}),
+    "poker-dice-betting": ("Poker Dice with betting", {"style": "betting"}),
+    "poker-dice-betting-split": (
+        "Poker Dice with betting, ties split",
+        {"style": "betting", "ties": "split"},
+    ),
+    "klondike": ("Klondike", {"game": "klondike"}),
+    "klondike-pot": ("Klondike for a pot", {"game": "klondike", "style": "pot"}),
+}
+
+
+def make_first_variants(apps: Apps | None) -> None:
+    """Only a site with no variant at all gets them, so an admin's edits and deletions last."""
+    try:
+        variants = (apps or installed_apps).get_model("games", "Variant").objects
+    except LookupError:  # Migrated to before there were variants.
+        return
+    if not variants.exists():
+        for slug, (title, given) in FIRST_VARIANTS.items():
+            rules = read_rules({"game": "poker_dice", **given})
+            variants.create(slug=slug, title=title, **vars(rules))

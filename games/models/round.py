@@ -1,0 +1,97 @@
+"""History. These rows are written when a round ends, and the database refuses to change them."""
+
+import pgtrigger
+from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.models import labels
+from games.models.table import Table
+
+
+def unchanging() -> pgtrigger.Protect:
+    return pgtrigger.Protect(name="unchanging", operation=pgtrigger.Update | pgtrigger.Delete)
+
+
+class Round(models.Model):
+    table = models.ForeignKey(
+        Table, models.PROTECT, related_name="rounds", verbose_name=_("table"), db_index=False
+    )
+    number = models.PositiveIntegerField(_("number"))
+    game = models.CharField(_("game"), choices=labels.GAMES)
+    record = models.JSONField(_("record"))  # With no names, so that a user can be made anonymous.
+    started_at = models.DateTimeField(_("started at"))
+    ended_at = models.DateTimeField(_("ended at"))
+    void = models.BooleanField(_("void"), default=False)
+    voided_by = models.ForeignKey(
+        User,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        verbose_name=_("voided by"),
+        db_index=False,
+    )
+    void_reason = models.CharField(_("why it is void"), max_length=200, blank=True)
+
+    class Meta:
+        verbose_name = _("round")
+        verbose_name_plural = _("rounds")
+        constraints = [models.UniqueConstraint(fields=["table", "number"], name="round_number")]
+        triggers = [unchanging()]
+
+    def __str__(self) -> str:
+        return gettext("Round %(number)s") % {"number": self.number}
+
+
+class RoundPlayer(models.Model):
+    round = models.ForeignKey(
+        Round, models.PROTECT, related_name="players", verbose_name=_("round"), db_index=False
+    )
+    position = models.PositiveSmallIntegerField(_("position"))  # In playing order.
+    seat = models.PositiveSmallIntegerField(_("seat"))
+    user = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", verbose_name=_("user"), db_index=False
+    )
+    bot = models.CharField(_("bot"), blank=True)  # Its name.
+    dice = models.CharField(_("dice"), blank=True)
+    hand = models.CharField(_("hand"), choices=labels.HANDS, blank=True)
+    net = models.BigIntegerField(_("net"))
+    won = models.BooleanField(_("won"))  # A pot, or chips at the bank.
+
+    class Meta:
+        verbose_name = _("player in a round")
+        verbose_name_plural = _("players in a round")
+        constraints = [models.UniqueConstraint(fields=["round", "position"], name="round_position")]
+        indexes = [models.Index(fields=["user", "round"], name="round_player_by_user")]
+        triggers = [unchanging()]
+
+    def __str__(self) -> str:
+        return self.bot or str(self.user)
+
+
+class Bet(models.Model):
+    """One time that chips went in."""
+
+    class Kind(models.TextChoices):
+        ANTE = "ante", _("Stake for the pot")
+        OPEN = "open", _("Opening bet")
+        MATCH = "match", _("Matched the opening bet")
+        BET = "bet", _("Bet")
+        CALL = "call", _("Call")
+        RAISE = "raise", _("Raise")
+        STAKE = "stake", _("Stake against the bank")
+
+    player = models.ForeignKey(
+        RoundPlayer, models.PROTECT, related_name="bets", verbose_name=_("player")
+    )
+    kind = models.CharField(_("kind"), choices=Kind)
+    amount = models.PositiveBigIntegerField(_("amount"))
+
+    class Meta:
+        verbose_name = _("bet")
+        verbose_name_plural = _("bets")
+        triggers = [unchanging()]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.amount}"

@@ -1,0 +1,109 @@
+from functools import cached_property
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User, Wallet
+from games.models import labels
+from games.models.variant import Variant
+from games.play import table as play
+from games.play.state import read_state
+
+CODE_PATTERN = "[a-z0-9]{1,40}"
+
+
+class Table(models.Model):
+    """`state` is the table in play. The other columns repeat what queries need of it."""
+
+    code = models.CharField(_("code"), unique=True)
+    name = models.CharField(_("name"), max_length=play.MAX_NAME)
+    variant = models.ForeignKey(Variant, models.PROTECT, verbose_name=_("variant"))
+    private = models.BooleanField(_("private"))
+    wallet = models.OneToOneField(Wallet, models.PROTECT, verbose_name=_("wallet"))
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("made by"))
+    made_at = models.DateTimeField(_("made at"), default=timezone.now)
+    rematch_of = models.OneToOneField(
+        "self", models.PROTECT, null=True, related_name="rematch", verbose_name=_("rematch of")
+    )
+
+    status = models.CharField(_("status"), choices=labels.STATUSES)
+    state = models.JSONField(editable=False)  # It holds the secret: never show it raw.
+    version = models.PositiveBigIntegerField(editable=False)
+    due_at = models.DateTimeField(null=True, editable=False)  # Empty once it is finished.
+
+    class Meta:
+        verbose_name = _("table")
+        verbose_name_plural = _("tables")
+        permissions = [("close_table", _("Can close a table"))]
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="table_due")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.code])
+
+    @cached_property
+    def play(self) -> play.Table:
+        return read_state(self.state)
+
+
+class Seat(models.Model):
+    """One stay at a table, by a user or a bot."""
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="seats", verbose_name=_("table"))
+    number = models.PositiveSmallIntegerField(_("number"))
+    user = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="seats", verbose_name=_("user")
+    )
+    bot = models.CharField(_("bot"), blank=True)  # Its name.
+    bought = models.PositiveBigIntegerField(_("bought in for"))
+    # As the last round left it, so it counts chips in a pot. Once left, what was paid out.
+    stack = models.PositiveBigIntegerField(_("stack"))
+    place = models.PositiveSmallIntegerField(_("place in the match"), null=True)
+    sat_at = models.DateTimeField(_("sat at"), default=timezone.now)
+    left_at = models.DateTimeField(_("left at"), null=True)
+
+    class Meta:
+        verbose_name = _("seat")
+        verbose_name_plural = _("seats")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["table", "number"], condition=Q(left_at=None), name="one_player_in_a_seat"
+            ),
+            models.UniqueConstraint(
+                fields=["user", "table"], condition=Q(left_at=None), name="one_seat_for_a_user"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.bot or str(self.user)
+
+
+class Event(models.Model):
+    """Something at a table that is no move, kept for settling disputes."""
+
+    class Kind(models.TextChoices):
+        CONNECTED = "connected", _("Connected")
+        DISCONNECTED = "disconnected", _("Disconnected")
+        PAUSED = "paused", _("The host paused the game")
+        RESUMED = "resumed", _("The host resumed the game")
+        CLOCK_CHANGED = "clock_changed", _("The host changed the clock")
+        TIME_GIVEN_BACK = "time_given_back", _("Time was given back after the site was down")
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="events", db_index=False)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    kind = models.CharField(choices=Kind)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["table", "at"], name="event_by_table")]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()

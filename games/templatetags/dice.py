@@ -1,0 +1,25 @@
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from games.models import plain_words
+
+register = template.Library()
+register.filter("stakes", plain_words.stakes)
+register.filter("tags", plain_words.tags)
+register.filter("sentences", plain_words.sentences)
+
+
+@register.filter
+def dice(faces: str) -> SafeString:
+    """A picture of dice, such as "QQ9TA"."""
+    return format_html(
+        '<span class="dice" role="img" aria-label="{}">{}</span>',
+        " ".join(faces).replace("T", "10"),
+        format_html_join("", '<span class="die" data-face="{}"></span>', zip(faces)),
+    )
+
+
+@register.filter
+def signed(chips: int) -> str:
+    return f"{chips:+,}".replace("-", "\N{MINUS SIGN}") if chips else "0"

@@ -1,0 +1,54 @@
+from django.urls import include, path, register_converter
+from django.urls.converters import StringConverter
+
+from games.models.table import CODE_PATTERN
+from games.views import (
+    account,
+    exports,
+    fairness,
+    history,
+    lobby,
+    new_table,
+    players,
+    round,
+    rules,
+    statement,
+    table,
+)
+
+
+class CodeConverter(StringConverter):
+    regex = CODE_PATTERN
+
+
+register_converter(CodeConverter, "code")
+
+at_a_table = [
+    path("", table.table, name="table"),
+    path("rematch/", table.rematch, name="rematch"),
+    path("rounds/", history.table_history, name="table_history"),
+    path("rounds/<int:number>/", round.round_page, name="round"),
+    path("rounds/<int:number>.json", exports.round_record, name="round_record"),
+]
+
+urlpatterns = [
+    path("", lobby.lobby, name="lobby"),
+    path("lobby/tables/", lobby.tables, name="lobby_tables"),
+    path("play/", table.play_now, name="play_now"),
+    path("tables/new/", new_table.new_table, name="new_table"),
+    path("tables/<code:code>/", include(at_a_table)),
+    path("history/", history.history, name="history"),
+    path("history/matches/", history.matches, name="matches"),
+    path("history.jsonl", exports.history_jsonl, name="history_jsonl"),
+    path("history.csv", exports.history_csv, name="history_csv"),
+    path("players/<str:name>/", players.profile, name="profile"),
+    path("leaders/", players.leaders, name="leaders"),
+    path("rules/", rules.rules, name="rules"),
+    path("fair/", fairness.fairness, name="fairness"),
+    path("accounts/", account.account, name="account"),
+    path("accounts/data.json", account.download, name="account_download"),
+    path("accounts/delete/", account.delete, name="account_delete"),
+    path("accounts/wallet/", statement.statement, name="statement"),
+    path("accounts/wallet/balance/", table.balance, name="balance"),
+    path("accounts/wallet/refill/", account.refill, name="refill"),
+]

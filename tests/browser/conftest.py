@@ -1,0 +1,76 @@
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from asgiref.sync import AsyncToSync
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.builders import session_cookie
+from tests.services import unavailable
+
+from .pages import DESKTOP
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module only: while Playwright runs, Django takes this thread for an async one."""
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        patch.setattr(AsyncToSync, "__call__", on_another_thread(AsyncToSync.__call__))
+        browser = launch(playwright.chromium)
+        yield browser
+        browser.close()
+
+
+def on_another_thread(function):
+    def run(*args, **kwargs):
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(function, *args, **kwargs).result()
+
+    return run
+
+
+def launch(chromium):
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    if not path:
+        install = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
+        subprocess.run(install, capture_output=True, check=False)
+    try:
+        return chromium.launch(executable_path=path, args=QUIET)
+    except Error:
+        unavailable("No browser. Put `chromium` on PATH, or run `playwright install chromium`.")
+
+
+@pytest.fixture
+def visit(server, browser):
+    """Open a page in a context of its own. A script error or a CSP breach fails the test."""
+    contexts, faults = [], []
+
+    def on_console(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def visit(path, user=None, size=DESKTOP, before=None, **options):
+        options = {"reduced_motion": "reduce", "base_url": server.url, **options}
+        context = browser.new_context(viewport=size, **options)
+        contexts.append(context)
+        context.on("weberror", lambda failure: faults.append(failure.error.stack))
+        context.on("console", on_console)
+        if user:
+            cookie = {"name": "sessionid", "value": session_cookie(user)}
+            context.add_cookies([{**cookie, "url": options["base_url"]}])
+        page = context.new_page()
+        if before:
+            before(page)
+        page.goto(path)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert faults == []

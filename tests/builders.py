@@ -1,0 +1,116 @@
+"""Users, tables and finished rounds, made through the site's own actions."""
+
+from dataclasses import replace
+from itertools import count
+
+from django.test import Client
+
+from accounts.models import User, Wallet
+from games import models
+from games.actions import store, tables
+from games.actions.change import change
+from games.play import timing
+from games.play.commands.hosting import Start
+from games.play.commands.playing import BotPlay, Play, Ready
+from games.play.commands.seating import Sit
+from games.play.lineup import not_ready
+from games.play.table import Terms
+from games.rules import flow
+from games.rules.fair import Proof
+from games.rules.hands import hand
+from games.rules.moves import Choice, Do
+
+PASSWORD = "five aces beat four"
+_numbers = count(1)
+
+
+def make_user(name=None, password=None, **fields):
+    """With no name, one that no other test has: a live server's tests share a database."""
+    return User.objects.create_user(name or f"player{next(_numbers)}", password=password, **fields)
+
+
+def balance(user):
+    return Wallet.objects.get(user=user).balance
+
+
+def session_cookie(user):
+    client = Client()
+    client.force_login(user)
+    return client.cookies["sessionid"].value
+
+
+def make_table(host, variant="poker-dice", rules=None, **terms):
+    variant = models.Variant.objects.get(slug=variant)
+    defaults = {"name": "Friday table", "seats": 4, "buy_in": 100, "seconds": 0, "rounds": 0}
+    terms = Terms(variant=variant.title, rules=variant.rules(**rules or {}), **defaults | terms)
+    return tables.make_table(host, variant, terms)
+
+
+def sit(table, *users):
+    for user in users:
+        change(table.code, Sit(tables.who(user)))
+
+
+def started_table(*users, hands=None, **given):
+    """A table in its first round, hosted and led by the first user. See `rig` for `hands`.
+
+    A public open table starts with two, so give more users `private=True` or a full match.
+    """
+    table = make_table(users[0], **given)
+    if hands:
+        rig(table, hands, players=len(users))
+    sit(table, *users)
+    if not store.load(table.code).started:
+        change(table.code, Start(users[0].id))
+    return table
+
+
+def rig(table, hands, players=2):
+    """Search for a secret whose first throws, unseeded, satisfy `hands(first, second, ...)`."""
+    before = store.load(table.code)
+    round = flow.begin(before.terms.rules, [100] * players)
+    for number in count():
+        proof = Proof(f"{number:064x}", ("",) * players)
+        dice = [proof.dice(round, player, Choice(Do.THROW)) for player in range(players)]
+        if hands(*(hand(each, round.rules) for each in dice)):
+            assert store.save(before, replace(before, secret=proof.secret), ())
+            return
+
+
+def first_wins(first, *others):
+    return all(first.strength > other.strength for other in others)
+
+
+def last_wins(*hands):
+    return first_wins(*reversed(hands))
+
+
+def tie(first, second):
+    return first.strength == second.strength
+
+
+def move(table, user, do, **more):
+    return change(table.code, Play(user.id, store.load(table.code).turn, Choice(Do(do), **more)))
+
+
+def finish_round(table):
+    """Everyone makes the quietest moves. Gives the table as the round left it."""
+    state = store.load(table.code)
+    number = state.dealt
+    while state.in_play and state.dealt == number:
+        deal, seat = state.in_play, timing.movers(state)[0]
+        choice = flow.quietest(deal.round, deal.seats.index(seat.number))
+        play = Play(seat.who.user, state.turn, choice)
+        state = change(
+            table.code, play if seat.who.user else BotPlay(seat.number, state.turn, choice)
+        )
+    return state
+
+
+def play_rounds(table, rounds):
+    for _ in range(rounds):
+        state = store.load(table.code)
+        for seat in not_ready(state):
+            change(table.code, Ready(seat.who.user, state.turn))
+        state = finish_round(table)
+    return state
