@@ -1,1 +1,10 @@
-"""The odds, the coach and the bots. No Django, and nothing that a player cannot see."""
+"""The odds, the coach and the bots. No Django, and nothing that a player cannot see.
+
+`coach` and `bots` are the ways in. Both ask `solver`, and a call can take seconds while a set of
+rules is new to the process: make it on a worker thread, outside any lock.
+"""
+
+import os
+
+# Read when numpy loads. The matrices are small, and a thread for each core would fight the server.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

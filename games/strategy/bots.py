@@ -1,13 +1,18 @@
-"""What a bot does on its turn."""
+"""What a bot does on its turn. It is given the round alone, so it sees what a player sees."""
 
 from collections import Counter
 from enum import StrEnum
 from random import Random
 
 from games.rules import flow
-from games.rules.hands import DICE, Kind
-from games.rules.moves import Choice, Do, Keep
-from games.rules.round import Round
+from games.rules.hands import Kind
+from games.rules.moves import Choice, Do, Keep, Option, Range
+from games.rules.round import Phase, Round
+from games.rules.throwing import ALL_FIVE
+from games.strategy import coach
+
+CARELESS = 0.4  # How often `easy` stands without thinking.
+EDGE = 1.1  # How many times an equal share `sharp` needs before it bets.
 
 
 class Level(StrEnum):
@@ -21,11 +26,18 @@ def choose(round: Round, player: int, level: Level, random: Random) -> Choice:
     options = flow.legal(round)[player]
     throw = options.get(Do.THROW)
     if Do.STAND in options and isinstance(throw, Keep):
-        if level is Level.EASY and random.random() < 0.3:
+        if level is Level.SHARP:
+            return coach.weigh_throw(round, player).advice
+        if level is Level.EASY and random.random() < CARELESS:
             return Choice(Do.STAND)
         return _keep_what_matches(round, player, throw.locked)
-    if Do.CALL in options:
-        return Choice(Do.CALL)
+    if round.phase is Phase.BETS:
+        if level is Level.SHARP:
+            return _bet_on_the_odds(round, player, options)
+        if level is Level.STEADY:
+            return _bet_on_the_dice_showing(round, player, options)
+        return _bet_on_a_whim(options, random)
+    # A first throw, an opening bet or a stake. Neither the opener nor a staker is a favourite.
     return flow.quietest(round, player)
 
 
@@ -33,6 +45,32 @@ def _keep_what_matches(round: Round, player: int, locked: tuple[int, ...]) -> Ch
     dice = round.players[player].dice
     counts = Counter(dice)
     keep = tuple(n for n, face in enumerate(dice) if counts[face] > 1 or n in locked)
-    if len(keep) == DICE or round.hand(player).kind is Kind.STRAIGHT:
+    if keep == ALL_FIVE or round.hand(player).kind is Kind.STRAIGHT:
         return Choice(Do.STAND)
     return Choice(Do.THROW, keep)
+
+
+def _bet_on_a_whim(options: dict[Do, Option], random: Random) -> Choice:
+    return _bet(options, push=random.random() < 0.25, stay=random.random() < 0.8)
+
+
+def _bet_on_the_dice_showing(round: Round, player: int, options: dict[Do, Option]) -> Choice:
+    """Bet with the best hand, and fold when more than one kind of hand behind it."""
+    mine = round.hand(player).strength
+    theirs = max(round.hand(other).strength for other in round.still_in if other != player)
+    return _bet(options, push=mine > theirs, stay=theirs[0] - mine[0] <= 1)
+
+
+def _bet_on_the_odds(round: Round, player: int, options: dict[Do, Option]) -> Choice:
+    """All dice are in view, so there is nothing to hide and no use in bluffing."""
+    odds = coach.weigh_call(round, player)
+    return _bet(options, push=odds.chance * len(round.still_in) > EDGE, stay=odds.worth_calling)
+
+
+def _bet(options: dict[Do, Option], push: bool, stay: bool) -> Choice:
+    for do in Do.BET, Do.RAISE:
+        if push and isinstance(amounts := options.get(do), Range):
+            return Choice(do, amount=amounts.max)
+    if Do.CHECK in options:
+        return Choice(Do.CHECK)
+    return Choice(Do.CALL if push or stay else Do.FOLD)

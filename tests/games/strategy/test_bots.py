@@ -1,29 +1,55 @@
 from random import Random
 
+import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from games.rules import flow
-from games.rules.fair import Proof
-from games.rules.moves import Do, Move
+from games.rules.moves import Choice, Do
 from games.strategy.bots import Level, choose
-from tests.games.rules.builders import any_rules, random_choice
+from tests.games.rules.builders import played
+
+from .positions import any_positions, made
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
-@given(any_rules(), st.lists(st.integers(1, 25), min_size=2, max_size=8), st.integers())
-def test_every_level_has_a_legal_choice_wherever_play_leads(rules, chips, seed):
-    random = Random(seed)
-    if rules.style == "bank":
-        chips[0] = max(chips[0], len(chips) - 1)
-    proof = Proof(random.randbytes(32).hex(), ("",) * len(chips))
-    round = flow.begin(rules, chips)
-    while not round.finished:
-        player, options = random.choice(list(flow.legal(round).items()))
-        choices = [choose(round, player, level, random) for level in Level]
-        assert all(choice.do in options for choice in choices)
-        rounds = []
-        for choice in [*choices, random_choice(options, random)]:
-            dice = proof.dice(round, player, choice) if choice.do is Do.THROW else ""
-            rounds.append(flow.apply(round, Move(player, choice, dice)))
-        round = random.choice(rounds)
+def choice(level, moves, stacks=(50, 50), **given):
+    round = played(stacks, moves, **given)
+    return choose(round, round.waiting[0], level, Random(0))
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(any_positions())
+def test_every_level_has_a_legal_choice_wherever_play_leads(positions):
+    random = Random(0)
+    for round in positions:
+        for player in flow.movers(round):
+            for level in Level:
+                chosen = choose(round, player, level, random)
+                assert made(round, player, chosen, round.rules.faces).moves[-1].choice == chosen
+
+
+def test_sharp_breaks_up_a_full_house_that_steady_stands_on():
+    assert choice(Level.STEADY, "0 throw 999TT") == Choice(Do.STAND)
+    assert choice(Level.SHARP, "0 throw 999TT") == Choice(Do.THROW, (0, 1, 2))
+
+
+def test_sharp_stands_on_a_poor_hand_that_wins():
+    assert choice(Level.SHARP, "0 throw 99AKQ, 0 stand, 1 throw TTAKQ") == Choice(Do.STAND)
+
+
+def test_easy_is_sometimes_careless():
+    round, random = played([9, 9], "0 throw AAKQ9"), Random(0)
+    choices = {choose(round, 0, Level.EASY, random) for _ in range(30)}
+    assert choices == {Choice(Do.STAND), Choice(Do.THROW, (0, 1))}
+
+
+@pytest.mark.parametrize("level", [Level.STEADY, Level.SHARP])
+def test_a_bot_bets_the_limit_when_far_ahead_and_folds_when_far_behind(level):
+    moves = "0 open 1, 0 throw AAAAK, 1 throw 99TJQ"
+    assert choice(level, moves, style="betting") == Choice(Do.BET, amount=10)
+    assert choice(level, f"{moves}, 0 bet 10", style="betting") == Choice(Do.FOLD)
+
+
+@pytest.mark.parametrize(("opening", "bet", "do"), [(10, 1, Do.CALL), (1, 10, Do.FOLD)])
+def test_sharp_calls_from_behind_only_at_a_good_price(opening, bet, do):
+    moves = f"0 open {opening}, 0 throw AAAKQ, 1 throw KKQJ9, 0 bet {bet}"
+    assert choice(Level.SHARP, moves, style="betting") == Choice(do)

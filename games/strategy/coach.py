@@ -1,0 +1,143 @@
+"""Chances, hints and reviews, as numbers for a page or a command to put into words.
+
+A chance is a player's expected share of the main pot, if everybody throws as well as possible from
+there on and nobody folds. Style `bank` has no pot: there it is a player's chance of winning their
+stake, with a push as half, and the banker's mean chance against the others.
+"""
+
+from dataclasses import dataclass
+
+from games.rules import flow
+from games.rules.moves import Choice, Do, Move, Price
+from games.rules.round import Round
+from games.strategy.position import contests
+from games.strategy.solver import Odds, solve
+
+
+@dataclass(frozen=True)
+class Chances:
+    players: tuple[float, ...]
+    exact: bool
+
+
+@dataclass(frozen=True)
+class ThrowHint:
+    advice: Choice
+    best: float  # The chance after taking the advice.
+    standing: float  # The chance after standing.
+    side_pot: bool  # The main pot is out of reach, so the advice and chances are for a side pot.
+    exact: bool
+
+
+@dataclass(frozen=True)
+class CallHint:
+    amount: int
+    price: float  # The amount's share of what the player could win: the chance that breaks even.
+    chance: float  # Where they could win side pots too, the mean over all, by their chips.
+    exact: bool
+
+    @property
+    def worth_calling(self) -> bool:
+        return self.chance >= self.price
+
+
+@dataclass(frozen=True)
+class ThrowVerdict:
+    move: int  # Counted from 0.
+    player: int
+    dice: str  # What the player had when choosing. Empty before a turn's first throw.
+    chosen: float  # The chance after the choice, before the dice land.
+    best: float
+    advice: Choice  # The choice made, if nothing was better.
+    exact: bool
+
+    @property
+    def forced(self) -> bool:
+        """A first throw leaves nothing to choose."""
+        return not self.dice
+
+    @property
+    def cost(self) -> float:
+        """The chance given away, which is exactly 0 for a best choice."""
+        return self.best - self.chosen
+
+
+@dataclass(frozen=True)
+class CallVerdict:
+    move: int
+    player: int
+    called: bool  # Else folded.
+    hint: CallHint
+
+
+@dataclass(frozen=True)
+class Review:
+    chances: tuple[Chances, ...]  # Before the first move, then after each.
+    throws: tuple[ThrowVerdict, ...]
+    calls: tuple[CallVerdict, ...]
+
+
+def chances(round: Round) -> Chances:
+    odds = solve(round)
+    return Chances(odds.chances, odds.exact)
+
+
+def hint(round: Round, player: int) -> ThrowHint | CallHint | None:
+    """None unless the player is to move, and has dice to choose or a bet to answer."""
+    options = flow.legal(round).get(player, {})
+    if Do.STAND in options:
+        return weigh_throw(round, player)
+    return weigh_call(round, player) if Do.CALL in options else None
+
+
+def weigh_throw(round: Round, player: int) -> ThrowHint:
+    """For a player who is to throw or stand. They play for the first pot that they can win."""
+    hints = []
+    for pot, players in enumerate(contests(round)):
+        if player in players and len(players) > 1:
+            odds = solve(round, players)
+            best, standing = odds.choices[odds.best], odds.choices[Choice(Do.STAND)]
+            hints.append(ThrowHint(odds.best, best, standing, pot > 0, odds.exact))
+            if best:
+                return hints[-1]
+    return hints[0]
+
+
+def weigh_call(round: Round, player: int) -> CallHint:
+    """For a player who is to bet. With nothing owed, the price is 0."""
+    call = flow.legal(round)[player].get(Do.CALL)
+    amount = call.amount if isinstance(call, Price) else 0
+    called = round.pay(player, Do.CALL, amount)
+    # A short stack cuts a side pot, and the call buys a chance of that too.
+    reach = {p: min(round.stacks[p], called.players[player].paid) for p in round.still_in}
+    pot, winnings, exact = 0, 0.0, True
+    for level in sorted(set(reach.values())):
+        odds = solve(round, tuple(p for p in reach if reach[p] >= level))
+        chips = sum(min(each.paid, level) for each in called.players) - pot
+        pot, winnings = pot + chips, winnings + chips * odds.chances[player]
+        exact &= odds.exact
+    return CallHint(amount, amount / pot, winnings / pot, exact)
+
+
+def review(round: Round) -> Review:
+    """Go through the moves of a round, be it finished or void."""
+    so_far = flow.begin(round.rules, round.stacks)
+    plot, throws, calls = [], [], []
+    for number, move in enumerate(round.moves):
+        odds = solve(so_far)
+        plot.append(Chances(odds.chances, odds.exact))
+        if move.choice.do in (Do.THROW, Do.STAND):
+            throws.append(_verdict(so_far, move, odds))
+        elif move.choice.do in (Do.CALL, Do.FOLD):
+            called = move.choice.do is Do.CALL
+            calls.append(CallVerdict(number, move.player, called, weigh_call(so_far, move.player)))
+        so_far = flow.apply(so_far, move)
+    return Review((*plot, chances(so_far)), tuple(throws), tuple(calls))
+
+
+def _verdict(round: Round, move: Move, odds: Odds) -> ThrowVerdict:
+    player = round.players[move.player]
+    dice = player.dice if player.throws else ""
+    advice = move.choice if odds.choices[move.choice] == odds.choices[odds.best] else odds.best
+    chosen, best = odds.choices[move.choice], odds.choices[advice]
+    return ThrowVerdict(len(round.moves), move.player, dice, chosen, best, advice, odds.exact)

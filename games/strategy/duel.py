@@ -1,0 +1,56 @@
+"""Exact chances for two players in style `betting`, who throw by turns, until the last throw."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from games.rules.house_rules import HouseRules
+from games.strategy import in_order
+from games.strategy.cache import Cache
+from games.strategy.keeps import CHANCE, FIRST_THROW, KEEPS, KEPT, LANDS, THROWS, Chances, best
+from games.strategy.ranking import ranking
+from games.strategy.turn import Outlook, Turn
+
+
+class Tables(NamedTuple):
+    """A player's chance at their second throw, by their own keep and the other's state."""
+
+    first: Chances
+    second: Chances
+    dealt: Chances  # The first player's chance before it, by both players' first throws.
+
+
+def outlook(rules: HouseRules, turns: tuple[Turn, ...]) -> Outlook:
+    tables, (first, second) = _tables(rules), turns
+    if first.state is None:
+        values = np.array([FIRST_THROW @ tables.dealt @ FIRST_THROW])
+    elif second.state is None:
+        values = np.array([1 - tables.dealt[first.state] @ FIRST_THROW])
+    elif first.throws == second.throws:
+        values = tables.first[first.keeps, second.state]
+    else:
+        values = tables.second[second.keeps, first.state]
+    values = values.clip(0, 1)
+    chance = values.max() if first.throws == second.throws else 1 - values.max()
+    return Outlook(np.array([chance, 1 - chance]), values)
+
+
+def _work_out(rules: HouseRules) -> Tables:
+    """Backwards from the last throw. What one player does not win, the other does."""
+    seconds_last = LANDS @ ranking(rules).payoffs(tie=in_order.reroll(rules, 2)[1])
+    firsts_last = LANDS @ (1 - best(seconds_last, rules.kept_dice)).T
+    second = _throw_before(firsts_last, rules)
+    first = _throw_before(second, rules)[:, : len(THROWS)].copy()
+    return Tables(first, second, dealt=best(first, rules.kept_dice)[: len(THROWS)].copy())
+
+
+def _throw_before(answers: Chances, rules: HouseRules) -> Chances:
+    """From one player's table, the other's for the throw before."""
+    table = np.empty_like(answers)
+    for keep in KEEPS.values():  # All at once would take 150 MB.
+        states = np.flatnonzero(keep == KEPT)
+        table[keep] = 1 - best(answers.take(states, axis=1), rules.kept_dice) @ CHANCE[states]
+    return table
+
+
+_tables = Cache(_work_out, most=6)  # 18 MB each.

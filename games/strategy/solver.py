@@ -1,0 +1,74 @@
+"""The chances of a pot at any point of a round, if all throw their best and nobody folds."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from games.rules.bank import BANKER
+from games.rules.house_rules import HouseRules, Style, Ties
+from games.rules.moves import Choice, Do
+from games.rules.round import Phase, Round
+from games.strategy import crowd, duel, in_order, position
+from games.strategy.keeps import LANDS
+from games.strategy.ranking import ranking
+from games.strategy.turn import Outlook, Turn
+
+DIGITS = 12  # Any more are rounding error, which must not make one choice better than another.
+
+
+@dataclass(frozen=True)
+class Odds:
+    chances: tuple[float, ...]  # For every player in the round.
+    exact: bool
+    choices: dict[Choice, float]  # If a player is to throw: their chance after each legal choice.
+
+    @property
+    def best(self) -> Choice:
+        """Of equally good choices, the one that throws the fewest dice."""
+        return max(self.choices, key=lambda c: (self.choices[c], c.do is Do.STAND, len(c.keep)))
+
+
+def solve(round: Round, players: tuple[int, ...] = ()) -> Odds:
+    """The odds of the main pot, or of a side pot that only `players` can win."""
+    turns = {p: position.turn(round, p) for p in players or position.contests(round)[0]}
+    outlook, exact = _outlook(round, tuple(turns.values()))
+    chances = dict.fromkeys(range(len(round.players)), 0.0)
+    chances.update(zip(turns, outlook.chances.round(DIGITS).tolist(), strict=True))
+
+    choices = {}
+    if round.phase in (Phase.TURNS, Phase.THROWS):
+        mover = round.waiting[0]
+        keeps = position.keeps(round, mover)
+        if mover in turns and len(turns) > 1 and len(keeps) > 1:
+            values = outlook.values.round(DIGITS).tolist()
+            choices = {c: values[turns[mover].keeps.index(keep)] for c, keep in keeps.items()}
+        else:  # They have no choice, or none that touches this pot.
+            choices = dict.fromkeys(keeps, chances[mover])
+    return Odds(tuple(chances.values()), exact, choices)
+
+
+def _outlook(round: Round, turns: tuple[Turn, ...]) -> tuple[Outlook, bool]:
+    """The outlook, and whether it is exact."""
+    # Tables are kept for each set of rules, so leave out what has no bearing on the dice.
+    rules = replace(round.rules, style=Style.POT, min_bet=1, max_bet=1, raises=0)
+    if round.rules.style is Style.BANK:
+        return _against_the_bank(rules, turns), True
+    if round.finished or len(turns) == 1:
+        return Outlook(np.full(len(turns), 1 / len(turns)), values=np.empty(0)), True
+    if round.rules.style is Style.POT or round.rerolls or max(t.throws for t in turns) <= 1:
+        return in_order.outlook(rules, turns), True
+    if len(turns) == 2:
+        return duel.outlook(rules, turns), True
+    return _crowd(rules, turns), False
+
+
+_crowd = lru_cache(maxsize=256)(crowd.outlook)  # Bets do not change the dice.
+
+
+def _against_the_bank(rules: HouseRules, turns: tuple[Turn, ...]) -> Outlook:
+    """Each player's chance of winning their stake, and the banker's mean chance against them."""
+    endings = LANDS[[keep for turn in turns for keep in turn.keeps]]
+    payoffs = ranking(rules).payoffs(tie=0.5 if rules.ties is Ties.PUSH else 0)
+    players = endings[BANKER + 1 :] @ (payoffs @ endings[BANKER])
+    return Outlook(np.array([1 - players.mean(), *players]), values=np.empty(0))
