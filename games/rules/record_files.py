@@ -49,6 +49,8 @@ def _lines(file: TextIO) -> Iterator[str]:
 def _one_on_each_line(head: list[str]) -> bool:
     """Whether some line is a record by itself, which is never so inside an indented one."""
     for line in head:
+        if not line.lstrip().startswith("{"):
+            continue  # Parsing every line of a long indented file would take seconds.
         try:
             if "format" in fields.mapping(fields.parse(line), "record"):
                 return True

@@ -1,0 +1,88 @@
+"""What `replay` and `review` share: reading files of records, refusals and the exit code."""
+
+import json
+import os
+import signal
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from games.rules import record_files
+from games.rules.record import Record, RefusedMove, replay
+from games.rules.refusal import Refused
+
+
+class RecordCommand(BaseCommand, ABC):
+    requires_system_checks = []
+
+    @abstractmethod
+    def for_programs(self, record: Record) -> dict[str, object]:
+        """The record's line of JSON."""
+
+    @abstractmethod
+    def for_people(self, record: Record) -> list[str]:
+        """A line to follow the file's name, and any more to go below it."""
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--json", action="store_true", help="one line of JSON for each record")
+        parser.add_argument(
+            "files", nargs="+", metavar="FILE", help="one record, or one on each line; - is stdin"
+        )
+
+    def handle(self, *args: str, **options: Any) -> None:
+        refused = False
+        try:
+            for name in options["files"]:
+                for place, outcome in _outcomes(name):
+                    if isinstance(outcome, Refused):
+                        refused = True
+                        self._refuse(place, outcome, options["json"])
+                    else:
+                        self._report(place, outcome, options["json"])
+                    self.stdout.flush()
+        except BrokenPipeError:
+            # The reader has had enough, as `head` does. Python would try to flush again on exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(128 + signal.SIGPIPE)
+        if refused:
+            sys.exit(1)
+
+    def _report(self, place: str, record: Record, as_json: bool) -> None:
+        if as_json:
+            self.stdout.write(json.dumps(self.for_programs(record)))
+        else:
+            first, *more = self.for_people(record)
+            self.stdout.write("\n  ".join(map(_printable, [f"{place}: {first}", *more])))
+
+    def _refuse(self, place: str, refusal: Refused, as_json: bool) -> None:
+        move = refusal.move if isinstance(refusal, RefusedMove) else None
+        if as_json:
+            self.stdout.write(json.dumps({"error": {"move": move, "message": str(refusal)}}))
+        where = "" if move is None else f" at move {move}, counting from 0"
+        self.stderr.write(_printable(f"{place}: refused{where}. {refusal}"))
+
+
+def names(record: Record) -> list[str]:
+    return [name or f"player {number}" for number, name in enumerate(record.names)]
+
+
+def _outcomes(name: str) -> Iterator[tuple[str, Record | Refused]]:
+    try:
+        with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
+            for line, source in record_files.sources(file):
+                place = f"{name}, line {line}" if line else name
+                try:
+                    yield place, replay(record_files.parse(source))
+                except Refused as refusal:
+                    yield place, refusal
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        yield name, Refused("unreadable", "The file cannot be read: %(cause)s.", cause=cause)
+
+
+def _printable(line: str) -> str:
+    """Text from a file must not steer the terminal."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
