@@ -10,6 +10,7 @@ from accounts import ledger
 from accounts.models import Transfer, User, Wallet
 from games import models
 from games.actions.rounds import write_round
+from games.actions.totals import write_totals
 from games.play import table as play
 from games.play.chips import standings
 from games.rules.refusal import Refused
@@ -50,6 +51,7 @@ def write_effects(table: play.Table, effects: Sequence[play.Effect]) -> None:
                 row.events.create(kind=effect)
             case _:
                 assert_never(effect)
+    write_totals(row.id, table, effects, timezone.now().date())
 
 
 def _lock_wallets(row: models.Table, effects: Sequence[play.Effect]) -> dict[int | None, User]:

@@ -22,6 +22,7 @@ def write_round(table: Table, deal: Deal, voided: RoundVoided | None = None) -> 
         voided_by_id=voided.admin if voided else None,
         void_reason=voided.reason if voided else "",
     )
+    returned = dict([round.returned] if round.returned and not voided else [])
     players = RoundPlayer.objects.bulk_create(
         RoundPlayer(
             round=row,
@@ -33,6 +34,11 @@ def write_round(table: Table, deal: Deal, voided: RoundVoided | None = None) -> 
             hand=round.hand(position).kind if round.players[position].dice else "",
             net=0 if voided else round.net(position),
             won=round.won(position),
+            folded=round.players[position].folded,
+            returned=returned.get(position, 0),
+            table=table,
+            game=row.game,
+            ended_at=row.ended_at,
         )
         for position, who in enumerate(deal.players)
     )

@@ -44,6 +44,7 @@ def make_table(
         code=code,
         name=terms.name,
         variant=variant,
+        game=terms.rules.game,
         private=terms.private,
         wallet=Wallet.objects.create(),
         made_by=host,

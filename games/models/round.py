@@ -2,6 +2,7 @@
 
 import pgtrigger
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -43,6 +44,9 @@ class Round(models.Model):
     def __str__(self) -> str:
         return gettext("Round %(number)s") % {"number": self.number}
 
+    def get_absolute_url(self) -> str:
+        return reverse("round", args=[self.table.code, self.number])
+
 
 class RoundPlayer(models.Model):
     round = models.ForeignKey(
@@ -58,12 +62,27 @@ class RoundPlayer(models.Model):
     hand = models.CharField(_("hand"), choices=labels.HANDS, blank=True)
     net = models.BigIntegerField(_("net"))
     won = models.BooleanField(_("won"))  # A pot, or chips at the bank.
+    folded = models.BooleanField(_("folded"), default=False)
+    returned = models.PositiveBigIntegerField(_("went back"), default=0)  # Nobody matched it.
+
+    # These repeat the round's, so that one index answers every filter of a user's history.
+    table = models.ForeignKey(
+        Table, models.PROTECT, related_name="+", verbose_name=_("table"), db_index=False
+    )
+    game = models.CharField(_("game"), choices=labels.GAMES)
+    ended_at = models.DateTimeField(_("ended at"))
 
     class Meta:
         verbose_name = _("player in a round")
         verbose_name_plural = _("players in a round")
         constraints = [models.UniqueConstraint(fields=["round", "position"], name="round_position")]
-        indexes = [models.Index(fields=["user", "round"], name="round_player_by_user")]
+        indexes = [
+            models.Index(
+                fields=["user", "round"],
+                include=["table", "game", "ended_at", "won", "folded", "net"],
+                name="round_player_by_user",
+            )
+        ]
         triggers = [unchanging()]
 
     def __str__(self) -> str:

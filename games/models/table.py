@@ -21,6 +21,7 @@ class Table(models.Model):
     code = models.CharField(_("code"), unique=True)
     name = models.CharField(_("name"), max_length=play.MAX_NAME)
     variant = models.ForeignKey(Variant, models.PROTECT, verbose_name=_("variant"))
+    game = models.CharField(_("game"), choices=labels.GAMES)
     private = models.BooleanField(_("private"))
     wallet = models.OneToOneField(Wallet, models.PROTECT, verbose_name=_("wallet"))
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("made by"))
@@ -59,7 +60,12 @@ class Seat(models.Model):
     table = models.ForeignKey(Table, models.PROTECT, related_name="seats", verbose_name=_("table"))
     number = models.PositiveSmallIntegerField(_("number"))
     user = models.ForeignKey(
-        User, models.PROTECT, null=True, related_name="seats", verbose_name=_("user")
+        User,
+        models.PROTECT,
+        null=True,
+        related_name="seats",
+        verbose_name=_("user"),
+        db_index=False,
     )
     bot = models.CharField(_("bot"), blank=True)  # Its name.
     bought = models.PositiveBigIntegerField(_("bought in for"))
@@ -72,6 +78,7 @@ class Seat(models.Model):
     class Meta:
         verbose_name = _("seat")
         verbose_name_plural = _("seats")
+        indexes = [models.Index(fields=["user", "id"], name="seat_by_user")]
         constraints = [
             models.UniqueConstraint(
                 fields=["table", "number"], condition=Q(left_at=None), name="one_player_in_a_seat"

@@ -1,0 +1,98 @@
+"""Adding the rounds and the match that a step ended to the running totals.
+
+A transaction does this once, after it has locked any wallets, and takes the rows in the order of
+their keys. So two tables that share players may wait for each other, but cannot deadlock.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from django.db import connection
+from django.db.models import Model
+
+from games.history.hands import rung, usual_kind
+from games.models import DiceCount, PlayerDay, Ranking, RoundCount
+from games.models.totals import ALL_TIME, SHARDS, monday
+from games.play.chips import standings
+from games.play.table import Deal, Effect, MatchEnded, RoundEnded, Table, Terms
+from games.rules.round import Round
+
+Key = tuple[int | str | date, ...]  # A row's primary key.
+Rows = defaultdict[Key, Counter[str]]  # What to add to each column of each row.
+
+
+class Totals:
+    def __init__(self) -> None:
+        self.rows: dict[type[Model], Rows] = {
+            model: defaultdict(Counter) for model in (PlayerDay, Ranking, RoundCount, DiceCount)
+        }
+
+    def add_round(self, terms: Terms, deal: Deal, day: date, shard: int) -> None:
+        round, game = deal.round, terms.rules.game.value
+        ranked = not terms.private and not terms.hints and all(who.user for who in deal.players)
+        for player, who in enumerate(deal.players):
+            if not who.user:
+                continue
+            result = {"rounds": 1, "wins": int(round.won(player)), "net": round.net(player)}
+            row = self.rows[PlayerDay][who.user, day, game, terms.private]
+            row.update(result)
+            row["best_hand"] = max(row["best_hand"], rung(round.players[player].dice, game))
+            for since in (ALL_TIME, monday(day)) if ranked else ():
+                self.rows[Ranking][who.user, game, since].update(result)
+        self.rows[RoundCount][day, shard]["rounds"] += 1
+        for outcome, times in Counter(_outcomes(round)).items():
+            self.rows[DiceCount][game, outcome, shard]["times"] += times
+
+    def add_match(self, table: Table, day: date) -> None:
+        game, private = table.terms.rules.game.value, table.terms.private
+        for standing in standings(table):
+            if user := standing.who.user:
+                row = self.rows[PlayerDay][user, day, game, private]
+                row.update(matches=1, matches_won=int(standing.place == 1))
+
+    def save(self) -> None:
+        for model, rows in self.rows.items():
+            if rows:
+                _add(model, rows)
+
+
+def write_totals(table_id: int, table: Table, effects: Sequence[Effect], day: date) -> None:
+    totals = Totals()
+    for effect in effects:
+        if isinstance(effect, RoundEnded):
+            totals.add_round(table.terms, effect.deal, day, shard=table_id % SHARDS)
+        elif isinstance(effect, MatchEnded):
+            totals.add_match(table, day)
+    totals.save()
+
+
+def _outcomes(round: Round) -> Iterator[str]:
+    """The face of each die that was thrown, and the kind of each player's first throw."""
+    thrown = set()
+    for move in round.moves:
+        yield from (face for at, face in enumerate(move.dice) if at not in move.choice.keep)
+        if move.dice and move.player not in thrown:
+            thrown.add(move.player)
+            yield usual_kind(move.dice, round.rules.game).value
+
+
+def _add(model: type[Model], rows: Rows) -> None:
+    """One statement, in SQL because `bulk_create` can overwrite a row but not add to it."""
+    keys = ", ".join(str(field.column) for field in model._meta.pk_fields)
+    columns = sorted({column for row in rows.values() for column in row})
+    values = [(*key, *(rows[key][column] for column in columns)) for key in sorted(rows)]
+    blanks = f"({', '.join(['%s'] * len(values[0]))})"
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {model._meta.db_table} AS total ({keys}, {', '.join(columns)}) "
+            f"VALUES {', '.join([blanks] * len(values))} "
+            f"ON CONFLICT ({keys}) DO UPDATE SET {', '.join(map(_merge, columns))}",
+            [value for row in values for value in row],
+        )
+
+
+def _merge(column: str) -> str:
+    if column == "best_hand":
+        return f"{column} = GREATEST(total.{column}, excluded.{column})"
+    return f"{column} = total.{column} + excluded.{column}"

@@ -1,0 +1,1 @@
+"""Reading what has been played: queries, exports and statistics. Nothing here writes."""

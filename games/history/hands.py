@@ -1,0 +1,38 @@
+"""One scale for the hands of a game, whatever the house rules of the tables they were thrown at."""
+
+from functools import cache
+from itertools import combinations_with_replacement
+
+from games.rules.hands import DICE, Kind, hand
+from games.rules.house_rules import HouseRules, read_rules
+
+
+@cache
+def usual_rules(game: str) -> HouseRules:
+    return read_rules({"game": game, "kickers": True})
+
+
+def usual_kind(dice: str, game: str) -> Kind:
+    return hand(dice, usual_rules(game)).kind
+
+
+def rung(dice: str, game: str) -> int:
+    """From 1 for the worst of the 252 hands, and 0 for no dice."""
+    return _rungs(game)[_in_order(dice, usual_rules(game).faces)]
+
+
+def dice_on(rung: int, game: str) -> str:
+    return list(_rungs(game))[rung]
+
+
+@cache
+def _rungs(game: str) -> dict[str, int]:
+    rules = usual_rules(game)
+    throws = combinations_with_replacement(rules.faces, DICE)
+    hands = [_in_order("".join(dice), rules.faces) for dice in throws]
+    hands.sort(key=lambda dice: hand(dice, rules).strength)
+    return {dice: rung for rung, dice in enumerate(["", *hands])}
+
+
+def _in_order(dice: str, faces: str) -> str:
+    return "".join(sorted(dice, key=lambda face: (-dice.count(face), faces.index(face))))
