@@ -18,7 +18,7 @@ from games.rules.refusal import gettext_noop as _
 
 
 def write_effects(table: play.Table, effects: Sequence[play.Effect]) -> None:
-    row = models.Table.objects.only("wallet_id").get(code=table.code)
+    row = models.Table.objects.only("wallet_id", "private").get(code=table.code)
     users = _lock_wallets(row, effects)
     for effect in effects:
         match effect:

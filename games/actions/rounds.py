@@ -38,6 +38,7 @@ def write_round(table: Table, deal: Deal, voided: RoundVoided | None = None) -> 
             returned=returned.get(position, 0),
             table=table,
             game=row.game,
+            private=table.private,
             ended_at=row.ended_at,
         )
         for position, who in enumerate(deal.players)

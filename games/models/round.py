@@ -70,6 +70,7 @@ class RoundPlayer(models.Model):
         Table, models.PROTECT, related_name="+", verbose_name=_("table"), db_index=False
     )
     game = models.CharField(_("game"), choices=labels.GAMES)
+    private = models.BooleanField(_("private"))
     ended_at = models.DateTimeField(_("ended at"))
 
     class Meta:
@@ -79,9 +80,12 @@ class RoundPlayer(models.Model):
         indexes = [
             models.Index(
                 fields=["user", "round"],
-                include=["table", "game", "ended_at", "won", "folded", "net"],
+                include=["table", "game", "private", "ended_at", "won", "folded", "net"],
                 name="round_player_by_user",
-            )
+            ),
+            models.Index(
+                fields=["bot", "round"], condition=~models.Q(bot=""), name="round_player_by_bot"
+            ),
         ]
         triggers = [unchanging()]
 
