@@ -5,6 +5,7 @@ ignored, because tests empty what they use.
 """
 
 import os
+import signal
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,6 +31,7 @@ def unavailable(advice):
 
 @pytest.hookimpl(tryfirst=True)  # Before pytest-django reads the settings.
 def pytest_load_initial_conftests(early_config):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that fixtures are torn down.
     temporary = TemporaryDirectory(prefix="fiveaces-test-")
     early_config.add_cleanup(temporary.cleanup)
     folder = early_config.stash[FOLDER] = DataFolder(Path(temporary.name).resolve())

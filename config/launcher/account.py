@@ -5,7 +5,7 @@ import pwd
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
-from typing import IO, Any
+from typing import Any, TextIO
 
 from config.launcher.errors import CannotStart
 
@@ -22,7 +22,7 @@ def _ids() -> tuple[int, int]:
 
 
 def run(
-    *command: str | Path, env: Mapping[str, str] | None = None, log: IO[bytes] | None = None
+    *command: str | Path, env: Mapping[str, str] | None = None, log: TextIO | None = None
 ) -> subprocess.CompletedProcess[str]:
     """Run a program as the account. Its output goes to `log`, or else into the result."""
     uid, gid = _ids()

@@ -36,7 +36,7 @@ class Address:
         """Every address by which the site may be reached beyond the usual loopback, best first."""
         bound = self.resolve()
         if bound.is_loopback:
-            return []
+            return [] if self.host in ("127.0.0.1", "::1", "localhost") else [self.url]
         hosts = _own_addresses(bound.version) if bound.is_unspecified else [str(bound)]
         name = socket.gethostname()
         hosts += [name, f"{name.partition('.')[0]}.local", self.host]

@@ -68,8 +68,10 @@ def _services() -> Iterator[None]:
             for setting, daemon in ("DATABASE_URL", Postgres(folder)), ("REDIS_URL", Redis(folder)):
                 if setting not in os.environ:
                     folder.create()
-                    stack.enter_context(daemon.running())
+                    tools = stack.enter_context(daemon.running())
                     os.environ[setting] = daemon.url
+                    # So that `dbshell` finds a fetched psql.
+                    os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(tools)])
         except OSError as error:
             raise CannotStart(
                 f"Cannot use the data folder {folder.path} ({error}). "

@@ -3,10 +3,12 @@
 import runpy
 from collections.abc import Sequence
 from importlib.util import find_spec
+from pathlib import Path
 
 from django.core.management import find_commands
 
-SELF_CONTAINED = {"compilemessages", "findstatic", "makemessages", "replay", "startapp"}
+SETTINGS = Path(__file__).parent.with_name("settings.py")
+SELF_CONTAINED = {"compilemessages", "findstatic", "makemessages", "replay", "review", "startapp"}
 
 
 def needs_services(arguments: Sequence[str]) -> bool:
@@ -19,7 +21,7 @@ def needs_services(arguments: Sequence[str]) -> bool:
 
 def _installed_commands() -> set[str]:
     # Run, not imported: Django must read the settings afresh once the services are known.
-    apps = runpy.run_module("config.settings")["INSTALLED_APPS"]
+    apps = runpy.run_path(str(SETTINGS))["INSTALLED_APPS"]
     specs = [find_spec(app.partition(".apps.")[0]) for app in ["django.core", *apps]]
     return {
         command

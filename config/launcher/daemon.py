@@ -7,7 +7,7 @@ in between, which is how the last one knows. After `kill -9` the next command ad
 import shutil
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import ClassVar
@@ -17,7 +17,13 @@ from config.launcher.errors import CannotStart
 from config.launcher.folder import DataFolder
 from config.launcher.signals import uninterrupted
 
-PATIENCE = 60  # Seconds for a server to start or stop.
+PATIENCE = 30  # Seconds for a server to start or stop.
+
+
+def _wait_for(condition: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
 
 
 class Daemon(ABC):
@@ -46,16 +52,27 @@ class Daemon(ABC):
     @abstractmethod
     def stop(self, program: Path) -> None: ...
 
+    def is_alive(self) -> bool:
+        """Whether any of its processes remains. Each holds the log open, and so keeps it locked."""
+        return locks.is_held(self.log)
+
+    def is_up(self) -> bool:
+        """Whether it answers, once it has finished any starting, stopping or recovering."""
+        _wait_for(lambda: self.answers() or not self.is_alive())
+        return self.answers()
+
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self) -> Iterator[Path]:
+        """Keep the server up for the block, and yield the folder that holds its tools."""
         turn = self.folder.path / f"{self.name}.lock"
         users = self.folder.path / f"{self.name}-users.lock"
 
         def leave() -> None:
             with uninterrupted(), locks.exclusive(turn):
                 if not locks.is_held(users):
-                    if self.answers():
+                    if self.is_up():
                         self.stop(program)
+                        _wait_for(lambda: not self.is_alive())
                     shutil.rmtree(self.sockets, ignore_errors=True)
 
         with ExitStack() as stack:
@@ -65,17 +82,13 @@ class Daemon(ABC):
                 stack.callback(leave)
                 stack.enter_context(locks.shared(users))
                 with uninterrupted():  # A server caught half started would be left behind.
-                    if not self.answers():
+                    if not self.is_up():
                         self.start(program)
-            yield
+            yield program.parent
 
     def launch(self, *command: str | Path, env: dict[str, str] | None = None) -> None:
         """Run a command that puts the server in the background, and wait for it to answer."""
-        with self.log.open("ab") as log:
-            self.log.chmod(0o600)
-            failed = account.run(*command, env=env, log=log).returncode
-        deadline = time.monotonic() + PATIENCE
-        while not self.answers():
-            if failed or time.monotonic() > deadline:
-                raise CannotStart(f"{self.name.title()} did not start. See why in {self.log}.")
-            time.sleep(0.01)
+        with locks.inheritable(self.log) as log:
+            account.run(*command, env=env, log=log)
+        if not self.is_up():
+            raise CannotStart(f"{self.name.title()} did not start. See why in {self.log}.")

@@ -2,28 +2,44 @@
 
 import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import TextIO
 
 
-@contextmanager
-def exclusive(path: Path) -> Iterator[None]:
-    with path.open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        yield
+def exclusive(path: Path) -> AbstractContextManager[None]:
+    return _held(path, fcntl.LOCK_EX)
 
 
-@contextmanager
-def shared(path: Path) -> Iterator[None]:
-    with path.open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_SH)
-        yield
+def shared(path: Path) -> AbstractContextManager[None]:
+    return _held(path, fcntl.LOCK_SH)
+
+
+def inheritable(path: Path) -> TextIO:
+    """Open a file that stays locked until every process that inherits it has closed it."""
+    file = _open(path)
+    fcntl.flock(file, fcntl.LOCK_SH)
+    return file
 
 
 def is_held(path: Path) -> bool:
-    with path.open("a") as file:
+    try:
+        with _held(path, fcntl.LOCK_EX | fcntl.LOCK_NB):
+            return False
+    except BlockingIOError:
+        return True
+
+
+@contextmanager
+def _held(path: Path, kind: int) -> Iterator[None]:
+    with _open(path) as file:
+        fcntl.flock(file, kind)
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-        return False
+            yield
+        finally:
+            fcntl.flock(file, fcntl.LOCK_UN)  # Closing won't do: a child just forked has a copy.
+
+
+def _open(path: Path) -> TextIO:
+    path.touch(mode=0o600)  # Whoever can open a file can lock it.
+    return path.open("a")

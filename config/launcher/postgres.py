@@ -33,7 +33,13 @@ class Postgres(Daemon):
         if not self.cluster.exists():
             return programs.postgres()
         account.make_private_folder(self.cluster)
-        return programs.postgres(int((self.cluster / "PG_VERSION").read_text()))
+        try:
+            version = int((self.cluster / "PG_VERSION").read_text())
+        except (FileNotFoundError, ValueError):
+            raise CannotStart(
+                f"{self.cluster} is not a Postgres database. Move it away to start a new site."
+            ) from None
+        return programs.postgres(version)
 
     def answers(self) -> bool:
         return PGconn.ping(self._conninfo.encode()) == Ping.OK
@@ -41,6 +47,7 @@ class Postgres(Daemon):
     def start(self, program: Path) -> None:
         if not self.cluster.exists():
             self._create_cluster(program.with_name("initdb"))
+        self._clear_after_crash()
         # Each server process keeps a pool, so Postgres's 100 connections would cap them at six.
         options = f"-h '' -k '{self.sockets}' -p {PORT} -N 300"
         self.launch(
@@ -54,6 +61,12 @@ class Postgres(Daemon):
 
     def stop(self, program: Path) -> None:
         account.run(program.with_name("pg_ctl"), "stop", "--mode=fast", "-D", self.cluster)
+
+    def _clear_after_crash(self) -> None:
+        # Postgres takes any process with its old id for itself, and after a reboot one may have it.
+        for file in self.cluster / "postmaster.pid", self.sockets / f".s.PGSQL.{PORT}.lock":
+            if file.exists() and bytes(self.sockets) in file.read_bytes() and not self.is_alive():
+                file.unlink()
 
     def _create_cluster(self, initdb: Path) -> None:
         # Made aside and then renamed, so that a crash never leaves half a cluster.

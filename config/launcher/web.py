@@ -1,5 +1,6 @@
 """Running the site under uvicorn."""
 
+import asyncio
 import errno
 import multiprocessing
 import signal
@@ -34,7 +35,7 @@ def listen(address: Address) -> socket.socket:
             case errno.EACCES:
                 message = "This user may not listen on port {port}. Choose one above 1023."
             case _:
-                message = "Cannot listen on {host}, port {port}. Give an address of this machine."
+                message = "This machine cannot listen on {host}:{port}. Choose another address."
         raise CannotStart(message.format(host=address.host, port=address.port)) from error
 
 
@@ -43,14 +44,13 @@ def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = 
     config = uvicorn.Config(
         "config.asgi:application",
         workers=workers,
-        lifespan="auto",
+        lifespan="on",
         ws_max_size=LARGEST_FRAME,
         ws_per_message_deflate=False,  # It would compress each snapshot again for every socket.
         access_log=False,
         log_config=None,  # Django's LOGGING applies.
         timeout_graceful_shutdown=5,
-        callback_notify=_stop_if_orphaned,
-        timeout_notify=0,
+        callback_notify=_stop_with_parent,  # The one hook that uvicorn runs in each worker.
         reload=bool(watch),
         reload_dirs=[str(folder) for folder in watch] or None,
         reload_includes=["*.html", "*.mo"] if watch else None,
@@ -59,6 +59,7 @@ def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = 
     if watch:
         ChangeReload(config, target=server.run, sockets=[listener]).run()
     elif workers > 1:
+        config.load_app()  # If it is broken, fail here rather than respawn workers for ever.
         Multiprocess(config, sockets=[listener]).run()
     else:
         # Uvicorn raises again the signal that stopped it, and that is a server's normal end.
@@ -67,11 +68,17 @@ def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = 
             server.run([listener])
 
 
-async def _stop_if_orphaned() -> None:
+async def _stop_with_parent() -> None:
     # A worker that outlived `kill -9` of its parent would keep the port from the next start.
     parent = multiprocessing.parent_process()
-    if parent and not parent.is_alive():
-        signal.raise_signal(signal.SIGTERM)
+    if parent:
+        loop = asyncio.get_running_loop()
+
+        def stop() -> None:
+            loop.remove_reader(parent.sentinel)
+            signal.raise_signal(signal.SIGTERM)
+
+        loop.add_reader(parent.sentinel, stop)
 
 
 def when_answering(address: Address, callback: Callable[[], None]) -> None:

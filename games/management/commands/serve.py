@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
+from accounts import first_admin
 from config.launcher import web
 from config.launcher.address import Address, add_arguments
 
@@ -50,10 +51,13 @@ def _migrate() -> None:
 
 def _welcome(address: Address) -> str:
     lines = [f"Five Aces is at {address.local().url}/"]
-    if settings.PUBLIC_URL:
+    is_open = not address.resolve().is_loopback
+    if is_open or settings.SITE_URL:
         lines.append(f"Others join at {settings.PUBLIC_URL}/")
-    if settings.NETWORK_URLS:
+    if is_open:
         lines.append(_qr_code(f"{settings.PUBLIC_URL}/"))
+    if path := first_admin.link_path():
+        lines.append(f"Make the first admin at {settings.SITE_URL or address.local().url}{path}")
     lines.append("Press Ctrl-C to stop.")
     return "\n".join(lines)
 

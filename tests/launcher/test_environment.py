@@ -1,0 +1,78 @@
+import os
+from unittest.mock import patch
+
+import pytest
+
+from config.launcher import environment
+from config.launcher.errors import CannotStart
+
+
+@pytest.fixture
+def load(tmp_path):
+    """The environment that a `.env` of these bytes gives, on top of the keywords."""
+
+    def load(content=b"", **before):
+        file = tmp_path / ".env"
+        file.write_bytes(content)
+        with patch.dict(os.environ, before, clear=True):
+            environment.load(file)
+            return dict(os.environ)
+
+    return load
+
+
+def test_a_file_saved_on_windows(load):
+    content = b"\xef\xbb\xbfDEBUG=1\r\n\r\n# A note\r\nexport SECRET_KEY = 'a b'\r\n"
+    assert load(content) == {"DEBUG": "1", "SECRET_KEY": "a b"}
+
+
+def test_a_secret_is_taken_as_written(load):
+    assert load(b"SECRET_KEY=${a}#b=c")["SECRET_KEY"] == "${a}#b=c"
+
+
+def test_an_empty_value_is_unset(load):
+    assert load(b"DATABASE_URL=\nREDIS_URL\nDEBUG=1", SITE_URL="", DEBUG="") == {"DEBUG": "1"}
+
+
+def test_the_environment_wins_over_the_file(load):
+    assert load(b"DEBUG=1", DEBUG="0") == {"DEBUG": "0"}
+
+
+def test_a_file_in_another_encoding_is_refused(load):
+    with pytest.raises(CannotStart, match="Save it again as UTF-8"):
+        load("DEBUG=1".encode("utf-16"))
+
+
+@pytest.mark.parametrize(
+    ("given", "origin"),
+    [
+        ("https://Dice.Example.com/", "https://dice.example.com"),
+        ("https://dice.example.com:443", "https://dice.example.com"),
+        ("http://dice.example.com:443", "http://dice.example.com:443"),
+        ("http://[::1]:8080", "http://[::1]:8080"),
+    ],
+)
+def test_the_site_url_becomes_an_origin(load, given, origin):
+    assert load(SITE_URL=given)["SITE_URL"] == origin
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        ("SITE_URL", "dice.example.com"),
+        ("SITE_URL", "ftp://dice.example.com"),
+        ("SITE_URL", "https://"),
+        ("SITE_URL", "https://example.com/dice"),
+        ("SITE_URL", "https://example.com:99999"),
+        ("SITE_URL", "https://me:hunter2@example.com"),
+        ("DATABASE_URL", "sqlite:///dice.db"),
+        ("DATABASE_URL", "postgres://localhost/"),
+        ("DATABASE_URL", "postgres://me:hunter2/x@localhost/dice"),
+        ("REDIS_URL", "localhost:6379"),
+        ("REDIS_URL", "redis://:hunter2/x@localhost"),
+    ],
+)
+def test_a_malformed_address_is_refused_without_being_quoted(load, setting, value):
+    with pytest.raises(CannotStart, match=f"^{setting} must") as refusal:
+        load(**{setting: value})
+    assert "hunter2" not in str(refusal.value)

@@ -1,0 +1,86 @@
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from urllib.request import urlopen
+
+import pytest
+
+from config.launcher import account
+from config.launcher.errors import CannotStart
+from config.launcher.folder import DataFolder
+from config.launcher.postgres import Postgres
+from config.launcher.redis import Redis
+from tests.server import Server, wait_until
+
+KEY = "from django.conf import settings; print(settings.SECRET_KEY)"
+
+
+def no_settings(folder):
+    unset = dict.fromkeys(["DATABASE_URL", "REDIS_URL", "SECRET_KEY"], "")
+    return {"FIVEACES_DATA": str(folder.path), **unset}
+
+
+def running(folder):
+    return [daemon.name for daemon in (Postgres(folder), Redis(folder)) if daemon.is_alive()]
+
+
+def test_a_site_outlives_a_command_and_kill_9_and_then_leaves_nothing(fiveaces, folder):
+    with Server(env=no_settings(folder)) as server:
+        assert fiveaces("migrate", "--check", **no_settings(folder)).returncode == 0
+        with urlopen(f"{server.url}/health") as response:
+            assert response.status == 200
+
+        server.kill()
+        assert running(folder) == ["postgres", "redis"]
+        server.start()
+
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait() == 0
+    assert running(folder) == []
+    assert "Traceback" not in server.output
+
+
+def test_two_commands_at_once_share_a_new_folder_however_it_is_named(fiveaces, folder):
+    folder = DataFolder(folder.path.with_name("Zoë's $dice, " + "long " * 30 + "name"))
+
+    def print_key(_):
+        return fiveaces("shell", "--no-imports", "--command", KEY, **no_settings(folder))
+
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(print_key, range(2))
+    assert first.stderr == second.stderr == ""
+    assert first.stdout == second.stdout == f"{folder.secret_key()}\n"
+    assert (folder.path / "secret-key").stat().st_mode & 0o077 == 0
+    assert running(folder) == []
+    assert not Postgres(folder).sockets.exists()
+
+
+def test_the_last_to_leave_stops_a_service_whoever_started_it(folder):
+    folder.create()
+    starter = Redis(folder).running()
+    starter.__enter__()
+    with Redis(folder).running():
+        starter.__exit__(None, None, None)
+        assert running(folder) == ["redis"]
+    assert running(folder) == []
+
+
+def test_a_crashed_postgres_is_replaced(folder):
+    folder.create()
+    postgres = Postgres(folder)
+    with postgres.running():
+        pid = (postgres.cluster / "postmaster.pid").read_text().split()[0]
+        os.kill(int(pid), signal.SIGKILL)
+        wait_until(lambda: not postgres.answers())
+        with postgres.running():
+            assert postgres.answers()
+    assert running(folder) == []
+
+
+def test_a_damaged_database_is_named_and_left_alone(folder):
+    folder.create()
+    postgres = Postgres(folder)
+    account.make_private_folder(postgres.cluster)
+    with pytest.raises(CannotStart, match="is not a Postgres database"), postgres.running():
+        pass
+    assert postgres.cluster.exists()
