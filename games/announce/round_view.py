@@ -50,6 +50,7 @@ def _player(deal: Deal, number: int) -> Json:
     return {
         "seat": deal.seats[number],
         "name": deal.players[number].name,
+        "seed": deal.proof.seeds[number],
         "dice": player.dice or None,
         "hand": hand_view(player.dice, round.rules),
         "kept": player.kept,

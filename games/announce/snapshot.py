@@ -27,6 +27,7 @@ def snapshot(table: Table, now: float) -> Json:
 
 def _table(table: Table) -> Json:
     terms = table.terms
+    joinable = not table.ending and not table.match_begun
     return {
         "code": table.code,
         "status": status(table),
@@ -39,8 +40,10 @@ def _table(table: Table) -> Json:
         "rounds": terms.rounds,
         "private": terms.private,
         "hints": terms.hints,
+        "rules_changed": terms.rules_changed,
         "host": table.host and table.host.name,
-        "open_seats": [] if table.ending or table.match_begun else open_seats(table),
+        "open_seats": open_seats(table) if joinable else [],
+        "host_can_sit": joinable and bool(open_seats(table, table.host)),
         "started": table.started,
         "pause": table.pause,
         "last_round": table.last_round,
@@ -59,6 +62,7 @@ def _seat(table: Table, seat: Seat) -> Json:
         "sitting_out": seat.out_from is not None,
         "leaving": seat.leaving,
         "ready": seat.ready,
+        "seed": seat.seed,  # So that its sender knows that it came in time.
         "can_top_up": top_up_refusal(table, seat) is None,
     }
 

@@ -14,12 +14,14 @@ from redis import RedisError
 
 from games.actions import chat
 from games.actions.change import change
+from games.actions.store import load
 from games.actions.visits import note_visit
+from games.announce.hint import hint_frame
 from games.announce.publish import chat_frame, serialise
 from games.announce.round_view import Json
 from games.live import login, protocol, pulse
 from games.live.hub import Socket, hub
-from games.live.threads import query
+from games.live.threads import query, think
 from games.models import Event, Table
 from games.rules import fields
 from games.rules.fields import Fields
@@ -113,6 +115,9 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
                 reported = fields.whole(message.get("message"), "message")
                 await query(chat.report, code, user, reported)
                 self._post({"type": "reported", "message": reported})
+            case "hint":
+                turn = fields.text(message.get("turn"), "turn")
+                self._post(await think(hint_frame, await query(load, code), user.id, turn))
             case _:
                 await query(change, code, protocol.read_command(message, user.id, user.username))
 

@@ -1,19 +1,89 @@
-from typing import Any
+"""The table's page, and the two buttons that lead straight to a seat."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+import time
+
+import segno
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts import invitations
+from accounts.links import public_link
+from accounts.models import User
+from games.actions import chips, tables
+from games.announce.snapshot import snapshot
+from games.models import Table
+from games.models.chat import MAX_LENGTH
+from games.rules.refusal import Refused
 
 
-def table(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-    raise Http404
+@never_cache
+def table(request: HttpRequest, code: str) -> HttpResponse:
+    row = get_object_or_404(Table, code=code)
+    if row.private and not row.play.ending and not request.user.is_authenticated:
+        invitations.invite(request)
+    link = public_link(request, row.get_absolute_url())
+    context = {
+        "table": row,
+        "terms": row.play.terms,
+        "link": link,
+        "qr": segno.make_qr(link).svg_inline(omitsize=True, light="#fff", border=3),
+        "chat_length": MAX_LENGTH,
+        "opening": {
+            "state": snapshot(row.play, time.time()),
+            "you": request.user.get_username() or None,
+            # The browser sits, not the server, so that its seed is in the very first round.
+            "sit": request.session.pop("sit_at", None) == code,
+        },
+    }
+    return render(request, "table/table.html", context)
 
 
-def rematch(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-    raise Http404
+def play_now(request: HttpRequest) -> HttpResponse:
+    """A POST, or the GET that follows the sign-up which a visitor's POST led to."""
+    user = request.user
+    if request.method != "POST" and not request.session.pop("play_now", False):
+        return redirect("lobby")
+    if not isinstance(user, User):
+        request.session["play_now"] = True
+        page = "account_signup" if invitations.may_sign_up(request) else "account_login"
+        return redirect_to_login(request.path, page)
+    try:
+        if user.wallet.balance < tables.BUY_IN and chips.refill_due(user, user.wallet):
+            chips.refill(user)
+            user.wallet.refresh_from_db()
+        return _sit_at(request, tables.play_now(user))
+    except Refused as refusal:
+        messages.error(request, refusal.translated(gettext))
+        return redirect("lobby")
 
 
-def play_now(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-    raise Http404
+@require_POST
+@login_required
+def rematch(request: HttpRequest, code: str) -> HttpResponse:
+    assert isinstance(request.user, User)
+    old = get_object_or_404(Table, code=code)
+    try:
+        new = tables.rematch(code, request.user)
+    except Refused as refusal:
+        messages.error(request, refusal.translated(gettext))
+        return redirect(old)
+    # Nobody is seated under rules that they have not seen.
+    return redirect(new) if new.play.terms.rules_changed else _sit_at(request, new)
 
 
-def balance(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-    raise Http404
+def _sit_at(request: HttpRequest, table: Table) -> HttpResponse:
+    request.session["sit_at"] = table.code
+    return redirect(table)
+
+
+@never_cache
+@login_required
+def balance(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    return JsonResponse({"balance": request.user.wallet.balance})

@@ -1,0 +1,71 @@
+// What the page's own buttons do, as opposed to the game's moves.
+
+import { ask, byId, setText } from "./dom.js";
+import { host, start } from "./hosting.js";
+import { narrow, openTab, selectTab } from "./side.js";
+
+export function act(name, now, send) {
+  const actions = {
+    sit,
+    leave,
+    fold,
+    start,
+    host,
+    invite,
+    add_bot: () => send({ do: "add_bot", level: byId("level").value }),
+    keys: () => ask(byId("keys-dialog")),
+    log: () => openTab("log"),
+    standings: () => openTab("standings"),
+    rules: () => openTab("rules"),
+    rematch: () => byId("rematch").submit(),
+    lobby: () => location.assign(document.querySelector(".brand").href),
+  };
+  (actions[name] ?? (() => send({ do: name })))(now, send);
+}
+
+export function drawActions({ seat, hosting }) {
+  const shown = {
+    host: hosting,
+    top_up: seat?.can_top_up,
+    sit_out: seat && !seat.sitting_out && !seat.leaving,
+    leave: seat && seat.leaving !== "now",
+  };
+  for (const [name, show] of Object.entries(shown)) {
+    for (const button of document.querySelectorAll(`[data-action=${name}]`)) button.hidden = !show;
+  }
+}
+
+async function sit(_now, send) {
+  // On a wide page the rules are already in view.
+  if (narrow.matches && !(await ask(byId("sit-dialog")))) return;
+  send({ do: "sit" });
+  selectTab("log");
+}
+
+async function leave({ player, matchBegun }, send) {
+  const dialog = byId("leave-dialog");
+  for (const part of dialog.querySelectorAll("[data-in-round]")) part.hidden = !player;
+  dialog.querySelector("[data-in-match]").hidden = !matchBegun;
+  const when = player || matchBegun ? await ask(dialog) : "now";
+  if (when) send({ do: "leave", after_round: when === "after_round" });
+}
+
+async function fold({ turn }, send) {
+  const choice = await ask(byId("fold-dialog"));
+  if (choice) send({ do: choice, turn });
+}
+
+function invite() {
+  const [link, copy] = [byId("link"), byId("copy")];
+  setText(copy, gettext("Copy the link"));
+  copy.onclick = async () => {
+    link.select();
+    // Plain HTTP has no clipboard, but the old command still works there.
+    const copied = await (navigator.clipboard?.writeText(link.value).then(
+      () => true,
+      () => false,
+    ) ?? document.execCommand("copy"));
+    setText(copy, copied ? gettext("Copied") : gettext("Copy it from the box"));
+  };
+  ask(byId("invite-dialog"));
+}

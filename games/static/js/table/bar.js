@@ -1,0 +1,84 @@
+// The bar under the felt. When its buttons change their meaning, they all ignore clicks for a moment.
+
+import { byId, drawList, element, setText } from "./dom.js";
+
+const GUARD_MS = 550;
+
+const offered = new WeakMap();
+let meaning = null;
+let guard = null;
+let meaningWhenPressed = null;
+
+export function drawBar({ buttons, amounts }, { turn, enabled, onPress }) {
+  const bar = byId("act");
+  const hadFocus = bar.contains(document.activeElement);
+  const all = [...buttons, ...(amounts ? [...amounts.least, ...amounts.most] : [])];
+  // The dice that are picked change a throw's label, but by the player's own hand.
+  const next = JSON.stringify([
+    all.some((each) => each.move) && turn,
+    all.map((each) => [each.key, each.move?.amount]),
+  ]);
+  if (next !== meaning) {
+    meaning = next;
+    clearTimeout(guard);
+    guard = setTimeout(lower, GUARD_MS);
+    byId("amount").value = "";
+  }
+
+  const draw = (parent, list = []) =>
+    drawList(
+      parent,
+      list,
+      (offer) => makeButton(offer, onPress),
+      (button, offer) => {
+        offered.set(button, offer);
+        setText(button, offer.label);
+        button.classList.toggle("primary", !!offer.primary);
+        button.ariaKeyShortcuts = offer.shortcut ?? null;
+        button.dataset.off = !!offer.disabled || !enabled;
+      },
+    );
+  draw(byId("buttons"), buttons);
+  for (const part of ["least", "typed", "most"]) draw(byId(part), amounts?.[part]);
+  byId("amounts").hidden = !amounts;
+  byId("amount").parentElement.hidden = !amounts?.typed.length;
+  if (amounts) {
+    const { min, max } = amounts;
+    Object.assign(byId("amount"), { min, max, placeholder: `${min}–${max}` });
+  }
+  arm();
+  // The button that had the focus may be gone. Keep the keyboard's place in the page.
+  if (hadFocus && !document.activeElement.closest("#act :not([hidden] *)"))
+    bar.focus({ preventScroll: true });
+}
+
+function lower() {
+  guard = null;
+  arm();
+}
+
+function arm() {
+  for (const button of byId("act").querySelectorAll("button")) {
+    button.ariaDisabled = guard !== null || button.dataset.off === "true";
+  }
+}
+
+function makeButton({ typed }, onPress) {
+  const button = element("button", { className: "button", type: typed ? "submit" : "button" });
+  button.addEventListener("click", (event) => {
+    event.preventDefault();
+    const pressedEarlier = event.detail > 0 && meaningWhenPressed !== meaning;
+    if (button.ariaDisabled === "true" || pressedEarlier) return;
+    const offer = offered.get(button);
+    if (!offer.typed) onPress(offer);
+    else if (byId("amount").reportValidity()) {
+      onPress({ move: { ...offer.move, amount: byId("amount").valueAsNumber } });
+    }
+  });
+  return button;
+}
+
+// A finger may come down on one button and lift from another.
+byId("act").addEventListener("pointerdown", () => {
+  meaningWhenPressed = meaning;
+});

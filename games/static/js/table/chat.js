@@ -1,0 +1,90 @@
+// Chat: saying, muting and reporting. Muting is this browser's own affair.
+
+import { byId, element, setText } from "./dom.js";
+import { addLine, announce } from "./log.js";
+import { recall, remember } from "./memory.js";
+import { logIsSeen } from "./side.js";
+import { fill, listed } from "./words.js";
+
+const lines = () => [...byId("log").querySelectorAll(".said")];
+
+export function startChat(you, send) {
+  const input = byId("say")?.querySelector("input");
+  let unconfirmed = "";
+  byId("say")?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (!send({ do: "say", text: input.value, id: "say" })) return;
+    unconfirmed = input.value;
+    input.value = "";
+  });
+  byId("muted")
+    .querySelector("button")
+    .addEventListener("click", () => setMuted([]));
+  setMuted(recall("muted", []));
+
+  return {
+    onChat({ messages, history }) {
+      const ids = messages.map((message) => String(message.id));
+      if (history) {
+        for (const line of lines()) if (!ids.includes(line.dataset.id)) line.remove();
+      }
+      for (const message of messages) {
+        if (lines().some((line) => line.dataset.id === String(message.id))) continue;
+        const line = addMessage(message, you, send);
+        if (history || line.hidden || message.name === you) continue;
+        announce(fill(gettext("%(name)s says: %(text)s"), message));
+        if (!logIsSeen()) countUnread();
+      }
+    },
+    /** Give a refused message back, so that it need not be typed again. */
+    onRefused() {
+      input.value ||= unconfirmed;
+    },
+  };
+}
+
+function addMessage({ id, name, text }, you, send) {
+  const line = addLine("said", element("b", {}, name), " ", element("bdi", {}, text));
+  Object.assign(line.dataset, { id, name });
+  line.hidden = recall("muted", []).includes(name);
+  if (name === you) return line;
+  const button = (label, onclick) =>
+    element("button", { className: "button small", type: "button", onclick }, label);
+  const summary = element(
+    "summary",
+    { ariaLabel: fill(gettext("Mute or report %(name)s"), { name }) },
+    "⋯",
+  );
+  const more = element(
+    "details",
+    {},
+    summary,
+    button(gettext("Mute"), () => setMuted([...recall("muted", []), name])),
+  );
+  if (you) {
+    more.append(
+      button(gettext("Report"), () => {
+        more.open = false;
+        send({ do: "report", message: id });
+      }),
+    );
+  }
+  line.append(more);
+  return line;
+}
+
+function setMuted(names) {
+  remember("muted", names);
+  for (const line of lines()) line.hidden = names.includes(line.dataset.name);
+  byId("muted").hidden = !names.length;
+  setText(
+    byId("muted").firstElementChild,
+    fill(gettext("Muted: %(names)s"), { names: listed(names) }),
+  );
+}
+
+function countUnread() {
+  const badge = byId("unread");
+  setText(badge, badge.hidden ? 1 : Number(badge.textContent) + 1);
+  badge.hidden = false;
+}

@@ -1,0 +1,84 @@
+// This browser's part in fair dice: it adds a seed, notes what the site promised, and checks it.
+
+import { byId, showText } from "./dom.js";
+import { addLine, roundLink } from "./log.js";
+import { recall, remember } from "./memory.js";
+import { fault, toHex } from "./proof.js";
+import { fill } from "./words.js";
+
+const MOST_NOTES = 60;
+
+let checked = 0;
+let excused = false;
+
+// Notes are `{ commitment, seed, taken }` by table and round, and are shared by this browser's tabs.
+function note(code, number, change = {}) {
+  const notes = recall("promises", {});
+  const key = `${code}/${number}`;
+  const after = { ...change, ...notes[key] }; // What was noted first stands.
+  if (Object.keys(after).length > Object.keys(notes[key] ?? {}).length) {
+    notes[key] = after;
+    remember("promises", Object.fromEntries(Object.entries(notes).slice(-MOST_NOTES)));
+  }
+  return after;
+}
+
+const nextNumber = (round) => (round?.number ?? 0) + 1;
+
+export function seedFor({ table, round }) {
+  const fresh = toHex(crypto.getRandomValues(new Uint8Array(16)));
+  const { seed } = note(table.code, nextNumber(round), { seed: fresh });
+  return { for: table.commitment, value: seed };
+}
+
+export async function watchDice({ table, round, seat, you }) {
+  const next = note(table.code, nextNumber(round), { commitment: table.commitment });
+  if (next.seed && next.seed === seat?.seed) note(table.code, nextNumber(round), { taken: true });
+  if (!round) return;
+
+  const player = round.players.findIndex((each) => each.name === you);
+  const { commitment, seed, taken } = note(
+    table.code,
+    round.number,
+    round.finished ? {} : { commitment: round.commitment },
+  );
+  if (!round.finished) {
+    if (seed && seed === round.players[player]?.seed)
+      note(table.code, round.number, { taken: true });
+    return;
+  }
+  if (checked >= round.number || !commitment) return;
+  checked = round.number;
+  if (!crypto.subtle) return excuse(round);
+
+  const promised = { commitment, player, seed: taken && player >= 0 ? seed : null };
+  const wrong = await fault(round, table.rules.game, promised).catch(() =>
+    gettext("The proof cannot be read."),
+  );
+  if (wrong) return raiseAlarm(round, wrong);
+  const unseeded = player >= 0 && (!seed || round.proof.seeds[player] !== seed);
+  addLine(
+    "good",
+    `✓ ${unseeded ? gettext("Your browser checked those dice, though not seeded by you") : gettext("Your browser checked those dice")}`,
+  );
+}
+
+function raiseAlarm({ number }, wrong) {
+  const text = fill(
+    gettext("The dice of round %(number)s failed your browser's check. %(wrong)s"),
+    { number, wrong },
+  );
+  showText(byId("alarm"), text);
+  addLine("bad", `✗ ${text}`);
+}
+
+function excuse({ number }) {
+  if (excused) return;
+  excused = true;
+  addLine(
+    "",
+    gettext("Without HTTPS your browser cannot check the dice."),
+    " ",
+    roundLink(number, gettext("See the server's check")),
+  );
+}

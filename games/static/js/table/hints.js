@@ -1,0 +1,22 @@
+// Live hints, at tables that have them.
+
+import { fill, spoken } from "./words.js";
+
+const percent = (chance) => `${Math.round(100 * chance)}%`;
+
+export function hintWords(hint, { player }) {
+  const values = { chance: percent(hint.chance), price: percent(hint.price ?? 0) };
+  let text = gettext("Your chance is %(chance)s.");
+  if (hint.price)
+    text = gettext("Calling costs %(price)s of the pot, and your chance is %(chance)s.");
+  if (hint.advice?.do === "stand") text = gettext("Best: stand, to win %(chance)s.");
+  if (hint.advice?.do === "throw") {
+    values.kept = spoken(hint.advice.keep.map((position) => player.dice[position]));
+    text = values.kept
+      ? gettext("Best: keep %(kept)s, to win %(chance)s.")
+      : gettext("Best: throw all five, to win %(chance)s.");
+  }
+  if (hint.side_pot) text += ` ${gettext("That is for a side pot.")}`;
+  if (!hint.exact) text += ` ${gettext("(An estimate.)")}`;
+  return fill(text, values);
+}

@@ -1,0 +1,61 @@
+// The running log of the play, and what is read out to screen readers.
+
+import { byId, element } from "./dom.js";
+import { capital, fill, handWords, moveSentence, resultLines } from "./words.js";
+
+const MOST_LINES = 300;
+
+let logged = null; // The round, as far as it has been logged.
+
+export function announce(text) {
+  const announcer = byId("announcer");
+  announcer.append(element("p", {}, text));
+  if (announcer.children.length > 20) announcer.firstChild.remove();
+}
+
+export function addLine(className, ...children) {
+  const log = byId("log");
+  const following = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+  const line = element("li", { className }, ...children);
+  log.append(line);
+  if (log.children.length > MOST_LINES) log.firstChild.remove();
+  if (following) log.scrollTop = log.scrollHeight;
+  return line;
+}
+
+export function roundLink(number, text) {
+  return element(
+    "a",
+    { href: `${byId("stage").dataset.rounds}${number}/`, target: "_blank" },
+    text,
+  );
+}
+
+/** Add what is new in this round. Nothing is read out for what happened before the page opened. */
+export function logRound(round, you, aloud) {
+  if (!round) return;
+  const say = aloud ? announce : () => {};
+  const before = logged?.number === round.number ? logged : null;
+  logged = round;
+  if (!before) {
+    const heading = fill(gettext("Round %(number)s"), round);
+    addLine("heading", heading);
+    say(heading);
+  }
+  for (const move of round.moves.slice(before?.moves.length ?? 0)) {
+    const sentence = moveSentence(move, round, you);
+    const { dice, hand } = round.players[move.player];
+    addLine("", sentence);
+    say(move.dice === dice ? `${sentence}. ${capital(handWords(hand))}.` : sentence);
+  }
+  if (round.rerolls > (before?.rerolls ?? round.rerolls)) {
+    say(addLine("", gettext("A tie. Those who are level throw again.")).textContent);
+  }
+  if (round.finished && !before?.finished) {
+    for (const { what, why } of resultLines(round, you)) {
+      say(addLine("outcome", element("b", {}, `${what}.`), ` ${why}`).textContent);
+    }
+    if (!round.void)
+      addLine("", roundLink(round.number, fill(gettext("Replay round %(number)s"), round)));
+  }
+}

@@ -1,0 +1,106 @@
+// Which buttons the bar has. A button either has a `move` to send or names an `action`.
+// Moves come only from the snapshot's `legal`, so nothing is offered that the rules forbid.
+
+import { fill } from "./words.js";
+
+const AMOUNTS = {
+  open: [gettext("Open"), gettext("Open for %(amount)s")],
+  bet: [gettext("Bet"), gettext("Bet %(amount)s")],
+  raise: [gettext("Raise"), gettext("Raise %(amount)s")],
+  stake: [gettext("Stake"), gettext("Stake %(amount)s")],
+};
+
+export function offers(now, picked, lastStake) {
+  if (now.yourTurn) return { buttons: moves(now, picked, lastStake), amounts: amounts(now) };
+  return { buttons: (now.table.ending ? afterwards(now) : meanwhile(now)).filter(Boolean) };
+}
+
+function moves({ options, seat }, picked, lastStake) {
+  const buttons = [];
+  const add = (name, label, shortcut, more = {}) => {
+    if (options[name]) buttons.push({ key: name, label, shortcut, move: { do: name }, ...more });
+  };
+  const keep = [...(picked ?? [])].sort();
+  const count = 5 - keep.length;
+  add("stand", gettext("Stand"), "s", { primary: !count });
+  add("throw", throwLabel(picked, count), "t", {
+    move: { do: "throw", keep },
+    primary: !!count,
+    disabled: !count,
+  });
+  add("fold", gettext("Fold"), "f", options.check && { move: null, action: "fold" });
+  add("check", gettext("Check"), "c", { primary: true });
+  if (options.call) {
+    const text =
+      options.call.amount === seat.stack
+        ? gettext("Call %(amount)s, all in")
+        : gettext("Call %(amount)s");
+    add("call", fill(text, options.call), "c", { primary: true });
+  }
+  if (lastStake >= options.stake?.min && lastStake <= options.stake.max) {
+    const move = { do: "stake", amount: lastStake };
+    add("stake", fill(gettext("Same stake again: %(amount)s"), move), "a", { move, primary: true });
+  }
+  return buttons;
+}
+
+function throwLabel(picked, count) {
+  if (!picked || !count) return gettext("Throw");
+  return fill(ngettext("Throw %(count)s die", "Throw %(count)s dice", count), { count });
+}
+
+function amounts({ options }) {
+  const name = Object.keys(AMOUNTS).find((each) => options[each]);
+  if (!name) return null;
+  const { min, max } = options[name];
+  const [verb, text] = AMOUNTS[name];
+  const button = (key, amount, shortcut) => ({
+    key,
+    shortcut,
+    label: fill(text, { amount }),
+    move: { do: name, amount },
+  });
+  return {
+    min,
+    max,
+    least: [button("least", min, "l")],
+    typed: max > min + 1 ? [{ key: "typed", label: verb, move: { do: name }, typed: true }] : [],
+    most: max > min ? [button("most", max, "m")] : [],
+  };
+}
+
+function meanwhile({ table, seat, seats, options, hosting, canSit, you, inPlay }) {
+  const action = (key, label, primary) => ({ key, label, primary, action: key });
+  const waiting = table.status === "waiting";
+  const stays = seat && !seat.leaving && !seat.sitting_out;
+  const low = seat?.can_top_up && !inPlay && seat.stack <= table.buy_in / 2;
+  return [
+    hosting &&
+      waiting &&
+      table.open_seats.length > 0 &&
+      seats.length < table.seats &&
+      action("add_bot", gettext("Add a bot")),
+    hosting && table.pause > 0 && !inPlay && action("resume", gettext("Resume"), true),
+    hosting && !table.started && seats.length > 1 && action("start", gettext("Start"), !!seat),
+    (low || (seat?.can_top_up && !seat.stack)) && action("top_up", gettext("Top up"), !seat.stack),
+    seat && !stays && action("sit_in", seat.leaving ? gettext("Stay") : gettext("Come back"), true),
+    you && canSit && action("sit", fill(gettext("Sit down for %(buy_in)s"), table), true),
+    options.ready && {
+      key: "ready",
+      label: gettext("Ready"),
+      shortcut: "r",
+      move: { do: "ready" },
+      primary: true,
+    },
+  ];
+}
+
+function afterwards({ table, standings, you, matchBegun }) {
+  const played = standings.some((row) => row.name === you);
+  const label = table.rematch ? gettext("Join the rematch") : gettext("Rematch");
+  return [
+    standings.length > 0 && { key: "standings", label: gettext("Standings"), action: "standings" },
+    { key: "lobby", label: gettext("Lobby"), action: "lobby" },
+    matchBegun && played && { key: "rematch", label, action: "rematch", primary: true },
+  ];
+}

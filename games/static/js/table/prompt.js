@@ -1,0 +1,133 @@
+// What the bar under the felt says: `[headline, detail]`.
+
+import { called, capital, chips, fill, handWords, listed } from "./words.js";
+
+export function prompt(now, picked) {
+  if (now.table.ending) return ended(now);
+  if (now.yourTurn) return yourTurn(now, picked);
+  if (!now.seat) return watching(now);
+  const own = aboutYou(now);
+  const [headline, detail] = now.inPlay ? othersTurn(now) : between(now);
+  return [headline, own ?? detail];
+}
+
+function yourTurn(now, picked) {
+  const { options, player, table, round } = now;
+  const beat = toBeat(now);
+  if (options.stake) return [gettext("Your stake"), banker(now)];
+  if (options.open) return [gettext("You open"), gettext("Everyone must match your bet.")];
+  if (options.call) return [fill(gettext("%(amount)s to call"), options.call), beat];
+  if (options.check) return [gettext("Check or bet"), beat];
+
+  const values = { number: player.throws + 1, throws: table.rules.throws };
+  let headline =
+    values.throws > 1 ? gettext("Your throw, %(number)s of %(throws)s") : gettext("Your throw");
+  if (round.rerolls) headline = `${gettext("A tie.")} ${headline}`;
+  let advice = "";
+  if (picked?.size === 5) advice = gettext("To keep all five, stand.");
+  else if (picked && table.rules.kept_dice === "locked")
+    advice = gettext("Pick dice to keep. They stay kept.");
+  else if (picked) advice = gettext("Pick dice to keep.");
+  return [fill(headline, values), `${beat} ${advice}`.trim()];
+}
+
+function othersTurn(now) {
+  const { round, legal } = now;
+  const names = round.players.filter((player) => player.seat in legal).map((player) => player.name);
+  const who =
+    names.length > 2 ? fill(gettext("%(count)s players"), { count: names.length }) : listed(names);
+  let headline =
+    round.phase === "stakes" ? gettext("Waiting for %(who)s to stake") : gettext("%(who)s to move");
+  if (round.rerolls) headline = `${gettext("A tie.")} ${headline}`;
+  return [fill(headline, { who }), round.phase === "stakes" ? banker(now) : toBeat(now)];
+}
+
+function banker({ round, you }) {
+  const { name } = round.players[0];
+  return name === you
+    ? gettext("You hold the bank.")
+    : fill(gettext("%(name)s holds the bank."), { name });
+}
+
+function toBeat({ round, you, yourTurn }) {
+  if (!round.to_beat) return "";
+  const rival = round.players[round.to_beat.player];
+  const values = { hand: handWords(rival.hand), who: called(rival.name, you) };
+  let text = gettext("%(hand)s to beat (%(who)s).");
+  if (round.to_beat.tied) text = gettext("Level with %(hand)s (%(who)s).");
+  if (round.to_beat.beaten) {
+    text = yourTurn
+      ? gettext("You are ahead of %(hand)s (%(who)s).")
+      : gettext("Ahead of %(hand)s (%(who)s).");
+  }
+  return capital(fill(text, values));
+}
+
+function aboutYou({ seat, player, matchBegun, inPlay, table }) {
+  if (seat.leaving) return gettext("You leave when this round ends.");
+  if (seat.sitting_out && matchBegun)
+    return gettext("You are sitting out, so the table moves for you.");
+  if (seat.sitting_out)
+    return gettext("You are sitting out. After ten minutes you lose your seat.");
+  if (!player && !seat.stack) return gettext("You are out of chips.");
+  if (inPlay && !player) return gettext("You will be dealt into the next round.");
+  if (inPlay && table.last_round) return gettext("The host has made this the last round.");
+  if (inPlay && table.pause) return gettext("The game pauses after this round.");
+}
+
+function between({ table, seats, hosting, round }) {
+  if (table.status === "playing") {
+    if (table.pause) return [gettext("The host has paused the game"), gettext("Play goes on in")];
+    const text = table.rounds
+      ? gettext("Round %(number)s of %(rounds)s is over")
+      : gettext("Round %(number)s is over");
+    return [
+      fill(text, { number: round.number, rounds: table.rounds }),
+      gettext("The next begins in"),
+    ];
+  }
+  if (table.started || seats.length < 2) {
+    const advice = hosting
+      ? gettext("Invite a friend, or add a bot.")
+      : gettext("Invite a friend.");
+    return [gettext("Waiting for players"), advice];
+  }
+  const count = fill(gettext("%(taken)s of %(seats)s seats are taken."), {
+    taken: seats.length,
+    seats: table.seats,
+  });
+  if (hosting) return [gettext("Start when you are ready"), count];
+  const text = table.private
+    ? gettext("Waiting for %(host)s to start")
+    : gettext("Waiting for a full table");
+  return [fill(text, table), count];
+}
+
+function watching(now) {
+  const { table, canSit, inPlay, matchBegun } = now;
+  const notes = [];
+  if (table.rules_changed && canSit)
+    notes.push(gettext("The house rules have changed since the last match."));
+  if (inPlay) notes.push(`${othersTurn(now)[0]}.`, toBeat(now));
+  else if (canSit) notes.push(fill(gettext("The buy-in is %(buy_in)s chips."), table));
+  if (table.hints && canSit) notes.push(gettext("Live hints are on."));
+  const full = matchBegun ? gettext("You are watching a match") : gettext("This table is full");
+  return [canSit ? gettext("There is a seat for you") : full, notes.join(" ")];
+}
+
+function ended({ table, standings, you, matchBegun }) {
+  if (table.ending === "admin")
+    return [gettext("An admin closed this table"), gettext("Every chip has gone home.")];
+  if (table.ending === "idle")
+    return [gettext("This table stood idle, and closed"), gettext("Every chip has gone home.")];
+  const yours = standings.find((row) => row.name === you);
+  const paid = yours
+    ? fill(gettext("%(chips)s chips went back to your wallet."), { chips: chips(yours.chips) })
+    : gettext("Everyone has been paid out.");
+  const detail = table.rematch ? `${paid} ${gettext("A rematch is on.")}` : paid;
+  if (!matchBegun) return [gettext("The host ended the game"), detail];
+  const first = standings.filter((row) => row.place === 1);
+  const text =
+    first.length > 1 ? gettext("%(who)s shared the match") : gettext("%(who)s won the match");
+  return [fill(text, { who: listed(first.map((row) => called(row.name, you))) }), detail];
+}

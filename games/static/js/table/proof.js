@@ -1,0 +1,42 @@
+// Checking a finished round's dice against its secret and seeds.
+
+const FACES = { poker_dice: "AKQJT9", klondike: "165432" };
+
+export const toHex = (bytes) =>
+  [...new Uint8Array(bytes)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+
+/** What is wrong with the round, in words, or nothing. `seed` is one that the server took. */
+export async function fault(round, game, { commitment, player, seed }) {
+  const secret = Uint8Array.from(round.proof.secret.match(/../g) ?? [], (pair) =>
+    parseInt(pair, 16),
+  );
+  if (toHex(await crypto.subtle.digest("SHA-256", secret)) !== commitment) {
+    return gettext("The secret is not the one that the site committed to.");
+  }
+  if (seed && round.proof.seeds[player] !== seed) {
+    return gettext("The site took your seed, but did not use it.");
+  }
+  const key = await crypto.subtle.importKey(
+    "raw",
+    secret,
+    { name: "HMAC", hash: "SHA-256" },
+    false,
+    ["sign"],
+  );
+  const throws = round.players.map(() => 0);
+  const dice = round.players.map(() => []);
+  for (const move of round.moves.filter((each) => each.do === "throw")) {
+    for (let position = 0; position < 5; position++) {
+      if (move.keep?.includes(position)) continue;
+      const text = `${round.proof.seeds.join(",")}:${move.player}:${throws[move.player]}:${position}`;
+      const digest = await crypto.subtle.sign("HMAC", key, new TextEncoder().encode(text));
+      dice[move.player][position] = FACES[game][BigInt(`0x${toHex(digest)}`) % 6n];
+    }
+    throws[move.player]++;
+    if (dice[move.player].join("") !== move.dice) return wrongDie();
+  }
+  if (round.players.some((each, number) => (each.dice ?? "") !== dice[number].join("")))
+    return wrongDie();
+}
+
+const wrongDie = () => gettext("A die does not follow from the secret and the seeds.");

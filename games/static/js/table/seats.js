@@ -1,0 +1,116 @@
+// One seat on the felt: who it is, their dice, and what they last did.
+
+import { byId, drawList, element, setText, showText } from "./dom.js";
+import {
+  called,
+  capital,
+  chips,
+  handWords,
+  moveNote,
+  outcomeWords,
+  signed,
+  spoken,
+} from "./words.js";
+
+const LEVELS = { easy: gettext("easy"), steady: gettext("steady"), sharp: gettext("sharp") };
+
+/** Everyone to draw, round the table from `you`: those seated, and any who played and left. */
+export function sitters({ table, seats, round, legal, standings = [] }, you) {
+  const players = round?.players ?? [];
+  const gone = players
+    .filter(
+      (player) => !seats.some((seat) => seat.seat === player.seat || seat.name === player.name),
+    )
+    .map(({ seat, name }) => {
+      const stack = standings.find((row) => row.name === name)?.chips ?? 0;
+      return { seat, name, stack, gone: true };
+    });
+  const all = [...seats.filter((seat) => seat.seat < table.seats || seat.name === you), ...gone]
+    .map((seat) => {
+      const number = players.findIndex((player) => player.name === seat.name);
+      const moving = seat.seat in legal && !round?.finished;
+      return { ...seat, key: seat.name, number, player: players[number], moving };
+    })
+    .sort((one, other) => one.seat - other.seat);
+  const first = Math.max(
+    0,
+    all.findIndex((seat) => seat.name === you),
+  );
+  return [...all.slice(first), ...all.slice(0, first)];
+}
+
+/** What each of a player's five dice shows. */
+export function diceOf(player, round) {
+  return Array.from({ length: 5 }, (_, position) => {
+    const face = player?.dice?.[position] ?? "";
+    return {
+      key: position,
+      face,
+      kept: !!face && !round.finished && player.kept.length < 5 && player.kept.includes(position),
+      lit: !!face && player.won && player.hand.faces.includes(face),
+      faded: !!face && (player.folded || !player.throws),
+    };
+  });
+}
+
+export function drawDie(node, { face, kept, lit, faded }) {
+  node.dataset.face = face;
+  for (const [name, on] of Object.entries({ kept, lit, faded })) node.classList.toggle(name, on);
+}
+
+export function drawSeats(list, seats, state, viewer) {
+  drawList(list, seats, makeSeat, (node, seat) => drawSeat(node, seat, state, viewer));
+}
+
+function makeSeat({ name, bot }) {
+  const node = byId("seat").content.firstElementChild.cloneNode(true);
+  const face = node.querySelector(".face");
+  face.textContent = bot ? "⚄" : name[0].toUpperCase();
+  const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 7);
+  face.style.setProperty("--hue", hue);
+  return node;
+}
+
+function drawSeat(node, seat, state, { you, here }) {
+  const { player } = seat;
+  const part = (name) => node.querySelector(`.${name}`);
+  const away = !!here && !seat.bot && !seat.gone && seat.name !== you && !here.includes(seat.name);
+  node.classList.toggle("moving", seat.moving);
+  node.classList.toggle("won", !!player?.won);
+  setText(part("name"), called(seat.name, you));
+  showText(part("mark"), mark(seat, state, away));
+  setText(part("stack").firstChild, chips(seat.stack));
+  setText(part("hand"), player?.hand ? capital(handWords(player.hand)) : "");
+  setText(part("note"), note(seat, state));
+  part("paid").hidden = !player?.paid || state.round.finished;
+  setText(part("amount"), player?.paid ?? "");
+  part("clock").hidden = !seat.moving || typeof state.due_in !== "number";
+  part("dice").ariaLabel = player?.dice ? spoken(player.dice) : gettext("No dice yet");
+  const makeDie = () => element("span", { className: "die" });
+  drawList(part("dice"), diceOf(player, state.round), makeDie, drawDie);
+}
+
+function mark(seat, { table }, away) {
+  const banks = seat.number === 0 && table.rules.style === "bank";
+  const marks = [banks && gettext("bank"), away && gettext("away")].filter(Boolean);
+  if (marks.length) return marks.join(", ");
+  return seat.name === table.host && !table.started ? gettext("host") : LEVELS[seat.level];
+}
+
+function note(seat, { table, round }) {
+  const { player } = seat;
+  if (player && round.finished && !round.void) {
+    const stake = round.stakes.find((each) => each.player === seat.number);
+    const result = stake ? outcomeWords(stake) : signed(player.net);
+    if (seat.gone && !table.ending) return `${result} · ${gettext("left")}`;
+    return seat.ready ? `${result} ✓` : result;
+  }
+  if (player?.folded) return gettext("Folded");
+  if (seat.leaving) return gettext("Leaving");
+  if (seat.moving) return gettext("To move");
+  if (seat.sitting_out) return gettext("Sitting out");
+  if (!player) return seat.stack ? (round ? gettext("Next round") : "") : gettext("No chips");
+  if (!seat.stack) return gettext("All in");
+  const last = round.moves.findLast((move) => move.player === seat.number);
+  return last ? moveNote(last) : "";
+}

@@ -1,0 +1,67 @@
+// The connection to a table, which mends itself.
+
+const SILENCE_MS = 9000; // The server beats every three seconds.
+const MOST_WAIT_MS = 5000;
+
+export class TableSocket {
+  live = false;
+  #socket;
+  #heard = 0;
+  #failures = 0;
+  #retry;
+
+  constructor(code, { onFrame, onChange }) {
+    this.url = `${location.origin.replace("http", "ws")}/ws/tables/${code}/`;
+    this.onFrame = onFrame;
+    this.onChange = onChange;
+    this.#open();
+    setInterval(() => this.#dropIfSilent(), 1000);
+    addEventListener("online", () => this.#wake());
+    addEventListener("offline", () => this.#drop());
+    document.addEventListener("visibilitychange", () => this.#wake());
+  }
+
+  /** Nothing is ever queued: by the time it went, it would answer a table that has moved on. */
+  send(message) {
+    this.#dropIfSilent();
+    if (this.live) this.#socket.send(JSON.stringify(message));
+    return this.live;
+  }
+
+  #open() {
+    clearTimeout(this.#retry);
+    this.#heard = Date.now();
+    this.#socket = new WebSocket(this.url);
+    this.#socket.onclose = () => this.#drop();
+    this.#socket.onmessage = ({ data }) => {
+      const frame = JSON.parse(data);
+      this.#heard = Date.now();
+      const wakes = frame.type === "state" && !this.live;
+      if (wakes) [this.live, this.#failures] = [true, 0];
+      this.onFrame(frame);
+      if (wakes) this.onChange();
+    };
+  }
+
+  #drop() {
+    if (!this.#socket) return;
+    this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.close();
+    this.#socket = null;
+    this.live = false;
+    // Random, so that a restarted server does not get everybody back at the same instant.
+    const wait = Math.min(250 * 2 ** this.#failures++, MOST_WAIT_MS) * (0.5 + Math.random() / 2);
+    this.#retry = setTimeout(() => this.#open(), wait);
+    this.onChange();
+  }
+
+  #dropIfSilent() {
+    if (Date.now() - this.#heard > SILENCE_MS) this.#drop();
+  }
+
+  #wake() {
+    if (document.hidden) return;
+    this.#dropIfSilent();
+    if (!this.#socket) this.#open();
+  }
+}
