@@ -11,6 +11,7 @@ from games.strategy.keeps import FIRST_THROW, Chances
 from games.strategy.ranking import ranking
 from games.strategy.turn import Outlook, Turn, plan
 
+AMBITION = 20  # A good hand beats this many first throws. Aiming lower gave larger errors.
 # Gauss-Legendre points on 0 to 1. Five are exact for a product of nine opponents.
 _POINTS, _WEIGHTS = np.polynomial.legendre.leggauss(5)
 POINTS, WEIGHTS = (_POINTS + 1) / 2, _WEIGHTS / 2
@@ -30,7 +31,7 @@ def outlook(rules: HouseRules, turns: tuple[Turn, ...]) -> Outlook:
         return np.asarray(others @ WEIGHTS)[:, None]
 
     # Everyone first aims for a good hand, and then answers the others' aims, the mover last.
-    good_hand = (beats @ FIRST_THROW)[:, None] ** 8
+    good_hand = (beats @ FIRST_THROW)[:, None] ** AMBITION
     plans = [plan(turn, good_hand, rules.kept_dice) for turn in turns]
     fields = [beaten(each.endings) for each in plans]
     mover = max(players, key=lambda player: turns[player].throws)
