@@ -1,0 +1,89 @@
+"""Whether each level of bot beats the one below: `python -m benchmarks.bots`.
+
+Every deal is played twice, with the seats swapped and the same dice for each seat, so that most of
+the luck cancels.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from math import sqrt
+from random import Random
+from statistics import fmean, stdev
+
+from games.rules import flow
+from games.rules.fair import Proof
+from games.rules.house_rules import read_rules
+from games.rules.moves import Choice, Do, Move, Range
+from games.rules.round import Phase, Round
+from games.strategy.bots import Level, choose
+
+DEALS = 3000
+STACK = 100
+
+Strategy = Callable[[Round, int, Random], Choice]
+
+
+def bot(level: Level) -> Strategy:
+    return lambda round, player, random: choose(round, player, level, random)
+
+
+def always(*preferred: Do, throws: Level = Level.SHARP) -> Strategy:
+    """Throws as a bot does, and makes the first of these bets that it may, for the most."""
+
+    def strategy(round: Round, player: int, random: Random) -> Choice:
+        if round.phase is not Phase.BETS:
+            return choose(round, player, throws, random)
+        options = flow.legal(round)[player]
+        do = next(do for do in preferred if do in options)
+        option = options[do]
+        return Choice(do, amount=option.max if isinstance(option, Range) else 0)
+
+    return strategy
+
+
+STRATEGIES: dict[str, Strategy] = {
+    **{level: bot(level) for level in Level},
+    "always-call": always(Do.CALL, Do.CHECK),
+    "always-raise": always(Do.RAISE, Do.BET, Do.CALL),
+}
+MATCHES = [
+    ("pot", "steady", "easy"),
+    ("pot", "sharp", "steady"),
+    ("betting", "steady", "easy"),
+    ("betting", "sharp", "steady"),
+    ("betting", "sharp", "always-call"),
+    ("betting", "sharp", "always-raise"),
+]
+
+
+def play(round: Round, seats: Sequence[Strategy], random: Random) -> Iterator[Round]:
+    """The round as given, and after each move. The dice depend on `random` alone."""
+    proof = Proof(random.randbytes(32).hex(), ("",) * len(seats))
+    yield round
+    while not round.finished:
+        player = round.waiting[0]
+        choice = seats[player](round, player, random)
+        dice = proof.dice(round, player, choice) if choice.do is Do.THROW else ""
+        round = flow.apply(round, Move(player, choice, dice))
+        yield round
+
+
+def winnings(style: str, ours: Strategy, theirs: Strategy, deal: int) -> float:
+    start = flow.begin(read_rules({"game": "poker_dice", "style": style}), [STACK] * 2)
+    *_, going_first = play(start, [ours, theirs], Random(deal))
+    *_, going_second = play(start, [theirs, ours], Random(deal))
+    return (going_first.net(0) + going_second.net(1)) / 2
+
+
+def main() -> None:
+    wall, cpu = time.perf_counter(), time.process_time()
+    print(f"Chips won in a round, with the 95% interval, over {2 * DEALS} rounds each")
+    for style, ours, theirs in MATCHES:
+        won = [winnings(style, STRATEGIES[ours], STRATEGIES[theirs], deal) for deal in range(DEALS)]
+        margin = 1.96 * stdev(won) / sqrt(DEALS)
+        print(f"{style:8} {ours:6} against {theirs:12} {fmean(won):+.3f} ± {margin:.3f}")
+    print(f"{time.perf_counter() - wall:.0f} s, {time.process_time() - cpu:.0f} s of CPU")
+
+
+if __name__ == "__main__":
+    main()
