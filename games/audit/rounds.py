@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from django.db.models import F
+from django.db.models import Prefetch
 from django.utils.translation import gettext as _
 
-from games.models import Round
+from games.models import Round, Table
 from games.rules import round as rules
 from games.rules.record import read_record, replay
 from games.rules.refusal import Refused
@@ -14,11 +14,12 @@ BATCH = 500
 
 
 def faults() -> Iterator[str]:
-    rows = Round.objects.annotate(code=F("table__code")).prefetch_related("players__bets")
+    tables = Prefetch("table", Table.objects.only("code", "private"))
+    rows = Round.objects.prefetch_related(tables, "players__bets")
     for row in rows.order_by("id").iterator(BATCH):
         for fault in _faults(row):
             text = _("Table %(code)s, round %(number)s: %(fault)s")
-            yield text % {"code": row.code, "number": row.number, "fault": fault}
+            yield text % {"code": row.table.code, "number": row.number, "fault": fault}
 
 
 def _faults(row: Round) -> Iterator[str]:
@@ -35,21 +36,29 @@ def _faults(row: Round) -> Iterator[str]:
         yield _("Its game is not the one in its record.")
     if _stored_players(row) != _replayed_players(record.round):
         yield _("Its players' dice, hands or winnings differ from the replay.")
+    repeated = {(p.table_id, p.game, p.private, p.ended_at) for p in row.players.all()}
+    if repeated - {(row.table_id, record.round.rules.game, row.table.private, row.ended_at)}:
+        yield _("Its players are filed under another table, game, privacy or time.")
     if _stored_bets(row) != [(bet.player, bet.kind, bet.amount) for bet in record.round.bets]:
         yield _("Its bets differ from the replay.")
 
 
-def _stored_players(row: Round) -> dict[int, tuple[str, str, int, bool]]:
-    return {p.position: (p.dice, p.hand, p.net, p.won) for p in row.players.all()}
+def _stored_players(row: Round) -> dict[int, tuple[object, ...]]:
+    return {
+        p.position: (p.dice, p.hand, p.net, p.won, p.folded, p.returned) for p in row.players.all()
+    }
 
 
-def _replayed_players(round: rules.Round) -> dict[int, tuple[str, str, int, bool]]:
+def _replayed_players(round: rules.Round) -> dict[int, tuple[object, ...]]:
+    returned = dict([round.returned] if round.returned and round.finished else [])
     return {
         position: (
             player.dice,
             round.hand(position).kind if player.dice else "",
             round.net(position) if round.finished else 0,
             round.won(position),
+            player.folded,
+            returned.get(position, 0),
         )
         for position, player in enumerate(round.players)
     }

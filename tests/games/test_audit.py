@@ -178,6 +178,11 @@ def test_a_record_that_does_not_replay(table, edit, fault):
             {"won": True},
             "Its players' dice, hands or winnings differ from the replay.",
         ),
+        (
+            RoundPlayer,
+            {"private": True},
+            "Its players are filed under another table, game, privacy or time.",
+        ),
         (Bet, {"amount": 4}, "Its bets differ from the replay."),
     ],
 )
