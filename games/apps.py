@@ -16,5 +16,7 @@ class GamesConfig(AppConfig):
 def furnish(apps: Any = None, **kwargs: Any) -> None:
     """Give a new site its first rows. A data migration's would not outlive a flush."""
     from games.models.first_variants import make_first_variants
+    from games.models.moderators import make_moderators
 
     make_first_variants(apps)
+    make_moderators(apps)

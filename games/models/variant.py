@@ -5,8 +5,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.models import labels
+from games.models.impossible_rules import causes
 from games.rules.house_rules import HouseRules, read_rules
-from games.rules.refusal import Refused
 
 MOST_STAKE = 1_000_000
 
@@ -135,8 +135,7 @@ class Variant(models.Model):
 
     def rules(self, **hosts_choices: int) -> HouseRules:
         """Raises `Refused`, just as `replay` would."""
-        own = {key: getattr(self, key) for key in HouseRules.__dataclass_fields__}
-        return read_rules(own | hosts_choices)
+        return read_rules(self._given() | hosts_choices)
 
     def rules_near(self, min_bet: int, max_bet: int | None = None, **more: int) -> HouseRules:
         """With the stakes brought into range. The limit follows the stake unless it is given."""
@@ -146,12 +145,17 @@ class Variant(models.Model):
         return self.rules(min_bet=min_bet, max_bet=max_bet, **more)
 
     def clean(self) -> None:
-        try:
-            self.rules()
-        except Refused as refusal:
-            key = str(refusal.values["key"])
-            raise ValidationError({key: refusal.translated(gettext)}) from None
-        if self.least_stake and self.least_stake > self.min_bet:
-            raise ValidationError({"least_stake": _("This must not be above the stake.")})
-        if self.most_stake is not None and self.most_stake < self.max_bet:
-            raise ValidationError({"most_stake": _("This must not be below the limit.")})
+        errors = causes(self._given())
+        if "min_bet" not in errors and self.least_stake and self.least_stake > self.min_bet:
+            errors["least_stake"] = gettext("This must not be above the stake.")
+        if (
+            "max_bet" not in errors
+            and self.most_stake is not None
+            and self.most_stake < self.max_bet
+        ):
+            errors["most_stake"] = gettext("This must not be below the limit.")
+        if errors:
+            raise ValidationError(errors)
+
+    def _given(self) -> dict[str, object]:
+        return {key: getattr(self, key) for key in HouseRules.__dataclass_fields__}

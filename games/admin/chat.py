@@ -1,0 +1,107 @@
+"""Chat messages, and the reports on them."""
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.actions import chat
+from games.admin import links
+from games.admin.acting import ActingAdmin
+from games.admin.long_lists import ByUserOrTable
+from games.models import Message, Report, Table
+
+
+class ChatAdmin(ActingAdmin, ByUserOrTable):
+    def has_hide_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("games.hide_message")
+
+
+@admin.register(Message)
+class MessageAdmin(ChatAdmin):
+    list_display = ["text", "by", "at", "said_at", "shown"]
+    list_filter = ["hidden", "said_at"]
+    fields = ["text", "author", "table", "said_at", "shown"]
+    actions = ["hide"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
+        return Message.objects.select_related("author", "table").defer("table__state")
+
+    def of_user(self, user: User) -> Q:
+        return Q(author=user)
+
+    def at_table(self, table: Table) -> Q:
+        return Q(table=table)
+
+    @admin.display(description=_("author"))
+    def by(self, message: Message) -> str:
+        return links.to_row(message.author)
+
+    @admin.display(description=_("table"))
+    def at(self, message: Message) -> str:
+        return links.to_row(message.table)
+
+    @admin.display(description=_("shown"), boolean=True)
+    def shown(self, message: Message) -> bool:
+        return not message.hidden
+
+    def fitting_actions(self, request: HttpRequest, obj: Message) -> list[str]:
+        return [] if obj.hidden else ["hide"]
+
+    @admin.action(description=_("Hide the message"), permissions=["hide"])
+    def hide(self, request: HttpRequest, messages: QuerySet[Message]) -> HttpResponse:
+        return self.act(request, messages, _hide)
+
+
+@admin.register(Report)
+class ReportAdmin(ChatAdmin):
+    list_display = ["message", "author", "table", "reporter", "made_at", "outcome"]
+    list_filter = ["open"]
+    fields = ["message", "author", "table", "reporter", "made_at", "outcome"]
+    actions = ["hide", "dismiss"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
+        reports = Report.objects.select_related("reporter", "message__author", "message__table")
+        return reports.defer("message__table__state")
+
+    def of_user(self, user: User) -> Q:
+        return Q(message__author=user) | Q(reporter=user)
+
+    def at_table(self, table: Table) -> Q:
+        return Q(message__table=table)
+
+    @admin.display(description=_("author"))
+    def author(self, report: Report) -> str:
+        return links.to_row(report.message.author)
+
+    @admin.display(description=_("table"))
+    def table(self, report: Report) -> str:
+        return links.to_row(report.message.table)
+
+    @admin.display(description=_("outcome"))
+    def outcome(self, report: Report) -> str:
+        if report.open:
+            return gettext("Open")
+        return gettext("Message hidden") if report.message.hidden else gettext("Dismissed")
+
+    def fitting_actions(self, request: HttpRequest, obj: Report) -> list[str]:
+        return ["hide", "dismiss"] if obj.open else []
+
+    @admin.action(description=_("Hide the message"), permissions=["hide"])
+    def hide(self, request: HttpRequest, reports: QuerySet[Report]) -> HttpResponse:
+        return self.act(request, reports, lambda report: _hide(report.message))
+
+    @admin.action(description=_("Dismiss the report"), permissions=["hide"])
+    def dismiss(self, request: HttpRequest, reports: QuerySet[Report]) -> HttpResponse:
+        def dismiss(report: Report) -> str:
+            Report.objects.filter(id=report.id).update(open=False)
+            return gettext("Dismissed the report.")
+
+        return self.act(request, reports, dismiss)
+
+
+def _hide(message: Message) -> str:
+    chat.hide(Message.objects.filter(id=message.id))
+    return gettext("Hid the message.")

@@ -1,0 +1,25 @@
+"""Everything that admins have done, in one list."""
+
+from django.contrib import admin
+from django.contrib.admin.models import LogEntry
+from django.utils.translation import gettext_lazy as _
+
+from games.admin.long_lists import LongList
+
+
+@admin.register(LogEntry)
+class LogAdmin(LongList):
+    list_display = ["action_time", "user", "kind", "object_repr", "what"]
+    fields = ["action_time", "user", "kind", "object_repr", "what"]
+    list_display_links = None
+    list_select_related = ["user", "content_type"]
+    search_fields = ["user__username__iexact", "object_repr"]
+    search_help_text = _("An admin's whole name, or part of the name of what they changed.")
+
+    @admin.display(description=_("kind"))
+    def kind(self, entry: LogEntry) -> str:
+        return entry.content_type.name if entry.content_type else ""
+
+    @admin.display(description=_("what was done"))
+    def what(self, entry: LogEntry) -> str:
+        return entry.get_change_message() or entry.get_action_flag_display()

@@ -1,0 +1,71 @@
+"""Lists that are as quick with millions of rows as with ten: nothing is counted or skipped over."""
+
+import operator
+from functools import reduce
+from typing import Any
+
+from django.contrib.admin.views.main import PAGE_VAR, ChangeList
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.admin.base import ReadOnlyAdmin
+from games.models import Table
+
+
+class NewestFirst(ChangeList):
+    """Pages by key: the page's number is the id that its rows come before."""
+
+    def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
+        return ["-id"]
+
+    def get_results(self, request: HttpRequest) -> None:
+        paged = PAGE_VAR in request.GET
+        rows = self.queryset.filter(id__lt=self.page_num) if paged else self.queryset
+        found = list(rows[: self.list_per_page + 1])
+        self.result_list = page = found[: self.list_per_page]
+        self.newest_link = paged and self.get_query_string()
+        self.older_link = len(found) > len(page) and self.get_query_string({PAGE_VAR: page[-1].id})
+        # To the rest of Django, this page is the whole list.
+        self.result_count = self.full_result_count = len(page)
+        self.can_show_all = self.multi_page = self.show_full_result_count = False
+        self.show_admin_actions = bool(page)
+
+
+class LongList(ReadOnlyAdmin):
+    change_list_template = "admin/long_list.html"
+    list_per_page = 50
+    sortable_by = ()
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return NewestFirst
+
+
+class ByUserOrTable(LongList):
+    """Looks up the user or the table first, so that the list itself is read from an index."""
+
+    search_help_text = _("A user's whole name, or a table's code.")
+
+    def of_user(self, user: User) -> Q:
+        raise NotImplementedError
+
+    def at_table(self, table: Table) -> Q:
+        raise NotImplementedError
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        if not (term := search_term.strip().lower()):
+            return queryset, False
+        tables = Table.objects.filter(code=term).defer("state")
+        found = [*map(self.of_user, users_named(term)), *map(self.at_table, tables)]
+        if not found:
+            return queryset.none(), False
+        return queryset.filter(reduce(operator.or_, found)), len(found) > 1
+
+
+def users_named(name: str) -> QuerySet[User]:
+    """`iexact` would miss the index, which is on the name in lower case."""
+    return User.objects.alias(name=Lower("username")).filter(name=name.lower())

@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+
+from accounts.models import SiteSettings
+from games.admin.base import Admin
+
+
+@admin.register(SiteSettings)
+class SiteSettingsAdmin(Admin):
+    """There is one row, which need not have been saved yet, so its page stands in for the list."""
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return self.change_view(request, "1")
+
+    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> SiteSettings:
+        return SiteSettings.load()
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: SiteSettings | None = None) -> bool:
+        return False

@@ -1,0 +1,98 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.actions.change import change
+from games.admin import links
+from games.admin.acting import ActingAdmin, ReasonForm
+from games.admin.long_lists import LongList, users_named
+from games.admin.rounds import WithRounds
+from games.models import Seat, Table, plain_words
+from games.play.commands.site import Close
+from games.play.lineup import Status
+
+SEATS_SHOWN = 30
+
+
+@admin.register(Table)
+class TableAdmin(ActingAdmin, WithRounds, LongList):
+    """`state` holds the secret, so it is in no column, field, filter or search."""
+
+    change_form_template = "admin/games/table/change_form.html"
+    list_display = [
+        "name",
+        "variant",
+        "status",
+        "private",
+        "chips",
+        "host",
+        "made_at",
+        "its_rounds",
+    ]
+    list_filter = ["status", "game", "private", "variant"]
+    search_help_text = _(
+        "A table's code, a user's whole name, or part of the name of a table that is not finished."
+    )
+    fields = ["code", "variant", "rules", "status", "private", "chips", "made_by", "made_at"]
+    actions = ["close"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
+        return Table.objects.defer("state").select_related("variant", "wallet", "made_by")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Table], search_term: str
+    ) -> tuple[QuerySet[Table], bool]:
+        if not (term := search_term.strip()):
+            return queryset, False
+        users, ids = list(users_named(term)), Table.objects.values("id")
+        # A union reads an index for each part, where OR would read every table.
+        found = ids.filter(code=term.lower()).union(
+            ids.filter(due_at__isnull=False, name__icontains=term),
+            ids.filter(made_by__in=users),
+            Seat.objects.filter(user__in=users).values("table"),
+        )
+        return queryset.filter(id__in=found), False
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        seats = context["original"].seats.select_related("user")
+        context["seats"] = seats.order_by("-left_at", "number")[:SEATS_SHOWN]
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def view_on_site(self, table: Table) -> str:
+        return table.get_absolute_url()
+
+    @admin.display(description=_("chips"))
+    def chips(self, table: Table) -> int:
+        return table.wallet.balance
+
+    @admin.display(description=_("made by"))
+    def host(self, table: Table) -> str:
+        return links.to_row(table.made_by)
+
+    @admin.display(description=_("rules"))
+    def rules(self, table: Table) -> str:
+        return " ".join(plain_words.sentences(table.play.terms.rules))
+
+    def has_close_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("games.close_table")
+
+    def fitting_actions(self, request: HttpRequest, obj: Table) -> list[str]:
+        return [] if obj.status == Status.FINISHED else ["close"]
+
+    @admin.action(description=_("Close the table"), permissions=["close"])
+    def close(self, request: HttpRequest, tables: QuerySet[Table]) -> HttpResponse:
+        def close(table: Table, answers: dict[str, Any]) -> str:
+            change(table.code, Close(request.user.pk, answers["reason"]))
+            return gettext("Closed. Reason: %(reason)s") % answers
+
+        explanation = gettext(
+            "The round in play becomes void, and every chip goes home. "
+            "Its players will see your name and your reason on that round."
+        )
+        return self.ask_and_act(request, tables, ReasonForm, close, explanation)

@@ -1,0 +1,162 @@
+"""What an admin can do to a user, and who may do it to whom."""
+
+from typing import Any, cast
+
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.auth.models import Group
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
+
+from accounts import ledger
+from accounts.links import public_link
+from accounts.models import User
+from accounts.models.wallet import MOST_CHIPS
+from games.actions import chips, users
+from games.admin.acting import ActingAdmin, ReasonForm
+from games.models.moderators import MODERATORS
+from games.rules.refusal import Refused
+
+
+class ChipsForm(ReasonForm):
+    amount = forms.IntegerField(
+        label=_("Chips"),
+        min_value=-MOST_CHIPS,
+        max_value=MOST_CHIPS,
+        help_text=_("Example: 500 grants 500 chips, and -500 takes 500."),
+    )
+    field_order = ["amount", "reason"]
+
+    def clean_amount(self) -> int:
+        if not self.cleaned_data["amount"]:
+            raise forms.ValidationError(
+                _("Enter more than 0 to grant chips, or less to take them.")
+            )
+        return int(self.cleaned_data["amount"])
+
+
+class UserActions(ActingAdmin):
+    actions = ["grant", "ban", "unban", "reset_link", "appoint", "stand_down"]
+
+    def has_grant_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("accounts.add_transfer")
+
+    def has_ban_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("accounts.ban_user")
+
+    def has_superuser_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_superuser
+
+    def fitting_actions(self, request: HttpRequest, obj: User) -> list[str]:
+        if obj.deleted_at:
+            return []
+        names = ["grant", "reset_link"] if obj.is_active else ["grant"]
+        if _outranks(request, obj):
+            names.append("ban" if obj.is_active else "unban")
+        if not obj.is_superuser:
+            names.append("stand_down" if obj.groups.filter(name=MODERATORS).exists() else "appoint")
+        return names
+
+    @admin.action(description=_("Grant or take chips"), permissions=["grant"])
+    def grant(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
+        @transaction.atomic
+        def grant(user: User, answers: dict[str, Any]) -> str:
+            _hold(user)
+            amount, reason = answers["amount"], answers["reason"]
+            chips.grant(user, amount, reason, cast(User, request.user))
+            return gettext("Chips: %(amount)+d. Reason: %(reason)s") % answers
+
+        explanation = gettext(
+            "This is a transfer between the house and the wallet. "
+            "The user sees it, with your reason, in their statement."
+        )
+        return self.ask_and_act(request, chosen, ChipsForm, grant, explanation)
+
+    @admin.action(description=_("Ban"), permissions=["ban"])
+    def ban(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
+        def ban(user: User, answers: dict[str, Any]) -> str:
+            _check_rank(request, user)
+            users.ban(user)
+            return gettext("Banned. Reason: %(reason)s") % answers
+
+        explanation = gettext(
+            "A banned user is logged out, leaves every table and keeps their chips. "
+            "Your reason goes into the admin's log only."
+        )
+        return self.ask_and_act(request, chosen, ReasonForm, ban, explanation)
+
+    @admin.action(description=_("Lift the ban"), permissions=["ban"])
+    def unban(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
+        @transaction.atomic
+        def unban(user: User) -> str:
+            _check_rank(request, user)
+            _hold(user)
+            user.is_active = True
+            user.save(update_fields=["is_active"])
+            return gettext("Lifted the ban.")
+
+        return self.act(request, chosen, unban)
+
+    @admin.action(description=_("Make a password-reset link"), permissions=["superuser"])
+    def reset_link(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse | None:
+        if barred := chosen.filter(is_active=False).first():
+            text = gettext("%(name)s is banned or deleted, and could not log in.")
+            messages.error(request, text % {"name": barred})
+            return None
+        links = {user: public_link(request, _reset_path(user)) for user in chosen}
+        for user in links:
+            self.log_change(request, user, gettext("Made a password-reset link."))
+        return self.action_page(request, "admin/accounts/user/reset_links.html", {"links": links})
+
+    @admin.action(description=_("Appoint as moderator"), permissions=["superuser"])
+    def appoint(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
+        @transaction.atomic
+        def appoint(user: User) -> str:
+            _hold(user)
+            user.groups.add(Group.objects.get(name=MODERATORS))
+            user.is_staff = True
+            user.save(update_fields=["is_staff"])
+            return gettext("Appointed as moderator.")
+
+        return self.act(request, chosen, appoint)
+
+    @admin.action(description=_("Remove as moderator"), permissions=["superuser"])
+    def stand_down(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
+        @transaction.atomic
+        def stand_down(user: User) -> str:
+            user.groups.remove(Group.objects.get(name=MODERATORS))
+            if not (user.is_superuser or user.groups.exists()):
+                user.is_staff = False
+                user.save(update_fields=["is_staff"])
+            return gettext("Removed as moderator.")
+
+        return self.act(request, chosen, stand_down)
+
+
+def _outranks(request: HttpRequest, user: User) -> bool:
+    is_admin = user.is_staff or user.is_superuser
+    return user != request.user and (request.user.is_superuser or not is_admin)
+
+
+def _check_rank(request: HttpRequest, user: User) -> None:
+    if not _outranks(request, user):
+        raise Refused("admin", gettext_noop("Only another superuser can do that to an admin."))
+
+
+def _hold(user: User) -> None:
+    """Refuse a deleted account, and keep any other from being deleted until the commit."""
+    ledger.lock(user.wallet.id)
+    user.refresh_from_db(fields=["deleted_at"])
+    if user.deleted_at:
+        raise Refused("deleted", gettext_noop("This account was deleted, and stays as it is."))
+
+
+def _reset_path(user: User) -> str:
+    key = [user_pk_to_url_str(user), default_token_generator.make_token(user)]
+    return reverse("account_reset_password_from_key", args=key)

@@ -1,0 +1,54 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.actions.chips import chips_at_tables
+from games.admin.long_lists import LongList
+from games.admin.rounds import WithRounds
+from games.admin.user_actions import UserActions
+
+RIGHTS = ["is_staff", "is_superuser", "groups"]
+
+
+@admin.register(User)
+class UserAdmin(UserActions, WithRounds, LongList):
+    """Only a user's rights are edited here. The rest is theirs to change, or an action's."""
+
+    list_display = ["username", "account", "chips", "is_staff", "date_joined", "its_rounds"]
+    list_filter = ["is_active", "is_staff", "groups", "date_joined"]
+    search_fields = ["username"]
+    search_help_text = _("Any part of a name.")
+    readonly_fields = ["username", "account", "chips", "at_tables", "date_joined", "last_login"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return User.objects.select_related("wallet")
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Nobody edits their own rights, so a site always keeps a superuser."""
+        return request.user.is_superuser and not (obj and (obj == request.user or obj.deleted_at))
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        return [(None, {"fields": self.readonly_fields}), (_("Rights"), {"fields": RIGHTS})]
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        # Saving the whole row could undo a ban or a deletion made since it was read.
+        obj.save(update_fields=["is_staff", "is_superuser"])
+
+    @admin.display(description=_("account"))
+    def account(self, user: User) -> str:
+        if user.deleted_at:
+            return gettext("Deleted")
+        return gettext("Active") if user.is_active else gettext("Banned")
+
+    @admin.display(description=_("chips in wallet"))
+    def chips(self, user: User) -> int:
+        return user.wallet.balance
+
+    @admin.display(description=_("chips at tables"))
+    def at_tables(self, user: User) -> int:
+        return chips_at_tables(user)

@@ -1,0 +1,66 @@
+from typing import Any
+
+from django.contrib import admin
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.admin.base import Admin
+from games.models import Table, Variant, labels, plain_words
+from games.rules import figures
+from games.rules.house_rules import HouseRules, Style
+
+
+@admin.register(Variant)
+class VariantAdmin(Admin):
+    list_display = ["title", "slug", "game", "style", "in_short", "on_offer"]
+    list_filter = ["on_offer", "game", "style"]
+    prepopulated_fields = {"slug": ["title"]}
+    fieldsets = [
+        (
+            None,
+            {
+                "fields": ["title", "slug", "on_offer"],
+                "description": _(
+                    "A change affects new tables only. Tables in play and past rounds keep their "
+                    "rules. Once a table has used a variant, it can be retired but not deleted."
+                ),
+            },
+        ),
+        (_("Play"), {"fields": ["game", "style", "throws", "kept_dice"]}),
+        (_("Hands and ties"), {"fields": ["kickers", "high_die", "straights", "ties"]}),
+        (_("Stakes"), {"fields": ["min_bet", "max_bet", "raises", "least_stake", "most_stake"]}),
+    ]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Variant | None = None) -> bool:
+        permitted = super().has_delete_permission(request, obj)
+        return permitted and not (obj and Table.objects.filter(variant=obj).exists())
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        """`?copy_of=<slug>` starts a new variant from another."""
+        if not (original := self.get_object(request, request.GET.get("copy_of", ""), "slug")):
+            return {}
+        title = gettext("Copy of %(title)s") % {"title": original.title}
+        return model_to_dict(original, exclude=["id", "slug"]) | {"title": title}
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        # Read again: a refused form leaves its impossible values on the instance.
+        if saved := Variant.objects.filter(id=context["object_id"]).first():
+            context |= {"saved": saved, "rules": saved.rules(), **_figures(saved.rules())}
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    @admin.display(description=_("in short"))
+    def in_short(self, variant: Variant) -> str:
+        return " · ".join(plain_words.tags(variant.rules()))
+
+
+def _figures(rules: HouseRules) -> dict[str, object]:
+    hands = [
+        (labels.HANDS[kind], count, 100 * count / figures.THROWS)
+        for kind, count in figures.counts(rules).items()
+    ]
+    edge = 100 * float(figures.bank_edge(rules)) if rules.style is Style.BANK else None
+    return {"hands": hands, "edge": edge}

@@ -1,0 +1,43 @@
+"""The figures on the admin's front page."""
+
+from datetime import timedelta
+
+from django import template
+from django.db.models import Sum
+from django.utils import timezone
+from redis import RedisError
+
+from accounts.models import Wallet
+from games.announce.presence import players_online
+from games.models import Report, RoundCount, Table
+from games.play.lineup import Status
+
+register = template.Library()
+DAYS = 7
+
+
+@register.inclusion_tag("admin/site_figures.html")
+def site_figures() -> dict[str, object]:
+    return {
+        "online": _online(),
+        # Only an unfinished table is ever due, and those have an index.
+        "tables": Table.objects.filter(due_at__isnull=False, status=Status.PLAYING).count(),
+        "chips": Wallet.objects.filter(balance__gt=0).aggregate(n=Sum("balance", default=0))["n"],
+        "reports": Report.objects.filter(open=True).count(),
+    }
+
+
+def _online() -> int | None:
+    try:
+        return players_online()
+    except RedisError:  # That is when an admin most needs the rest of the page.
+        return None
+
+
+@register.inclusion_tag("admin/rounds_a_day.html")
+def rounds_a_day() -> dict[str, object]:
+    today = timezone.now().date()
+    days = [today - timedelta(back) for back in range(DAYS)]
+    counts = RoundCount.objects.filter(day__in=days).values_list("day").annotate(Sum("rounds"))
+    rounds = dict.fromkeys(days, 0) | dict(counts)
+    return {"days": rounds, "busiest": max(1, *rounds.values())}

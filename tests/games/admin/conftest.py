@@ -1,0 +1,30 @@
+import pytest
+
+from tests.builders import make_user
+
+from .pages import client_of, make_admin, make_moderator
+
+
+@pytest.fixture
+def admin(db):
+    return client_of(make_admin("east"))
+
+
+@pytest.fixture
+def moderator(db):
+    return client_of(make_moderator("west"))
+
+
+@pytest.fixture
+def outsider(db):
+    return client_of(make_user())
+
+
+@pytest.fixture
+def north(db):
+    return make_user("north")
+
+
+@pytest.fixture
+def south(db):
+    return make_user("south")

@@ -1,0 +1,64 @@
+"""Using the admin through Django's test client."""
+
+from uuid import uuid4
+
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group
+from django.contrib.messages import get_messages
+from django.test import Client
+from django.urls import reverse
+
+from tests.builders import make_user
+
+
+def make_admin(name=None):
+    return make_user(name, is_staff=True, is_superuser=True)
+
+
+def make_moderator(name=None):
+    user = make_user(name, is_staff=True)
+    user.groups.add(Group.objects.get(name="Moderators"))
+    return user
+
+
+def client_of(user):
+    client = Client()
+    client.force_login(user)
+    client.user = user
+    return client
+
+
+def url(model, view, *args):
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{view}", args=args)
+
+
+def page_of(row):
+    return url(row, "change", row.pk)
+
+
+def listed(client, model, **query):
+    return list(client.get(url(model, "changelist"), query).context["cl"].result_list)
+
+
+def post_action(client, action, row, **answers):
+    ticket = {"ticket": uuid4()} if answers else {}
+    data = {"action": action, "_selected_action": row.pk, **ticket, **answers}
+    return client.post(url(row, "changelist"), data)
+
+
+def act(client, action, row, **answers):
+    """Gives the last message that the admin is shown, and reads the row again."""
+    response = post_action(client, action, row, **answers)
+    row.refresh_from_db()
+    return "".join(map(str, list(get_messages(response.wsgi_request))[-1:]))
+
+
+def buttons(client, row):
+    return [name for name, _label in client.get(page_of(row)).context["buttons"]]
+
+
+def log():
+    return [
+        (entry.user.username, entry.object_repr, entry.get_change_message())
+        for entry in LogEntry.objects.order_by("id")
+    ]

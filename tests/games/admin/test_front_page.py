@@ -1,0 +1,32 @@
+from datetime import timedelta
+
+import time_machine
+from django.utils import timezone
+
+from games.actions import chat
+from games.announce import presence
+from tests.builders import make_table, play_rounds, started_table
+
+
+def test_the_figures(admin, north, south, django_assert_num_queries):
+    with time_machine.travel(timezone.now() - timedelta(2), tick=False):
+        play_rounds(started_table(north, south, seats=2, rounds=2), 2)
+    table = started_table(north, south)
+    play_rounds(table, 1)
+    make_table(north)
+    chat.say(table.code, north, "Cheat!")
+    chat.report(table.code, south, table.messages.get().id)
+    presence.renew({table.code: presence.Visits({"north|1", "north|2", "|3"})})
+    with django_assert_num_queries(8):
+        figures = admin.get("/admin/").context
+    assert [figures[key] for key in ("online", "tables", "chips", "reports")] == [1, 1, 3000, 1]
+    assert list(figures["days"].values()) == [1, 0, 2, 0, 0, 0, 0]
+
+
+def test_the_page_outlives_redis(admin, redis_server):
+    with redis_server.stopped():
+        assert "Unknown" in admin.get("/admin/").text
+
+
+def test_an_outsider_sees_no_figures(outsider):
+    assert outsider.get("/admin/", follow=True).status_code == 403

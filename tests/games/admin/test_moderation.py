@@ -1,0 +1,93 @@
+import pytest
+
+from games.actions import chat, store
+from games.models import Message, Report, Round, Table
+from tests.builders import balance, make_table, move, started_table
+
+from .pages import act, buttons, listed, log, page_of, url
+
+
+@pytest.fixture
+def report(north, south):
+    table = make_table(north)
+    chat.say(table.code, north, "<b>Cheat!</b>")
+    chat.report(table.code, south, Message.objects.get().id)
+    return Report.objects.get()
+
+
+def test_closing_a_table_voids_its_round_and_sends_every_chip_home(moderator, north, south):
+    table = started_table(north, south)
+    move(table, north, "throw")
+    act(moderator, "close", table, reason="Collusion")
+    assert (table.status, balance(north), balance(south)) == ("finished", 1000, 1000)
+    assert log() == [("west", "Friday table", "Closed. Reason: Collusion")]
+    assert "Voided by west: Collusion" in moderator.get(page_of(Round.objects.get())).text
+    assert buttons(moderator, table) == []
+    act(moderator, "close", table, reason="Again")
+    assert len(log()) == 1
+
+
+def test_a_message_is_hidden_from_its_report(moderator, report):
+    assert listed(moderator, Report, open__exact=1) == [report]
+    act(moderator, "hide", report)
+    assert (report.open, chat.recent(report.message.table.code)) == (False, [])
+    assert log() == [("west", "<b>Cheat!</b>", "Hid the message.")]
+
+
+def test_hiding_a_message_closes_its_reports(moderator, report):
+    act(moderator, "hide", report.message)
+    assert report.message.hidden
+    assert listed(moderator, Report, open__exact=1) == []
+
+
+def test_a_dismissed_report_leaves_the_message(moderator, report):
+    act(moderator, "dismiss", report)
+    assert (report.open, Message.objects.get().hidden) == (False, False)
+    assert log() == [("west", "<b>Cheat!</b>", "Dismissed the report.")]
+
+
+def test_chat_stays_text(moderator, report):
+    act(moderator, "dismiss", report)
+    lists = [url(Report, "changelist"), url(Message, "changelist"), "/admin/"]
+    for page in [*lists, page_of(report), page_of(report.message)]:
+        text = moderator.get(page).text
+        assert "&lt;b&gt;Cheat!" in text
+        assert "<b>" not in text
+
+
+def test_moderating_takes_its_permission(moderator, outsider, report):
+    permissions = moderator.user.groups.get().permissions
+    permissions.set(permissions.filter(codename__startswith="view_"))
+    table = report.message.table
+    for client in moderator, outsider:
+        act(client, "close", table, reason="Why not")
+        act(client, "hide", report.message)
+        act(client, "hide", report)
+        act(client, "dismiss", report)
+    assert (table.status, report.open, log()) == ("waiting", True, [])
+
+
+def test_no_page_shows_a_secret(admin, north, south):
+    table = started_table(north, south)
+    state = store.load(table.code)
+    for page in url(Table, "changelist"), page_of(table):
+        text = admin.get(page).text
+        assert "Friday table" in text
+        assert state.secret not in text
+        assert state.deal.proof.secret not in text
+
+
+@pytest.mark.parametrize(
+    ("model", "lookup"),
+    [
+        (Table, "state__secret__startswith"),
+        (Table, "state__icontains"),
+        (Table, "state__exact"),
+        (Table, "variant__table__state__icontains"),
+        (Table, "_to_field"),
+        (Round, "table__state__icontains"),
+        (Message, "author__password__startswith"),
+    ],
+)
+def test_no_lookup_reaches_a_secret(admin, model, lookup):
+    assert admin.get(url(model, "changelist"), {lookup: "state"}).status_code == 400

@@ -1,0 +1,138 @@
+from uuid import uuid4
+
+import pytest
+from django.contrib.auth.models import Group, Permission
+from django.test import Client
+
+from accounts.models import Transfer, User
+from games.actions.users import ban, delete_account
+from games.apps import furnish
+from tests.builders import PASSWORD, balance, make_table, sit
+
+from .pages import act, buttons, log, make_moderator, page_of, post_action, url
+
+
+def test_chips_are_granted_and_taken_by_transfers(admin, north):
+    act(admin, "grant", north, amount=500, reason="A prize")
+    act(admin, "grant", north, amount=-200, reason="Too much")
+    assert balance(north) == 1300
+    made = Transfer.objects.filter(made_by=admin.user).order_by("id")
+    assert list(made.values_list("reason", "amount", "note")) == [
+        ("granted", 500, "A prize"),
+        ("taken", 200, "Too much"),
+    ]
+    assert log() == [
+        ("east", "north", "Chips: +500. Reason: A prize"),
+        ("east", "north", "Chips: -200. Reason: Too much"),
+    ]
+
+
+def test_a_grant_sent_twice_is_paid_once(admin, north):
+    answers = {"amount": 500, "reason": "A prize", "ticket": uuid4()}
+    act(admin, "grant", north, **answers)
+    assert "sent twice" in act(admin, "grant", north, **answers)
+    assert balance(north) == 1500
+
+
+@pytest.mark.parametrize(("amount", "reason"), [(0, "Why"), (10**9 + 1, "Why"), (5, " ")])
+def test_a_grant_needs_an_amount_and_a_reason(admin, north, amount, reason):
+    assert post_action(admin, "grant", north, amount=amount, reason=reason).context["form"].errors
+    assert balance(north) == 1000
+
+
+def test_no_more_is_taken_than_the_wallet_holds(admin, north):
+    assert "only 1000 chips" in act(admin, "grant", north, amount=-1001, reason="All of it")
+    assert (balance(north), log()) == (1000, [])
+
+
+def test_a_moderator_bans_and_lifts_the_ban(moderator, north):
+    sit(make_table(north), north)
+    assert buttons(moderator, north) == ["ban"]
+    act(moderator, "ban", north, reason="Insults")
+    assert (north.is_active, balance(north)) == (False, 1000)
+    assert buttons(moderator, north) == ["unban"]
+    act(moderator, "unban", north)
+    assert north.is_active
+    assert log() == [
+        ("west", "north", "Banned. Reason: Insults"),
+        ("west", "north", "Lifted the ban."),
+    ]
+
+
+def test_only_another_superuser_bans_an_admin(admin, moderator):
+    other = make_moderator()
+    for client, user in (moderator, admin.user), (moderator, other), (admin, admin.user):
+        assert "Only another superuser" in act(client, "ban", user, reason="Why not")
+        assert user.is_active
+    act(admin, "ban", other, reason="Insults")
+    act(moderator, "unban", other)
+    assert not other.is_active
+
+
+def test_a_deleted_account_stays_as_it_is(admin, north):
+    delete_account(north)
+    assert buttons(admin, north) == []
+    act(admin, "grant", north, amount=5, reason="A prize")
+    for action in "unban", "appoint", "reset_link":
+        assert "deleted" in act(admin, action, north)
+    assert admin.post(page_of(north), {"is_staff": True}).status_code == 403
+    assert (north.is_active, north.is_staff, balance(north), log()) == (False, False, 0, [])
+
+
+def test_a_reset_link_sets_a_password_once(admin, north, settings):
+    settings.PUBLIC_URL = "https://dice.example"
+    link = post_action(admin, "reset_link", north).context["links"][north]
+    assert link.startswith("https://dice.example/accounts/")
+    path, owner = link.removeprefix(settings.PUBLIC_URL), Client()
+    owner.post(owner.get(path).url, {"password1": PASSWORD, "password2": PASSWORD})
+    north.refresh_from_db()
+    assert north.check_password(PASSWORD)
+    assert Client().get(path).context["token_fail"]
+    assert log() == [("east", "north", "Made a password-reset link.")]
+
+
+def test_a_moderator_is_appointed_and_removed(admin, north):
+    act(admin, "appoint", north)
+    assert north.is_staff
+    assert User.objects.get(id=north.id).has_perm("games.close_table")
+    act(admin, "stand_down", north)
+    assert (north.is_staff, north.groups.count()) == (False, 0)
+
+
+def test_only_rights_are_edited_and_never_ones_own(admin, north):
+    ban(north)
+    group = Group.objects.get().id
+    admin.post(page_of(north), {"username": "x", "is_active": True, "groups": group})
+    north.refresh_from_db()
+    assert (north.username, north.is_active) == ("north", False)
+    assert log() == [("east", "north", "Groups: from “” to “Moderators”.")]
+    assert admin.post(page_of(admin.user), {}).status_code == 403
+    assert admin.post(url(User, "delete", north.id), {"post": "yes"}).status_code == 403
+
+
+def test_a_moderator_cannot_touch_chips_or_admins(moderator, outsider, north):
+    for client in moderator, outsider:
+        act(client, "grant", north, amount=5, reason="A friend")
+        act(client, "appoint", north)
+        assert post_action(client, "reset_link", north).status_code == 302
+        client.post(page_of(north), {"is_staff": True, "is_superuser": True})
+    act(outsider, "ban", north, reason="A foe")
+    assert (balance(north), north.is_staff, north.is_active, log()) == (1000, False, True, [])
+    assert moderator.get(page_of(Group.objects.get())).status_code == 403
+
+
+def test_an_admins_edit_of_the_moderators_lasts(admin):
+    group = Group.objects.get()
+    assert group.permissions.count() == 8
+    kept = group.permissions.get(codename="view_user")
+    admin.post(page_of(group), {"name": "Stewards", "permissions": kept.id})
+    furnish()
+    assert list(Group.objects.get(name="Moderators").permissions.all()) == [kept]
+    assert admin.get(url(Group, "delete", group.id)).status_code == 403
+
+
+def test_the_moderators_are_made_before_django_makes_the_permissions(db):
+    Group.objects.all().delete()
+    Permission.objects.all().delete()
+    furnish()
+    assert make_moderator().has_perms(["accounts.ban_user", "games.hide_message"])

@@ -1,0 +1,118 @@
+import pytest
+from django.forms import model_to_dict
+
+from accounts.models import SiteSettings
+from games.actions import store
+from games.apps import furnish
+from games.models import Variant
+from tests.builders import make_table
+
+from .pages import log, page_of, url
+
+
+def variant(slug="poker-dice"):
+    return Variant.objects.get(slug=slug)
+
+
+def edit(client, row, **changes):
+    return client.post(page_of(row), model_to_dict(row) | changes)
+
+
+def test_a_change_is_logged_with_both_values_and_reaches_new_tables_only(admin, north):
+    old = make_table(north)
+    edit(admin, variant(), ties="split", kickers=False)
+    furnish()
+    assert store.load(old.code).terms.rules.ties == "reroll"
+    assert store.load(make_table(north).code).terms.rules.ties == "split"
+    changes = "Kickers: from “yes” to “no”. Ties: from “Re-roll” to “Split the pot”."
+    assert log() == [("east", "Poker Dice", changes)]
+
+
+@pytest.mark.parametrize(
+    ("slug", "changes", "errors"),
+    [
+        ("poker-dice", {"style": "bank"}, {"style": "Poker Dice is not played in this style."}),
+        ("poker-dice", {"throws": 4}, {"throws": "1, 2 or 3"}),
+        ("poker-dice-betting", {"throws": 2}, {"throws": "With betting"}),
+        ("poker-dice", {"ties": "push"}, {"ties": "Choose “Re-roll” or “Split the pot”."}),
+        ("poker-dice", {"min_bet": 0}, {"min_bet": "at least 1"}),
+        ("poker-dice", {"min_bet": 11}, {"max_bet": "at least the stake"}),
+        ("poker-dice", {"raises": 5}, {"raises": "0 to 4"}),
+        ("poker-dice", {"least_stake": 2}, {"least_stake": "above the stake"}),
+        ("poker-dice", {"most_stake": 9}, {"most_stake": "below the limit"}),
+        (
+            "poker-dice",
+            {"game": "klondike", "style": "bank"},
+            {"throws": "throws once", "straights": "no straights", "ties": "no pot to tie for"},
+        ),
+    ],
+)
+def test_an_impossible_combination_is_refused_at_its_fields(admin, slug, changes, errors):
+    before = variant(slug).rules()
+    found = edit(admin, variant(slug), **changes).context["adminform"].form.errors
+    assert found.keys() == errors.keys()
+    assert all(cause in found[field][0] for field, cause in errors.items())
+    assert variant(slug).rules() == before
+
+
+@pytest.mark.parametrize("value", ["", "nonsense", "-1", "9" * 30])
+def test_a_form_of_rubbish_is_refused(admin, value):
+    rubbish = dict.fromkeys(model_to_dict(variant()), value)
+    for page in page_of(variant()), url(Variant, "add"):
+        assert "game" in admin.post(page, rubbish).context["adminform"].form.errors
+
+
+@pytest.mark.parametrize(
+    ("changes", "edge"),
+    [({}, "4.957%"), ({"kickers": True}, "0.635%"), ({"ties": "push"}, "0.000%")],
+)
+def test_the_page_has_the_plain_words_and_the_banks_edge(admin, changes, edge):
+    edit(admin, variant("klondike"), **changes)
+    page = admin.get(page_of(variant("klondike"))).text
+    assert "The 1 is the ace, and beats the 6." in page
+    assert f"edge is {edge} of each stake" in page
+
+
+def test_the_page_counts_each_hand(admin):
+    page = admin.get(page_of(variant()))
+    counts = [count for _hand, count, _percent in page.context["hands"]]
+    assert counts == [6, 150, 300, 240, 1200, 1800, 3600, 480]
+    assert "46.30%" in page.text
+    assert "edge" not in page.text
+
+
+def test_a_copy_starts_from_the_original(admin):
+    form = admin.get(url(Variant, "add"), {"copy_of": "klondike"}).context["adminform"].form
+    admin.post(url(Variant, "add"), form.initial | {"slug": "mine"})
+    assert variant("mine").title == "Copy of Klondike"
+    assert variant("mine").rules() == variant("klondike").rules()
+
+
+def test_a_used_variant_can_be_retired_but_not_deleted(admin, north):
+    make_table(north)
+    assert admin.post(url(Variant, "delete", variant().id), {"post": "yes"}).status_code == 403
+    edit(admin, variant(), on_offer=False)
+    assert not variant().on_offer
+    admin.post(url(Variant, "delete", variant("klondike").id), {"post": "yes"})
+    assert not Variant.objects.filter(slug="klondike").exists()
+
+
+def test_the_site_settings_are_one_row_and_name_the_admin(admin):
+    page = url(SiteSettings, "changelist")
+    admin.post(page, admin.get(page).context["adminform"].form.initial | {"name": "Dice <Club>"})
+    edit(admin, SiteSettings.load(), sign_up="closed")
+    assert SiteSettings.objects.values_list("name", "sign_up").get() == ("Dice <Club>", "closed")
+    assert [change for *_, change in log()] == [
+        "The site's name: from “Five Aces” to “Dice <Club>”.",
+        "Sign-up: from “Open to everyone” to “Closed”.",
+    ]
+    assert ">Dice &lt;Club&gt;</a>" in admin.get("/admin/").text
+    assert admin.get(url(SiteSettings, "add")).status_code == 403
+    assert admin.get(url(SiteSettings, "delete", 1)).status_code == 403
+
+
+def test_only_an_admin_touches_the_rules(moderator, outsider):
+    for client, status in (moderator, 403), (outsider, 302):
+        assert edit(client, variant(), ties="split").status_code == status
+        assert edit(client, SiteSettings.load(), starting_chips=5).status_code == status
+    assert (variant().ties, SiteSettings.load().starting_chips) == ("reroll", 1000)
