@@ -1,23 +1,24 @@
 """The one-time link that makes a site's first admin, in place of a default password."""
 
 from django.urls import reverse
-from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.crypto import constant_time_compare
 
-from accounts.models import User
-
-
-def _token() -> str:
-    """The same in every process, and useless once there is an admin."""
-    return salted_hmac("first admin", "", algorithm="sha256").hexdigest()[:32]
+from accounts.models import FirstAdminLink, User
 
 
 def is_needed() -> bool:
-    return not User.objects.filter(is_superuser=True).exists()
+    return not User.objects.filter(is_superuser=True, is_active=True).exists()
 
 
 def link_path() -> str | None:
-    return reverse("first_admin", args=[_token()]) if is_needed() else None
+    """The same until it is used. A site that has lost its last admin gets a new one."""
+    if not is_needed():
+        return None
+    link, _ = FirstAdminLink.objects.get_or_create()
+    return reverse("first_admin", args=[link.token])
 
 
 def accepts(token: str) -> bool:
-    return constant_time_compare(token, _token()) and is_needed()
+    """Locks the link until the transaction ends, so that of two who use it, one finds it gone."""
+    link = FirstAdminLink.objects.select_for_update().first()
+    return link is not None and constant_time_compare(token, link.token) and is_needed()

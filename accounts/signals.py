@@ -6,7 +6,7 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts import ledger
-from accounts.models import SiteSettings, Transfer, User, Wallet
+from accounts.models import FirstAdminLink, SiteSettings, Transfer, User, Wallet
 from accounts.sockets import close_sockets
 
 
@@ -16,6 +16,13 @@ def open_wallet(instance: User, created: bool, raw: bool, **kwargs: Any) -> None
         wallet = Wallet.objects.create(user_id=instance.id)
         chips = SiteSettings.load().starting_chips
         ledger.transfer(ledger.HOUSE, wallet.id, chips, Transfer.Reason.SIGN_UP)
+
+
+@receiver(post_save, sender=User)
+def end_first_admin_link(instance: User, **kwargs: Any) -> None:
+    """However the admin was made, so that the link stays dead if they later go."""
+    if instance.is_superuser and instance.is_active:
+        FirstAdminLink.objects.all().delete()
 
 
 @receiver(post_save, sender=User)

@@ -1,8 +1,28 @@
-from django.urls import include, path
+"""Of allauth's routes, only those that the site uses."""
+
+from allauth.account import views as allauth_views
+from django.urls import include, path, re_path
 
 from accounts import views
 
+password = [
+    path("change/", allauth_views.password_change, name="account_change_password"),
+    path("set/", allauth_views.password_set, name="account_set_password"),
+    path("reset/", views.reset_password, name="account_reset_password"),
+    path("reset/done/", allauth_views.password_reset_done, name="account_reset_password_done"),
+    re_path(
+        r"^reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
+        allauth_views.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+]
+
 urlpatterns = [
+    path("signup/", views.SignupView.as_view(), name="account_signup"),
+    path("login/", allauth_views.login, name="account_login"),
+    path("logout/", allauth_views.logout, name="account_logout"),
+    path("inactive/", allauth_views.account_inactive, name="account_inactive"),
+    path("email/", views.email, name="account_email"),
+    path("password/", include(password)),
     path("first-admin/<str:token>/", views.first_admin, name="first_admin"),
-    path("", include("allauth.urls")),
 ]

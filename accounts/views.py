@@ -1,19 +1,54 @@
+from allauth.account import views as allauth_views
+from allauth.account.adapter import get_adapter
+from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.forms import UserCreationForm
-from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.contrib.auth.decorators import login_required
+from django.db import IntegrityError, transaction
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.first_admin import accepts
+from accounts.forms import EmailForm, FirstAdminForm, SignupForm
 from accounts.models import User
+from accounts.requests import UserRequest
 
 
-class FirstAdminForm(UserCreationForm):  # type: ignore[type-arg]
-    class Meta:
-        model = User
-        fields = ["username"]
+class SignupView(allauth_views.SignupView):  # type: ignore[misc]
+    form_class = SignupForm
+
+    def form_valid(self, form: SignupForm) -> HttpResponse:
+        try:
+            response: HttpResponse = super().form_valid(form)
+        except IntegrityError:  # Somebody else took the name since the form checked it.
+            form.add_error("username", get_adapter().validation_error("username_taken"))
+            response = self.form_invalid(form)
+        return response
 
 
+def reset_password(request: HttpRequest) -> HttpResponseBase:
+    if not settings.SENDS_MAIL:
+        return render(request, "account/ask_an_admin.html")
+    response: HttpResponseBase = allauth_views.password_reset(request)
+    return response
+
+
+@login_required
+@sensitive_post_parameters()
+def email(request: UserRequest) -> HttpResponse:
+    form = EmailForm(request.user, request.POST or None, initial={"email": request.user.email})
+    if form.is_valid():
+        form.save()
+        messages.success(request, _("Your email is saved."))
+        return redirect("account")
+    return render(request, "account/email.html", {"form": form})
+
+
+@never_cache
+@sensitive_post_parameters()
 @transaction.atomic
 def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     if not accepts(token):

@@ -72,6 +72,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "config.zones.ZoneMiddleware",
+    "config.errors.ReleaseConnectionMiddleware",
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -113,10 +115,31 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 
+ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
-ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_USERNAME_VALIDATORS = "accounts.names.validators"
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+# A whole party may share one address, so only the limit for a name is tight.
+ACCOUNT_RATE_LIMITS = {
+    "signup": "200/10m/ip",
+    "login": "400/10m/ip",
+    "login_failed": "100/10m/ip,10/10m/key",
+    "reset_password": "40/10m/ip,3/10m/key",
+}
+
+# Mail, which is only for resetting a password
+
+SENDS_MAIL = bool(env.str("EMAIL_URL", default=""))
+vars().update(env.email() if SENDS_MAIL else {})
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str(
+    "DEFAULT_FROM_EMAIL", default=f"noreply@{urlsplit(SITE_URL).hostname or 'localhost'}"
+)
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_UNIQUE_EMAIL = False  # Nobody proves an address, so nobody can claim one from its owner.
 
 # Postgres and Redis
 

@@ -1,12 +1,19 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
+from django.views import defaults
 from django.views.i18n import JavaScriptCatalog
 
 from config import health
+from config.errors import releasing
 
 # The admin's own login form would skip allauth's rate limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+
+# Django renders 500.html with no request, so that page needs no connection.
+handler400 = releasing(defaults.bad_request)
+handler403 = releasing(defaults.permission_denied)
+handler404 = releasing(defaults.page_not_found)
 
 urlpatterns = [
     path("", include("games.urls")),

@@ -10,6 +10,8 @@ import pgtrigger.migrations
 from django.conf import settings
 from django.db import migrations, models
 
+import accounts.models.first_admin_link
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -19,6 +21,17 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="FirstAdminLink",
+            fields=[
+                (
+                    "id",
+                    models.PositiveSmallIntegerField(default=1, primary_key=True, serialize=False),
+                ),
+                ("token", models.CharField(default=accounts.models.first_admin_link.new_token)),
+            ],
+            options={"default_permissions": ()},
+        ),
         migrations.CreateModel(
             name="User",
             fields=[

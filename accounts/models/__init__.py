@@ -1,5 +1,6 @@
+from accounts.models.first_admin_link import FirstAdminLink
 from accounts.models.site_settings import SiteSettings
 from accounts.models.user import User
 from accounts.models.wallet import Transfer, Wallet
 
-__all__ = ["SiteSettings", "Transfer", "User", "Wallet"]
+__all__ = ["FirstAdminLink", "SiteSettings", "Transfer", "User", "Wallet"]

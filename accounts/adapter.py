@@ -1,0 +1,44 @@
+"""What this site tells allauth."""
+
+import logging
+from typing import Any
+from urllib.parse import urlsplit
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from accounts.invitations import may_sign_up
+from accounts.links import public_link
+from accounts.models import SiteSettings
+
+logger = logging.getLogger(__name__)
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_taken": _("Somebody already has that name. Choose another."),
+        "username_password_mismatch": _("That name and password do not match. Try again."),
+        "too_many_login_attempts": _("Too many wrong passwords. Try again in ten minutes."),
+    }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return may_sign_up(request)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        path = urlsplit(super().get_reset_password_from_key_url(key)).path
+        return public_link(self.request, path)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context | {"site": SiteSettings.load().name})
+        except OSError as error:  # An error page would tell a stranger that the address is known.
+            logger.error("Could not send mail. Check EMAIL_URL: %s", error)
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
+        # allauth's own key has the Host header in it, which a guesser could vary.
+        return credentials.get("username", "").lower()

@@ -1,0 +1,95 @@
+"""All that the site keeps about a user, as one JSON document that is never whole in memory."""
+
+import json
+from collections.abc import AsyncIterator
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import BigIntegerField, Case, F, Q, QuerySet, When
+
+from accounts.models import Transfer, User, Wallet
+from config.pool import release_connection
+from games.models import RoundPlayer
+
+BATCH = 500
+
+Row = dict[str, Any]
+Rows = QuerySet[Any, Any]  # Dictionaries, each with a unique `key` that an index can page by.
+
+
+async def own_data(user: User, wallet: Wallet) -> AsyncIterator[str]:
+    profile = {
+        "name": user.username,
+        "email": user.email,
+        "joined_at": user.date_joined,
+        "last_login_at": user.last_login,
+        "balance": wallet.balance,
+    }
+    yield f'{{"profile": {_json(profile)}'
+    for name, rows in _lists(user, wallet).items():
+        yield f',\n"{name}": ['
+        after, separator = 0, "\n"
+        while batch := await _batch(rows, after):
+            after = max(row.pop("key") for row in batch)
+            yield separator + ",\n".join(map(_json, batch))
+            separator = ",\n"
+        yield "]"
+    yield "}\n"
+
+
+def _lists(user: User, wallet: Wallet) -> dict[str, Rows]:
+    def either(paid: object, received: object) -> Case:
+        return Case(
+            When(source=wallet, then=paid), default=received, output_field=BigIntegerField()
+        )
+
+    return {
+        "transfers": Transfer.objects.filter(Q(source=wallet) | Q(target=wallet)).values(
+            "made_at",
+            "reason",
+            "note",
+            change=either(-F("amount"), F("amount")),
+            balance=either(F("source_balance"), F("target_balance")),
+            key=F("id"),
+        ),
+        "seats": user.seats.values(
+            "number",
+            "bought",
+            "stack",
+            "place",
+            "sat_at",
+            "left_at",
+            table_code=F("table__code"),
+            table_name=F("table__name"),
+            key=F("id"),
+        ),
+        "rounds": RoundPlayer.objects.filter(user=user).values(
+            "position",
+            "seat",
+            "dice",
+            "hand",
+            "net",
+            "won",
+            table_code=F("round__table__code"),
+            number=F("round__number"),
+            started_at=F("round__started_at"),
+            void=F("round__void"),
+            record=F("round__record"),
+            key=F("round_id"),
+        ),
+        "chat": user.messages.values(
+            "said_at", "text", "hidden", table_code=F("table__code"), key=F("id")
+        ),
+    }
+
+
+@sync_to_async
+def _batch(rows: Rows, after: int) -> list[Row]:
+    batch = list(rows.filter(key__gt=after).order_by("key")[:BATCH])
+    release_connection()  # A slow download must not keep it.
+    return batch
+
+
+def _json(value: Row) -> str:
+    return json.dumps(value, cls=DjangoJSONEncoder)

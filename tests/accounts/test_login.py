@@ -1,0 +1,58 @@
+import pytest
+from django.test import Client
+from pytest_django.asserts import assertContains
+
+from games.actions.users import ban
+from tests.accounts.forms import log_in, logged_in
+from tests.builders import PASSWORD, make_user
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def north():
+    return make_user("north", PASSWORD)
+
+
+def test_a_user_logs_in_by_their_name_in_any_case_and_out_by_a_post(client, north):
+    log_in(client, "North")
+    client.get("/accounts/logout/")
+    assert logged_in(client)
+    client.post("/accounts/logout/")
+    assert not logged_in(client)
+
+
+def test_ten_wrong_passwords_lock_a_name_whatever_the_host_header(client, north):
+    make_user("south", PASSWORD)
+    for port in range(8000, 8010):
+        answer = log_in(client, "north", "a guess", headers={"host": f"localhost:{port}"})
+        assertContains(answer, "do not match")
+    assertContains(log_in(client, "north"), "Too many wrong passwords.")
+    assert log_in(client, "south").status_code == 302
+
+
+def test_the_admin_has_no_login_form_of_its_own(client):
+    make_user("north", PASSWORD, is_staff=True)
+    answer = client.post("/admin/login/", {"username": "north", "password": PASSWORD})
+    assert answer.url.startswith("/accounts/login/")
+    assert not logged_in(client)
+
+
+def test_a_banned_user_is_logged_out_and_told_why(client, north):
+    log_in(client, "north")
+    ban(north)
+    assert not logged_in(client)
+    assertContains(log_in(client, "north", follow=True), "This account is banned")
+    assertContains(log_in(client, "north", "a guess"), "do not match")
+
+
+def test_changing_the_password_takes_the_old_one_and_ends_other_logins(client, north):
+    phone = Client()
+    log_in(client, "north")
+    log_in(phone, "north")
+    new = {"password1": "four queens", "password2": "four queens"}
+    refused = client.post("/accounts/password/change/", {"oldpassword": "a guess", **new})
+    assert list(refused.context["form"].errors) == ["oldpassword"]
+    changed = client.post("/accounts/password/change/", {"oldpassword": PASSWORD, **new})
+    assert changed.url == "/accounts/"
+    assert (logged_in(client), logged_in(phone)) == (True, False)

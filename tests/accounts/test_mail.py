@@ -1,0 +1,90 @@
+import re
+
+import pytest
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.test import Client
+from django.urls import reverse
+from pytest_django.asserts import assertContains, assertNotContains
+
+from accounts.models import User
+from tests.accounts.forms import log_in, logged_in, sign_up
+from tests.builders import PASSWORD, make_user
+from tests.server import free_port
+
+pytestmark = pytest.mark.django_db
+RESET = "/accounts/password/reset/"
+
+
+@pytest.fixture
+def north(settings):
+    """Logged in, with an address, on a site that sends mail."""
+    settings.SENDS_MAIL = True
+    client = Client()
+    sign_up(client, "north", email="north@example.com")
+    return client
+
+
+def choose_password(client, link):
+    form = client.get(link).url
+    return client.post(form, {"password1": "four queens", "password2": "four queens"})
+
+
+def test_a_mailed_link_has_the_public_address_and_works_once(client, north, settings, mailoutbox):
+    settings.PUBLIC_URL = "https://dice.example.com"
+    client.post(RESET, {"email": "North@example.com"})
+    [mail] = mailoutbox
+    assert (mail.to, mail.subject) == (["north@example.com"], "A new password for Five Aces")
+    link = re.search(r"https://dice\.example\.com(/\S+)", mail.body)[1]
+    assert choose_password(client, link).url == "/"
+    assert (logged_in(client), logged_in(north)) == (True, False)
+    assertContains(Client().get(link), "This link has been used")
+
+
+def test_an_unknown_address_gets_the_same_page_and_no_mail(client, north, mailoutbox):
+    answer = client.post(RESET, {"email": "south@example.com"}, follow=True)
+    assertContains(answer, "If an account has that address")
+    assert mailoutbox == []
+
+
+def test_a_mail_server_that_is_down_is_logged(client, north, settings, caplog):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    assert client.post(RESET, {"email": "north@example.com"}).status_code == 302
+    assert "Could not send mail" in caplog.text
+
+
+def test_after_a_change_of_email_only_the_new_one_gets_links(client, north, mailoutbox):
+    north.post("/accounts/email/", {"email": "New@example.com", "password": PASSWORD})
+    for address in "north@example.com", "new@example.com":
+        client.post(RESET, {"email": address})
+    assert [mail.to for mail in mailoutbox] == [["new@example.com"]]
+
+
+def test_changing_the_email_takes_a_login_and_the_password(client, north):
+    change = {"email": "new@example.com", "password": "a guess"}
+    assertContains(north.post("/accounts/email/", change), "That is not your password.")
+    assert client.post("/accounts/email/", change).url.startswith("/accounts/login/")
+    assert User.objects.get().email == "north@example.com"
+
+
+def test_with_no_mail_nothing_offers_it(client, mailoutbox):
+    assertNotContains(client.get("/accounts/signup/"), 'type="email"')
+    make_user("north", email="north@example.com")
+    assertContains(client.get(RESET), "Ask an admin")
+    assertContains(client.post(RESET, {"email": "north@example.com"}), "Ask an admin")
+    client.force_login(make_user("south"))
+    assertNotContains(client.get("/accounts/"), "email")
+    assert mailoutbox == []
+
+
+def test_a_link_from_an_admin_works_with_no_mail(client):
+    north, south = make_user("north"), make_user("south")
+    key = default_token_generator.make_token(north)
+
+    def link(user):
+        return reverse("account_reset_password_from_key", args=[user_pk_to_url_str(user), key])
+
+    assertContains(client.get(link(south)), "This link has been used")
+    choose_password(client, link(north))
+    assert log_in(Client(), "north", "four queens").status_code == 302

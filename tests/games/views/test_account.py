@@ -1,0 +1,116 @@
+import json
+
+import pytest
+from asgiref.sync import async_to_sync
+from django.test import Client
+from pytest_django.asserts import assertContains
+
+from accounts.models import User
+from games.actions import chat, store, tables
+from games.history import own_data
+from games.models import Message, RoundPlayer, Table
+from tests.accounts.forms import log_in, logged_in, sign_up
+from tests.builders import (
+    PASSWORD,
+    balance,
+    finish_round,
+    first_wins,
+    make_table,
+    make_user,
+    play_rounds,
+    started_table,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def north(client):
+    user = make_user("north", PASSWORD, email="north@example.com")
+    client.force_login(user)
+    return user
+
+
+@pytest.fixture
+def south():
+    return make_user("south")
+
+
+@async_to_sync
+async def read(response):
+    return b"".join([part async for part in response.streaming_content]).decode()
+
+
+def delete(client, password=PASSWORD):
+    return client.post("/accounts/delete/", {"password": password})
+
+
+@pytest.mark.parametrize("path", ["/accounts/", "/accounts/data.json", "/accounts/delete/"])
+def test_a_visitor_must_log_in(path):
+    assert Client().get(path).url == f"/accounts/login/?next={path}"
+
+
+def test_the_page_counts_chips_at_tables(client, north, south):
+    started_table(north, south)
+    assertContains(client.get("/accounts/"), "900 in your wallet, and 100 at tables.")
+
+
+def test_the_download_has_all_of_a_users_data_and_nobody_elses(client, north, south, monkeypatch):
+    monkeypatch.setattr(own_data, "BATCH", 2)
+    table = started_table(north, south, hands=first_wins, rules={"min_bet": 5})
+    play_rounds(table, 5)
+    chat.say(table.code, north, "Good luck")
+    chat.say(table.code, south, "You too")
+    text = read(client.get("/accounts/data.json"))
+    data = json.loads(text)
+    assert (data["profile"]["email"], data["profile"]["balance"]) == ("north@example.com", 900)
+    assert [(t["change"], t["balance"]) for t in data["transfers"]] == [(1000, 1000), (-100, 900)]
+    assert [(seat["table_code"], seat["bought"]) for seat in data["seats"]] == [(table.code, 100)]
+    assert [round["number"] for round in data["rounds"]] == [1, 2, 3, 4, 5]
+    assert data["rounds"][0]["net"] == 5
+    assert [message["text"] for message in data["chat"]] == ["Good luck"]
+    assert store.load(table.code).secret not in text
+
+
+def test_deleting_takes_the_password(client, north):
+    assertContains(delete(client, "a guess"), "That is not your password.")
+    assert logged_in(client)
+
+
+def test_guessing_the_password_there_is_limited(client, north):
+    for _ in range(10):
+        delete(client, "a guess")
+    assertContains(delete(client), "Too many wrong passwords.")
+
+
+def test_a_deleted_account_has_no_login_email_or_chat_and_frees_its_name(client, north):
+    chat.say(make_table(north).code, north, "Good luck")
+    assert delete(client).url == "/"
+    assert not logged_in(client)
+    assert (User.objects.get(id=north.id).email, Message.objects.count()) == ("", 0)
+    assertContains(log_in(client, "north"), "do not match")
+    assert sign_up(client, "north").status_code == 302
+
+
+def test_deleting_in_mid_round_sends_the_chips_to_the_house(client, north, south):
+    table = started_table(north, south, hands=first_wins, rules={"min_bet": 5})
+    delete(client)
+    finish_round(table)
+    paid_out = table.wallet.paid.get()
+    assert (paid_out.amount, paid_out.target) == (105, None)
+    assert balance(north) == 0
+    assert Table.objects.get().wallet.balance == 95
+    history = RoundPlayer.objects.order_by("position").values_list("user__username", "net")
+    assert list(history) == [(f"deleted-{north.id}", 5), ("south", -5)]
+
+
+def test_the_name_goes_from_every_table(client, north, south):
+    make_table(north, name="north's table")
+    started_table(south, north)
+    match = started_table(south, north, rounds=1)
+    finish_round(match)
+    tables.rematch(match.code, south)
+    delete(client)
+    left = list(Table.objects.values_list("name", "state"))
+    assert len(left) == 4
+    assert "north" not in json.dumps(left)

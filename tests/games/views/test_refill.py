@@ -1,0 +1,80 @@
+import pytest
+import time_machine
+from django.test import Client
+from pytest_django.asserts import assertContains
+
+from accounts.models import SiteSettings, Transfer
+from games.actions.chips import grant
+from tests.builders import balance, make_user, started_table
+from tests.races import at_once
+
+pytestmark = pytest.mark.django_db
+REFILL = "/accounts/wallet/refill/"
+
+
+@pytest.fixture
+def north(client):
+    user = make_user("north")
+    client.force_login(user)
+    return user
+
+
+def lose(user, chips):
+    grant(user, -chips, "", user)
+
+
+def test_it_brings_a_user_back_to_1000(client, north):
+    lose(north, 300)
+    assertContains(client.post(REFILL, follow=True), "You got 300 chips.")
+    assert balance(north) == 1000
+
+
+def test_stacks_and_chips_in_pots_count(client, north):
+    started_table(north, make_user(), rules={"min_bet": 10})  # 90 in the stack, 10 in the pot.
+    assertContains(client.post(REFILL, follow=True), "under 1000 chips in all")
+    lose(north, 250)
+    client.post(REFILL)
+    assert balance(north) == 900
+
+
+def test_it_comes_once_each_utc_day_whatever_the_readers_zone(client, north):
+    client.cookies["zone"] = "Asia/Tokyo"
+    balances = []
+    for moment in "2026-03-01 00:00Z", "2026-03-01 23:59Z", "2026-03-02 00:00Z":
+        with time_machine.travel(moment):
+            client.force_login(north)
+            lose(north, 100)
+            client.post(REFILL)
+        balances.append(balance(north))
+    assert balances == [1000, 900, 1000]
+
+
+def test_an_admin_can_turn_it_off(client, north):
+    SiteSettings.objects.create(daily_refill=0)
+    lose(north, 1000)
+    client.post(REFILL)
+    assert balance(north) == 0
+
+
+@pytest.mark.django_db(transaction=True)
+def test_claimed_twice_at_once_it_is_paid_once(client, north):
+    lose(north, 300)
+    phone = Client()
+    phone.force_login(north)
+    at_once(lambda: client.post(REFILL), lambda: phone.post(REFILL))
+    assert [each.amount for each in Transfer.objects.filter(reason="refill")] == [300]
+
+
+@pytest.mark.parametrize(
+    ("next", "expected"),
+    [("/tables/abc/", "/tables/abc/"), ("//elsewhere.example/", "/"), ("javascript:1", "/")],
+)
+def test_it_goes_back_only_to_a_page_of_this_site(client, north, next, expected):
+    assert client.post(REFILL, {"next": next}).url == expected
+
+
+def test_it_takes_a_post_and_a_login(client, north):
+    lose(north, 300)
+    assert client.get(REFILL).status_code == 405
+    assert Client().post(REFILL).url == "/accounts/login/"
+    assert balance(north) == 700
