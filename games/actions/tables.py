@@ -9,6 +9,7 @@ from django.db.models import Count, Q
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext
 
+from accounts import ledger
 from accounts.models import User, Wallet
 from games.actions.change import change, new_secret
 from games.actions.store import columns
@@ -25,17 +26,24 @@ from games.rules.refusal import gettext_noop as _
 from games.strategy.bots import Level
 
 BUY_IN = 100
+STAKES_IN_A_BUY_IN = 10
 SECONDS = 30
+MOST_TABLES = 20  # Unfinished, of one user's making.
 
 
 def who(user: User) -> play.Who:
     return play.Who(user.username, user.id)
 
 
+def usual_name(host: User) -> str:
+    return (gettext("%(name)s's table") % {"name": host.username})[: play.MAX_NAME]
+
+
 @transaction.atomic
 def make_table(
     host: User, variant: Variant, terms: play.Terms, rematch_of: Table | None = None
 ) -> Table:
+    _check_room_for_another(host)
     now = time.time()
     code = get_random_string(14, string.ascii_lowercase + string.digits)  # 72 bits.
     scores = carried_on(rematch_of.play) if rematch_of else ()
@@ -53,6 +61,13 @@ def make_table(
     )
 
 
+def _check_room_for_another(host: User) -> None:
+    ledger.lock(host.wallet.id)  # So that requests made at once are counted one after the other.
+    if Table.objects.filter(made_by=host, due_at__isnull=False).count() >= MOST_TABLES:
+        text = _("You have made %(most)s tables that are still open. End one of them first.")
+        raise Refused("too_many_tables", text, most=MOST_TABLES)
+
+
 def play_now(user: User) -> Table:
     """A public open table that the user can sit at: their own, one with people, or a new one."""
     tables = Table.objects.filter(private=False, due_at__isnull=False, state__terms__rounds=0)
@@ -63,6 +78,10 @@ def play_now(user: User) -> Table:
     for table in affordable.annotate(people=people).filter(people__gt=0).order_by("-people")[:50]:
         if _welcomes(table.play, user):
             return table
+    # One that they left to its bots. A new one each time would soon reach `MOST_TABLES`.
+    for left in affordable.filter(made_by=user, state__host=None):
+        if left.play.seats and user.id not in left.play.removed:
+            return left
     return _table_with_bots(user)
 
 
@@ -77,12 +96,11 @@ def _table_with_bots(user: User) -> Table:
     if not (variant := Variant.objects.filter(on_offer=True).first()):
         raise Refused("no_variant", _("No game is on offer just now."))
     rules = variant.rules_near(min_bet=5)
-    buy_in = min(max(BUY_IN, 10 * rules.min_bet), user.wallet.balance)
+    buy_in = min(max(BUY_IN, STAKES_IN_A_BUY_IN * rules.min_bet), user.wallet.balance)
     if buy_in < (least := max(rules.min_bet, 4)):
         text = _("You have %(balance)s chips, and a game takes at least %(least)s.")
         raise Refused("not_enough_chips", text, balance=user.wallet.balance, least=least)
-    name = gettext("%(name)s's table") % {"name": user.username}
-    terms = play.Terms(name, variant.title, rules, 4, buy_in, SECONDS, rounds=0)
+    terms = play.Terms(usual_name(user), variant.title, rules, 4, buy_in, SECONDS, rounds=0)
     table = make_table(user, variant, terms)
     for level in Level.EASY, Level.STEADY:
         change(table.code, AddBot(user.id, level))

@@ -1,7 +1,44 @@
-from typing import Any
+"""The page that teaches the games. Its figures are counted, not typed."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from dataclasses import dataclass
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.functional import Promise
+
+from games.models import Variant, labels
+from games.rules import figures
+from games.rules.hands import hand
+from games.rules.house_rules import Game, read_rules
+
+EXAMPLES = {  # Best first.
+    Game.POKER_DICE: ["AAAAA", "KKKK9", "QQQJJ", "AKQJT", "TTTA9", "KKJJ9", "QQAT9", "AKJT9"],
+    Game.KLONDIKE: ["11111", "66662", "55533", "44462", "66335", "22164", "16543"],
+}
 
 
-def rules(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-    raise Http404
+@dataclass(frozen=True)
+class Rank:
+    name: Promise
+    dice: str
+    throws: int  # Of all 7,776.
+
+    @property
+    def percent(self) -> float:
+        return 100 * self.throws / figures.THROWS
+
+
+def rules(request: HttpRequest) -> HttpResponse:
+    variants = [
+        (variant, variant.rules(), float(100 * figures.bank_edge(variant.rules())))
+        for variant in Variant.objects.filter(on_offer=True)
+    ]
+    context = {game.value: _ranking(game) for game in Game}
+    return render(request, "games/rules.html", {"variants": variants, **context})
+
+
+def _ranking(game: Game) -> list[Rank]:
+    usual = read_rules({"game": game})
+    counts = figures.counts(usual)
+    kinds = {dice: hand(dice, usual).kind for dice in EXAMPLES[game]}
+    return [Rank(labels.HANDS[kind], dice, counts[kind]) for dice, kind in kinds.items()]

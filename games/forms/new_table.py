@@ -1,0 +1,136 @@
+"""The new-table form. Only the variant is required: whatever is left empty follows from it."""
+
+from math import ceil
+from typing import Any
+
+from django import forms
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.core.validators import RegexValidator
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from accounts.models.wallet import MOST_CHIPS
+from games.actions.tables import BUY_IN, SECONDS, STAKES_IN_A_BUY_IN, usual_name
+from games.models import Variant
+from games.play.table import MAX_NAME, MOST_ROUNDS, Terms
+from games.play.timing import LEAST_SECONDS, MOST_SECONDS
+from games.rules.house_rules import MOST_PLAYERS, MOST_RAISES, Game
+
+SEATS = 6
+LEAST_ROUNDS = 12  # By default, in a Klondike match. Two, three, four or six share it equally.
+TYPED = (forms.TextInput, forms.NumberInput)
+
+only_text = RegexValidator(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
+    _("A name may not have control or direction characters in it. Type it again."),
+    inverse_match=True,
+)
+
+
+class NewTableForm(forms.Form):
+    variant = forms.ModelChoiceField(
+        Variant.objects.filter(on_offer=True),
+        label=_("Game"),
+        to_field_name="slug",
+        empty_label=None,
+        error_messages={"invalid_choice": _("That game is not on offer. Choose another.")},
+    )
+    name = forms.CharField(
+        label=_("Table's name"), required=False, max_length=MAX_NAME, validators=[only_text]
+    )
+    min_bet = forms.IntegerField(label=_("Stake"), required=False, help_text=_("The smallest bet."))
+    max_bet = forms.IntegerField(label=_("Limit"), required=False, help_text=_("The largest bet."))
+    raises = forms.IntegerField(
+        label=_("Raises"),
+        required=False,
+        min_value=0,
+        max_value=MOST_RAISES,
+        help_text=_("In one betting round."),
+    )
+    buy_in = forms.IntegerField(label=_("Buy-in"), required=False, help_text=_("What each brings."))
+    seats = forms.IntegerField(label=_("Seats"), required=False, help_text=_("For people or bots."))
+    seconds = forms.IntegerField(
+        label=_("Seconds to decide"), required=False, help_text=_("0 for no clock.")
+    )
+    rounds = forms.IntegerField(
+        label=_("Rounds"),
+        required=False,
+        min_value=0,
+        max_value=MOST_ROUNDS,
+        help_text=_("0 for an open table."),
+    )
+    private = forms.BooleanField(
+        label=_("Private"),
+        required=False,
+        help_text=_("Only people with its link can find it, and it waits for you to start it."),
+    )
+    hints = forms.BooleanField(
+        label=_("Live hints"),
+        required=False,
+        help_text=_(
+            "Players can see the best move. Everyone is told before they sit, "
+            "and these rounds stay off the leaderboard."
+        ),
+    )
+
+    def __init__(self, host: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.host = host
+
+    def clean_seconds(self) -> int | None:
+        seconds: int | None = self.cleaned_data["seconds"]
+        if seconds and not LEAST_SECONDS <= seconds <= MOST_SECONDS:
+            text = _("Choose from %(least)s to %(most)s, or 0 for no clock.")
+            raise forms.ValidationError(text % {"least": LEAST_SECONDS, "most": MOST_SECONDS})
+        return seconds
+
+    def clean(self) -> None:
+        if not (variant := self.cleaned_data.get("variant")):
+            return
+        # In this order, since each range depends on the values before it.
+        self._check("seats", 2, MOST_PLAYERS[variant.game])
+        self._check("min_bet", variant.least_stake, variant.most_stake)
+        terms = self.terms()
+        self._check("max_bet", terms.rules.min_bet, variant.most_stake)
+        self._check("buy_in", max(terms.rules.min_bet, terms.seats), MOST_CHIPS)
+
+    def _check(self, field: str, least: int, most: int) -> None:
+        if not least <= self._given(field, least) <= most:
+            text = _("Choose from %(least)s to %(most)s.")
+            self.add_error(field, text % {"least": intcomma(least), "most": intcomma(most)})
+
+    def _given(self, field: str, default: int) -> int:
+        value: int | None = self.cleaned_data.get(field)
+        return default if value is None else value
+
+    def terms(self) -> Terms:
+        """With a default in place of each value that is missing or was refused."""
+        variant: Variant = self.cleaned_data["variant"]
+        rules = variant.rules_near(
+            self._given("min_bet", variant.min_bet),
+            self.cleaned_data.get("max_bet"),
+            raises=self._given("raises", variant.raises),
+        )
+        seats = self._given("seats", SEATS)
+        equal_turns = ceil(LEAST_ROUNDS / seats) * seats
+        return Terms(
+            name=self.cleaned_data.get("name") or usual_name(self.host),
+            variant=variant.title,
+            rules=rules,
+            seats=seats,
+            buy_in=self._given("buy_in", self._buy_in(rules.min_bet)),
+            seconds=self._given("seconds", SECONDS),
+            rounds=self._given("rounds", equal_turns if rules.game is Game.KLONDIKE else 0),
+            private=self.cleaned_data["private"],
+            hints=self.cleaned_data["hints"],
+        )
+
+    def _buy_in(self, stake: int) -> int:
+        """More for higher stakes, as far as the host could still pay it."""
+        return max(BUY_IN, stake, min(STAKES_IN_A_BUY_IN * stake, self.host.wallet.balance))
+
+    def show_defaults(self, terms: Terms) -> None:
+        """Each empty field shows the value that it will take."""
+        for name, value in (vars(terms) | vars(terms.rules)).items():
+            if name in self.fields and isinstance(self.fields[name].widget, TYPED):
+                self.fields[name].widget.attrs["placeholder"] = value

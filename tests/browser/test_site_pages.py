@@ -1,0 +1,100 @@
+"""The pages around the table."""
+
+from playwright.sync_api import expect
+
+from accounts.first_admin import link_path
+from games.actions.chips import grant
+from games.models import Table
+from tests.builders import PASSWORD, make_table, make_user, sit, started_table
+
+from .pages import PHONE, SMALL_PHONE, assert_accessible, assert_no_sideways_scroll
+
+
+def check(page, *paths):
+    for path in paths:
+        page.goto(path)
+        assert_no_sideways_scroll(page)
+        assert_accessible(page)
+
+
+def sign_up(page, name):
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password (again)").fill(PASSWORD)
+    page.get_by_role("button", name="Sign up").click()
+
+
+def test_a_visitors_pages_fit_a_small_phone_and_pass_axe(visit):
+    started_table(make_user("W" * 20), make_user(), name="W" * 40, hints=True, rounds=10)
+    accounts = ["login/", "signup/", "inactive/", "password/reset/", "password/reset/key/1-old/"]
+    page = visit("/", size=SMALL_PHONE)
+    check(page, "/", "/rules/", "/nowhere/", link_path(), *(f"/accounts/{p}" for p in accounts))
+
+
+def test_a_users_pages_fit_a_small_phone_and_pass_axe(visit):
+    user = make_user("M" * 20, PASSWORD, email=f"{'m' * 60}@example.com")
+    started_table(user, make_user(), variant="poker-dice-betting-split", private=True)
+    grant(user, -300, "", user)
+    accounts = ["", "email/", "password/change/", "delete/", "logout/"]
+    page = visit("/", user, SMALL_PHONE)
+    check(page, "/", "/tables/new/", *(f"/accounts/{path}" for path in accounts))
+
+
+def test_a_friend_goes_from_a_link_through_sign_up_and_straight_back(visit):
+    page = visit("/tables/new/?variant=klondike", size=PHONE)
+    page.get_by_role("link", name="Sign up").click()
+    sign_up(page, "Bot Pip")
+    expect(page.get_by_label("Username")).to_have_attribute("aria-invalid", "true")
+    assert_accessible(page)
+    sign_up(page, "west")
+    expect(page.get_by_label("Game")).to_have_value("klondike")
+
+
+def test_the_lobby_updates_and_leaves_focus_alone(visit):
+    north, south = make_user(), make_user()
+    table = make_table(north)
+    sit(table, north)
+    page = visit("/", north)
+    row = page.locator(f"#yours-{table.code}")
+    expect(row).to_contain_text("Waiting")
+    row.focus()
+    row.evaluate("row => row.addEventListener('blur', () => { window.blurred = true })")
+    sit(table, south)
+    make_table(north, name="Another")
+    expect(page.locator("#yours")).to_contain_text("Another")
+    expect(row).to_contain_text("Your turn")
+    expect(page).to_have_title("Your turn · Lobby · Five Aces")
+    expect(row).to_be_focused()
+    assert not page.evaluate("window.blurred")
+
+
+def test_the_lobby_says_when_it_is_out_of_date(visit):
+    page = visit("/", before=lambda page: page.route("**/lobby/tables/", lambda r: r.abort()))
+    expect(page.get_by_text("The site does not answer")).to_be_visible()
+    page.unroute("**/lobby/tables/")
+    expect(page.get_by_text("The site does not answer")).to_be_hidden()
+
+
+def test_the_new_table_form_follows_the_variant(visit):
+    host = make_user()
+    page = visit("/tables/new/", host, PHONE)
+    game, limit, raises = map(page.get_by_label, ["Game", "Limit", "Raises"])
+    expect(limit).to_be_hidden()
+    game.select_option("poker-dice-betting")
+    raises.fill("9")  # Out of range, and left behind in a field that Klondike hides.
+    game.select_option("klondike")
+    page.get_by_label("Stake").fill("5")
+    expect(page.locator("#preview")).to_contain_text("Everyone stakes 5 to 50")
+    expect(limit).to_have_attribute("placeholder", "50")
+    expect(raises).to_be_hidden()
+    page.get_by_role("button", name="Make the table").click()
+    assert page.url.endswith(Table.objects.get(made_by=host).get_absolute_url())
+
+
+def test_the_new_table_form_works_with_no_script(visit):
+    host = make_user()
+    page = visit("/tables/new/", host, java_script_enabled=False)
+    page.get_by_label("Game").select_option("poker-dice-betting")
+    page.get_by_label("Raises").fill("3")
+    page.get_by_role("button", name="Make the table").click()
+    assert Table.objects.get(made_by=host).play.terms.rules.raises == 3

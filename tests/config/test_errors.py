@@ -1,0 +1,48 @@
+import pytest
+from django.db import connection
+from django.test import Client, RequestFactory
+from pytest_django.asserts import assertContains
+
+from config import urls
+from tests.builders import make_user
+from tests.races import at_once
+
+pytestmark = pytest.mark.django_db
+
+
+def test_400_for_an_unknown_host(client):
+    answer = client.get("/", headers={"host": "elsewhere.example"})
+    assertContains(answer, "set SITE_URL", status_code=400)
+
+
+def test_403_for_a_player_at_the_admin(client):
+    client.force_login(make_user())
+    assertContains(client.get("/admin/", follow=True), "not open to you", status_code=403)
+
+
+def test_a_form_with_no_csrf_token_is_told_to_reload():
+    answer = Client(enforce_csrf_checks=True).post("/accounts/login/")
+    assertContains(answer, "reload the page", status_code=403)
+
+
+def test_404_keeps_the_readers_masthead(client):
+    client.force_login(make_user("north"))
+    answer = client.get("/nowhere/")
+    assertContains(answer, "There is no such page", status_code=404)
+    assertContains(answer, "north", status_code=404)
+
+
+def test_500_needs_no_database(monkeypatch, django_assert_num_queries):
+    monkeypatch.setattr("games.views.rules.render", lambda *args: 1 / 0)
+    with django_assert_num_queries(1):  # The view's own.
+        answer = Client(raise_request_exception=False).get("/rules/")
+    assertContains(answer, "Something went wrong on our side", status_code=500)
+
+
+@pytest.mark.parametrize("status", [400, 403, 404])
+def test_an_error_page_gives_its_connection_back(status):
+    def render_on_a_spare_thread():
+        answer = getattr(urls, f"handler{status}")(RequestFactory().get("/"), Exception())
+        return answer.status_code, connection.connection
+
+    assert at_once(render_on_a_spare_thread) == [(status, None)]

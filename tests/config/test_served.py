@@ -1,0 +1,39 @@
+"""What only shows under ASGI, on the real server."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+
+from django.conf import settings
+
+from tests.builders import make_user, session_cookie
+
+
+def get(server, path, cookies=""):
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+        connection.request("GET", path, headers={"Cookie": cookies})
+        answer = connection.getresponse()
+        return answer.status, answer.read().decode()
+
+
+def test_a_burst_of_errors_does_not_empty_the_pool(server):
+    burst = 4 * settings.DATABASES["default"]["OPTIONS"]["pool"]["max_size"]
+    # This view holds a connection when it raises, and the error page needs another.
+    paths = ["/accounts/first-admin/guess/"] * burst + ["/nowhere/"] * 8
+    with ThreadPoolExecutor(len(paths)) as threads:
+        statuses = {status for status, _ in threads.map(lambda path: get(server, path), paths)}
+    assert statuses == {404}
+    assert get(server, "/health")[0] == 200
+
+
+def test_the_zone_reaches_the_page_and_not_the_next_request(server):
+    cookie = f"sessionid={session_cookie(make_user(date_joined='2026-03-01T20:00Z'))}"
+    assert "March 2, 2026" in get(server, "/accounts/", f"{cookie}; zone=Asia/Tokyo")[1]
+    assert "March 1, 2026" in get(server, "/accounts/", cookie)[1]
+
+
+def test_a_users_data_streams(server):
+    _, body = get(server, "/accounts/data.json", f"sessionid={session_cookie(make_user())}")
+    assert [transfer["change"] for transfer in json.loads(body)["transfers"]] == [1000]
+    assert "synchronous iterators" not in server.output

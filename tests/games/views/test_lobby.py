@@ -1,0 +1,101 @@
+import pytest
+from pytest_django.asserts import assertContains, assertNotContains
+
+from games.actions.change import change
+from games.actions.chips import grant
+from games.play.commands.hosting import AddBot, End
+from games.play.commands.seating import Leave
+from games.views import lobby
+from tests.builders import make_table, make_user, sit, started_table
+
+pytestmark = pytest.mark.django_db
+TABLES = "/lobby/tables/"
+
+
+@pytest.fixture
+def north(client):
+    user = make_user("north")
+    client.force_login(user)
+    return user
+
+
+@pytest.fixture
+def south():
+    return make_user("south")
+
+
+def listed(client, section):
+    return [listing.table.code for listing in client.get(TABLES).context[section]]
+
+
+def test_a_visitor_learns_what_this_is_and_can_watch(client, south):
+    table = started_table(south, make_user("east"), rules={"min_bet": 5}, hints=True)
+    page = client.get("/")
+    for text in "Poker Dice and Klondike, live", "Play now", table.get_absolute_url():
+        assertContains(page, text)
+    for text in "south, east", "Stake 5", "Buy-in 100", "2 seats free", "Playing", "Live hints":
+        assertContains(page, text)
+
+
+def test_only_live_public_tables_with_people_are_listed(client, north, south):
+    waiting, private, bots, finished = (
+        make_table(south, private=number == 1) for number in range(4)
+    )
+    for table in waiting, private, finished:
+        sit(table, south)
+    change(bots.code, AddBot(south.id, "easy"))
+    change(finished.code, End(south.id))
+    assert listed(client, "public") == [waiting.code]
+    assertNotContains(client.get("/"), private.code)
+
+
+def test_your_tables_are_those_that_you_sit_at_or_host(client, north, south):
+    hosted = make_table(north, private=True)
+    seated, left = make_table(south), make_table(north)
+    sit(seated, north)
+    sit(left, north)
+    change(left.code, Leave(north.id))
+    assert listed(client, "yours") == [seated.code, hosted.code]
+    assert listed(client, "public") == []
+
+
+def test_your_turn_is_marked_for_you_alone(client, north, south):
+    started_table(north, south)
+    assertContains(client.get("/"), "<title>Your turn · Lobby")
+    assertContains(client.get(TABLES), "Your turn")
+    client.force_login(south)
+    assertNotContains(client.get(TABLES), "Your turn")
+
+
+def test_a_match_that_has_begun_has_no_free_seat_and_comes_last(client, south):
+    waiting = make_table(south)
+    sit(waiting, south)
+    match = started_table(south, make_user(), rounds=4)
+    assert listed(client, "public") == [waiting.code, match.code]
+    assertContains(client.get(TABLES), "No seat free", count=1)
+
+
+def test_names_stay_text_and_the_secret_stays_out(client, south):
+    table = make_table(south, name="<b>Friday</b>")
+    sit(table, south)
+    assertContains(client.get(TABLES), "&lt;b&gt;Friday")
+    assertNotContains(client.get(TABLES), table.play.secret)
+
+
+def test_lists_are_bounded_and_take_the_same_queries_however_long(
+    client, north, south, monkeypatch, django_assert_num_queries
+):
+    monkeypatch.setattr(lobby, "MOST_PUBLIC", 3)
+    monkeypatch.setattr(lobby, "MOST_YOURS", 2)
+    for _ in range(4):
+        make_table(north)
+        sit(make_table(south), south)
+    with django_assert_num_queries(4):  # The session, the user and the two lists.
+        page = client.get(TABLES)
+    assertContains(page, 'class="listing"', count=5)
+
+
+def test_the_refill_is_offered_only_when_due(client, north, south):
+    assertNotContains(client.get("/"), "refill")
+    grant(north, -300, "", south)
+    assertContains(client.get("/"), "Take 300 chips")

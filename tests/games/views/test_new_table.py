@@ -1,0 +1,147 @@
+import pytest
+from django.test import Client
+from pytest_django.asserts import assertContains
+
+from games.actions import tables
+from games.actions.change import change
+from games.models import Table, Variant
+from games.play.commands.hosting import End
+from games.play.commands.seating import Leave
+from games.rules.refusal import Refused
+from tests.builders import make_table, make_user, sit
+from tests.races import at_once
+
+pytestmark = pytest.mark.django_db
+NEW = "/tables/new/"
+
+
+@pytest.fixture(autouse=True)
+def north(db, client):
+    user = make_user("north")
+    client.force_login(user)
+    return user
+
+
+def made(client, variant="poker-dice", **values):
+    answer = client.post(NEW, {"variant": variant, **values})
+    table = Table.objects.latest("id")
+    assert answer.url == f"/tables/{table.code}/"
+    return table.play
+
+
+def test_only_the_variant_is_required(client, north):
+    table = made(client)
+    terms = table.terms
+    assert (terms.name, terms.seats, terms.buy_in, terms.seconds) == ("north's table", 6, 100, 30)
+    assert (terms.rules.min_bet, terms.rounds, terms.private, terms.hints) == (1, 0, False, False)
+    assert (table.host.user, table.seats) == (north.id, ())
+
+
+def test_the_hosts_choices_are_kept(client):
+    rules = {"min_bet": 2, "max_bet": 7, "raises": 0}
+    rest = {"name": "Friday", "seats": 10, "buy_in": 10, "seconds": 0, "rounds": 3}
+    flags = {"private": True, "hints": True}
+    terms = made(client, "poker-dice-betting", **rules, **rest, **flags).terms
+    assert vars(terms.rules).items() >= rules.items()
+    assert vars(terms).items() >= (rest | flags).items()
+
+
+@pytest.mark.parametrize(
+    ("stake", "limit", "buy_in"), [(5, 50, 100), (20, 200, 200), (500, 1000, 1000)]
+)
+def test_the_limit_and_the_buy_in_follow_the_stake(client, stake, limit, buy_in):
+    terms = made(client, "poker-dice-betting", min_bet=stake).terms
+    assert (terms.rules.max_bet, terms.buy_in) == (limit, buy_in)
+
+
+@pytest.mark.parametrize("variant", ["klondike", "klondike-pot"])
+def test_klondike_is_a_match_with_equal_turns_unless_rounds_is_0(client, variant):
+    rounds = [made(client, variant, seats=seats).terms.rounds for seats in range(2, 9)]
+    assert rounds == [12, 12, 12, 15, 12, 14, 16]
+    assert made(client, variant, rounds=0).terms.rounds == 0
+
+
+@pytest.mark.parametrize(
+    ("field", "values"),
+    [
+        ("variant", {"variant": ""}),
+        ("variant", {"variant": "craps"}),
+        ("variant", {"variant": "a\0b"}),
+        ("seats", {"seats": 0}),
+        ("seats", {"seats": 11}),
+        ("seats", {"seats": 9, "variant": "klondike"}),
+        ("min_bet", {"min_bet": 0}),
+        ("min_bet", {"min_bet": 1001}),
+        ("min_bet", {"min_bet": "five"}),
+        ("max_bet", {"min_bet": 5, "max_bet": 4}),
+        ("max_bet", {"max_bet": 0}),
+        ("max_bet", {"max_bet": 1001}),
+        ("raises", {"raises": 5}),
+        ("buy_in", {"min_bet": 50, "buy_in": 49}),
+        ("buy_in", {"seats": 4, "buy_in": 3}),
+        ("buy_in", {"buy_in": 10**20}),
+        ("seconds", {"seconds": 4}),
+        ("seconds", {"seconds": 601}),
+        ("rounds", {"rounds": -1}),
+        ("rounds", {"rounds": 201}),
+        ("name", {"name": "x" * 41}),
+        ("name", {"name": "two\nlines"}),
+        ("name", {"name": "a\N{RIGHT-TO-LEFT OVERRIDE}b"}),
+    ],
+)
+def test_a_value_out_of_range_is_refused_at_its_field(client, field, values):
+    answer = client.post(NEW, {"variant": "poker-dice-betting", **values})
+    assert list(answer.context["form"].errors) == [field]
+    assert not Table.objects.exists()
+
+
+def test_the_range_of_stakes_is_the_variants(client):
+    Variant.objects.update(least_stake=5, min_bet=5, most_stake=50)
+    assertContains(client.post(NEW, {"variant": "klondike", "min_bet": 4}), "Choose from 5 to 50.")
+    assert made(client, "klondike").terms.rules.min_bet == 5
+
+
+def test_a_retired_variant_is_refused(client):
+    Variant.objects.filter(slug="klondike").update(on_offer=False)
+    assertContains(client.post(NEW, {"variant": "klondike"}), "not on offer")
+    Variant.objects.update(on_offer=False)
+    assertContains(client.get(NEW), "No game is on offer")
+
+
+def test_a_query_previews_a_table_without_making_it(client):
+    page = client.get(NEW, {"variant": "klondike", "min_bet": 5, "seats": 99})
+    assertContains(page, "Everyone stakes 5 to 50")
+    assertContains(page, 'data-unused="raises"')
+    assert not Table.objects.exists()
+
+
+def test_a_visitor_must_log_in():
+    assert Client().post(NEW, {"variant": "klondike"}).url == f"/accounts/login/?next={NEW}"
+    assert not Table.objects.exists()
+
+
+def test_a_user_has_at_most_20_unfinished_tables(client, north):
+    first, *_ = (make_table(north) for _ in range(20))
+    assertContains(client.post(NEW, {"variant": "klondike"}), "You have made 20 tables")
+    change(first.code, End(north.id))
+    assert made(client).code != first.code
+
+
+@pytest.mark.django_db(transaction=True)
+def test_tables_made_at_once_are_all_counted(north, monkeypatch):
+    monkeypatch.setattr(tables, "MOST_TABLES", 1)
+
+    def make():
+        try:
+            return make_table(north).status
+        except Refused as refusal:
+            return refusal.code
+
+    assert sorted(at_once(make, make, make)) == ["too_many_tables", "too_many_tables", "waiting"]
+
+
+def test_play_now_goes_back_to_a_table_left_to_its_bots(north):
+    table = tables.play_now(north)
+    sit(table, north)
+    change(table.code, Leave(north.id))
+    assert tables.play_now(north) == table
