@@ -1,7 +1,8 @@
-from typing import Any
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
-from django.http import Http404, HttpRequest, HttpResponse
+from games.history.luck import luck
 
 
-def fairness(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-    raise Http404
+def fairness(request: HttpRequest) -> HttpResponse:
+    return render(request, "history/fairness.html", {"games": luck()})

@@ -1,15 +1,35 @@
-from typing import Any
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 
-from django.http import Http404, HttpRequest, HttpResponse
-
-
-def history(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-    raise Http404
-
-
-def matches(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-    raise Http404
+from accounts.requests import UserRequest
+from games.history import rounds, seats
+from games.history.filters import MatchFilter, RoundFilter
+from games.history.paging import Paging
+from games.models import Table
 
 
-def table_history(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-    raise Http404
+@login_required
+def history(request: UserRequest) -> HttpResponse:
+    form = RoundFilter(request.user, request.GET)
+    page = form.is_valid() and rounds.history_page(form)
+    return render_page(request, "history/rounds.html", form, page=page)
+
+
+@login_required
+def matches(request: UserRequest) -> HttpResponse:
+    form = MatchFilter(request.user, request.GET)
+    page = form.is_valid() and seats.matches_page(form)
+    return render_page(request, "history/matches.html", form, page=page)
+
+
+def table_history(request: HttpRequest, code: str) -> HttpResponse:
+    table = get_object_or_404(Table.objects.defer("state"), code=code)
+    form = Paging(request.GET)
+    page = form.is_valid() and rounds.table_page(table, form, request.user.pk)
+    summary = {"accounts": seats.accounts(table), "most_accounts": seats.MOST_ACCOUNTS}
+    return render_page(request, "history/table.html", form, page=page, table=table, **summary)
+
+
+def render_page(request: HttpRequest, template: str, form: Paging, **more: object) -> HttpResponse:
+    return render(request, template, {"form": form, **more}, status=400 if form.errors else 200)

@@ -1,0 +1,136 @@
+"""What a user's rounds and matches can be narrowed by."""
+
+from datetime import date, datetime, time
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Q
+from django.http import QueryDict
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.history.paging import Keys, Paging
+from games.history.users import user_called
+from games.models import RoundPlayer, Seat, Table, labels
+from games.play.commands.hosting import BOT_NAMES
+
+RECENT_SEATS = 15
+ANY = {"": _("Any")}
+RESULTS = {"won": _("Won"), "lost": _("Lost"), "folded": _("Folded")}
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput(attrs={"type": "date"})
+    default_error_messages = {"invalid": _("Give a date such as 2030-12-31.")}
+    # Near the ends of the calendar, a change of time zone overflows.
+    default_validators = [
+        MinValueValidator(date(1900, 1, 1), default_error_messages["invalid"]),
+        MaxValueValidator(date(9000, 1, 1), default_error_messages["invalid"]),
+    ]
+
+
+class Filter(Paging):
+    """What rounds and matches share."""
+
+    game = forms.ChoiceField(label=_("Game"), choices=ANY | labels.GAMES, required=False)
+    table = forms.CharField(label=_("Table"), widget=forms.Select, required=False)
+    opponent = forms.CharField(
+        label=_("Opponent"),
+        max_length=40,
+        required=False,
+        widget=forms.TextInput(attrs={"autocapitalize": "none", "spellcheck": "false"}),
+    )
+    result = forms.ChoiceField(label=_("Result"), choices=ANY | RESULTS, required=False)
+    since = DayField(label=_("From"), required=False)
+    until = DayField(label=_("To"), required=False)
+
+    def __init__(self, user: User, query: QueryDict) -> None:
+        super().__init__(query, label_suffix="")
+        self.user = user
+        self.fields["table"].widget.choices = lambda: self._table_choices  # Exports need none.
+
+    @property
+    def narrowed(self) -> bool:
+        return any(field.data for field in self.visible_fields())
+
+    @property
+    def summary(self) -> list[tuple[object, object]]:
+        """The label of each field that is filled in, with its value as people read it."""
+        shown = self.cleaned_data | {
+            "game": labels.GAMES.get(self.cleaned_data["game"]),
+            "opponent": self["opponent"].data,
+            "result": RESULTS.get(self.cleaned_data["result"]),
+        }
+        return [(field.label, shown[field.name]) for field in self.visible_fields() if field.data]
+
+    def clean_table(self) -> Table | None:
+        if not (code := self.cleaned_data["table"]):
+            return None
+        if table := Table.objects.defer("state").filter(code=code).first():
+            return table
+        raise forms.ValidationError(_("There is no such table."))
+
+    def clean_opponent(self) -> Q | None:
+        if not (name := self.cleaned_data["opponent"]):
+            return None
+        if name.title() in BOT_NAMES:
+            return Q(bot=name.title())
+        if not (user := user_called(name)):
+            raise forms.ValidationError(_("Nobody is called “%(name)s”."), params={"name": name})
+        if user == self.user:
+            raise forms.ValidationError(_("That is you. Name somebody you have played."))
+        return Q(user=user)
+
+    def lookups(self, game: str, ended_at: str) -> dict[str, Any]:
+        """The user, game, table and dates, for a model with these names for them."""
+        given, zone = self.cleaned_data, timezone.get_current_timezone()
+        since, until = given["since"], given["until"]
+        lookups = {
+            "user": self.user,
+            game: given["game"],
+            "table": given["table"],
+            f"{ended_at}__gte": since and datetime.combine(since, time.min, zone),
+            f"{ended_at}__lte": until and datetime.combine(until, time.max, zone),
+        }
+        return {lookup: value for lookup, value in lookups.items() if value}
+
+    @cached_property
+    def _table_choices(self) -> dict[str, Any]:
+        """The latest tables. Any other is reached from its own page, and then is offered too."""
+        seats = self.user.seats.select_related("table").defer("table__state").order_by("-id")
+        tables = [seat.table for seat in seats[:RECENT_SEATS]] + [self.cleaned_data.get("table")]
+        return ANY | {
+            table.code: f"{table}, {date_format(timezone.localtime(table.made_at), 'j M')}"
+            for table in tables
+            if table
+        }
+
+
+class RoundFilter(Filter):
+    CONDITIONS = {"won": Q(won=True), "lost": Q(won=False, net__lt=0), "folded": Q(folded=True)}
+
+    def round_ids(self) -> Keys:
+        result = self.CONDITIONS.get(self.cleaned_data["result"], Q())
+        dealt = RoundPlayer.objects.filter(result, **self.lookups("game", "ended_at"))
+        if opponent := self.cleaned_data["opponent"]:
+            dealt = dealt.filter(round__in=RoundPlayer.objects.filter(opponent).values("round"))
+        return dealt.values_list("round", flat=True)
+
+
+class MatchFilter(Filter):
+    CONDITIONS = {"won": Q(place=1), "lost": Q(place__gt=1)}
+    result = forms.ChoiceField(
+        label=_("Result"), choices=ANY | {key: RESULTS[key] for key in CONDITIONS}, required=False
+    )
+
+    def seat_ids(self) -> Keys:
+        placed = Seat.objects.filter(place__isnull=False)
+        result = self.CONDITIONS.get(self.cleaned_data["result"], Q())
+        seats = placed.filter(result, **self.lookups("table__game", "left_at"))
+        if opponent := self.cleaned_data["opponent"]:
+            seats = seats.filter(table__in=placed.filter(opponent).values("table"))
+        return seats.values_list("id", flat=True)

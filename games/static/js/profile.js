@@ -1,0 +1,13 @@
+// The coach's panel comes after the page, which so never waits for the solver.
+
+const panel = document.querySelector(".coaching");
+
+try {
+  // A redirect would be to the login page.
+  const response = await fetch(panel.dataset.from, { redirect: "error" });
+  if (!response.ok) throw new Error(response.statusText);
+  panel.innerHTML = await response.text();
+} catch {
+  panel.querySelector("[data-waiting]").hidden = true;
+  panel.querySelector("[data-failed]").hidden = false;
+}

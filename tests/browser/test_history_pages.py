@@ -1,0 +1,80 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from games.actions.chips import grant
+from games.rules.hands import Kind
+from games.rules.record import replay
+from tests.builders import finish_round, make_user, started_table
+from tests.games.history.plays import beat, unmatched_bet, void_round
+
+from .pages import SMALL_PHONE, assert_accessible, assert_no_sideways_scroll
+
+
+@pytest.fixture(scope="module")
+def evening(live_db):
+    """The widest names and titles, large sums, and every kind of line."""
+    north, south = make_user("W" * 20), make_user("M" * 20)
+    for user in north, south:
+        grant(user, 9_000_000, "W" * 60, north)
+    wide = {"name": "W" * 40, "rounds": 1, "seats": 2, "buy_in": 2_000_000}
+    match = beat(north, south, stake=1_000_000, **wide)
+    beat(south, north, variant="klondike-pot")
+    void_round(north, south)
+    unmatched_bet(north, south)
+    slip = started_table(
+        north, south, hands=lambda a, b: a.kind is Kind.HIGH_DIE and b.kind is Kind.FULL_HOUSE
+    )
+    finish_round(slip)
+    return SimpleNamespace(north=north, match=match, slip=slip)
+
+
+def assert_fits(page):
+    assert_no_sideways_scroll(page)
+    assert_accessible(page)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/history/",
+        "/history/matches/?table={code}",
+        "/history/?since=never",
+        "/tables/{code}/rounds/",
+        "/accounts/wallet/",
+        "/leaders/",
+        "/fair/",
+    ],
+)
+def test_a_page_fits_a_small_phone_and_is_accessible(evening, visit, path):
+    assert_fits(visit(path.format(code=evening.match.code), evening.north, SMALL_PHONE))
+
+
+def test_a_profile_fetches_its_coach_which_links_to_the_move(evening, visit):
+    page = visit(f"/players/{evening.north}/", evening.north, SMALL_PHONE)
+    expect(
+        page.locator(f".slips a[href='/tables/{evening.slip.code}/rounds/1/#move-1']")
+    ).to_be_visible()
+    expect(page.get_by_role("img", name="The last 4 rounds")).to_be_visible()
+    assert_fits(page)
+
+
+def test_a_profile_says_when_its_coach_cannot_be_reached(evening, visit):
+    def cut_off(page):
+        page.route("**/history/coach/", lambda route: route.abort())
+
+    page = visit(f"/players/{evening.north}/", evening.north, before=cut_off)
+    expect(page.get_by_text("could not be reached")).to_be_visible()
+
+
+def test_a_filter_narrows_the_list_and_the_download(evening, visit):
+    page = visit("/history/", evening.north, SMALL_PHONE)
+    page.get_by_text("Filter", exact=True).click()
+    page.get_by_label("Game").select_option("Klondike")
+    page.get_by_role("button", name="Show these").click()
+    expect(page.locator(".entry")).to_have_count(1)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Records").click()
+    assert replay(json.loads(download.value.path().read_text())).round.rules.game == "klondike"

@@ -1,0 +1,34 @@
+"""Rounds with known results, for the pages that report them."""
+
+from games.actions.change import change
+from games.play.commands.seating import Leave
+from games.play.commands.site import Close
+from tests.builders import finish_round, first_wins, last_wins, move, started_table
+
+
+def beat(winner, loser, stake=5, **terms):
+    """One round for a pot, after which both leave."""
+    rules = {"min_bet": stake, "max_bet": stake}
+    table = started_table(winner, loser, hands=first_wins, rules=rules, **terms)
+    if not finish_round(table).ending:
+        for user in winner, loser:
+            change(table.code, Leave(user.id))
+    return table
+
+
+def void_round(north, south):
+    table = started_table(north, south, name="Closed table")
+    move(table, north, "throw")
+    change(table.code, Close(None, "A dispute"))
+    return table
+
+
+def unmatched_bet(bettor, folder):
+    """Both put in 1. Then a bet of 6 is folded to, and goes back."""
+    table = started_table(bettor, folder, variant="poker-dice-betting", hands=last_wins)
+    move(table, bettor, "open", amount=1)
+    move(table, bettor, "throw")
+    move(table, folder, "throw")
+    move(table, bettor, "bet", amount=6)
+    move(table, folder, "fold")
+    return table

@@ -1,0 +1,27 @@
+from itertools import product
+from math import comb
+
+import pytest
+
+from games.history.hands import dice_on, rung, usual_rules
+from games.rules.hands import hand
+
+HANDS = comb(6 + 5 - 1, 5)
+
+
+@pytest.mark.parametrize(("game", "best"), [("poker_dice", "AAAAA"), ("klondike", "11111")])
+def test_every_hand_has_a_rung_in_the_order_of_the_rules(game, best):
+    rules = usual_rules(game)
+    throws = ["".join(dice) for dice in product(rules.faces, repeat=5)]
+    assert {rung(dice, game) for dice in throws} == set(range(1, HANDS + 1))
+    strengths = [hand(dice_on(each, game), rules).strength for each in range(1, HANDS + 1)]
+    assert strengths == sorted(set(strengths))
+    assert dice_on(HANDS, game) == best
+
+
+def test_a_rung_gives_its_dice_back_with_the_combination_first():
+    assert dice_on(rung("A9Q99", "poker_dice"), "poker_dice") == "999AQ"
+
+
+def test_no_dice_are_below_every_hand():
+    assert (rung("", "klondike"), dice_on(0, "klondike")) == (0, "")

@@ -1,0 +1,142 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import time_machine
+from pytest_django.asserts import assertContains, assertNotContains, assertRedirects
+
+from games.actions.change import change
+from games.actions.users import ban, delete_account
+from games.history import leaders, profile
+from games.play.commands.seating import Leave
+from games.rules.hands import Kind
+from games.strategy import coach
+from tests.builders import finish_round, make_user, move, started_table
+from tests.games.history.plays import beat, void_round
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def north():
+    return make_user("North")
+
+
+@pytest.fixture
+def south():
+    return make_user("south")
+
+
+def figures(response):
+    [game] = response.context["profile"].games
+    return game.rounds, game.wins, game.net, game.matches_won
+
+
+def chips(response):
+    return [chips for _, chips in response.context["profile"].chart.points]
+
+
+def board(client, **query):
+    places = client.get("/leaders/", query).context["boards"][0].places
+    return [(place, line.user.username, line.net) for place, line in places]
+
+
+def test_private_play_shows_to_its_player_alone(client, north, south, django_assert_num_queries):
+    beat(south, north, stake=3)
+    private = beat(north, south, stake=40, private=True, rounds=1, name="Hush")
+    void_round(north, south)
+    client.force_login(north)
+    with django_assert_num_queries(11):
+        own = client.get("/players/north/")
+    assert (figures(own), chips(own)) == ((2, 1, 37, 1), [0, -3, 37])
+    assertContains(own, "From 0 to +37")
+
+    client.force_login(south)
+    others = client.get("/players/NORTH/")
+    assert (figures(others), chips(others)) == ((1, 0, -3, 0), [0, -3])
+    for hidden in private.code, "Hush", "coach":
+        assertNotContains(others, hidden)
+
+
+def test_a_player_of_private_rounds_alone_looks_new(client, north, south):
+    beat(north, south, private=True)
+    assertContains(client.get("/players/north/"), "has not played at a public table")
+
+
+def test_the_best_hand_is_named(client, north, south):
+    table = started_table(north, south, hands=lambda a, b: a.kind is Kind.FULL_HOUSE is not b.kind)
+    finish_round(table)
+    [game] = client.get("/players/north/").context["profile"].games
+    assert game.best_kind == "Full house"
+    assert sorted(game.best_dice) == sorted(table.rounds.get().players.get(user=north).dice)
+
+
+def test_a_chart_goes_by_the_latest_rounds_and_later_by_day(client, north, south, monkeypatch):
+    for day, stake, private in (1, 1, False), (1, 2, False), (2, 50, True), (3, 4, False):
+        with time_machine.travel(datetime(2020, 1, day, 12, tzinfo=UTC)):
+            beat(north, south, stake, private=private)
+    monkeypatch.setattr(profile, "CHARTED_ROUNDS", 2)
+    assert chips(client.get("/players/north/")) == [1, 3, 7]
+    monkeypatch.setattr(profile, "FEWEST_DAYS", 2)
+    assert chips(client.get("/players/north/")) == [0, 3, 7]
+
+
+def test_only_a_user_who_is_still_here_has_a_profile(client, north):
+    delete_account(north)
+    for name in "north", north.username, "nobody", "a%00b":
+        assert client.get(f"/players/{name}/").status_code == 404
+
+
+def test_leaders_are_by_chips_this_week_or_ever(client, north, south, django_assert_num_queries):
+    with time_machine.travel(timedelta(days=-7)):
+        beat(south, north, stake=9)
+    beat(north, south, stake=2)
+    beat(north, south, stake=50, private=True)
+    with django_assert_num_queries(3):
+        assert board(client) == [(1, "North", 2), (2, "south", -2)]
+    assert board(client, period="all") == [(1, "south", 7), (2, "North", -7)]
+    ban(south)
+    assert board(client, period="all") == [(1, "North", -7)]
+    assertContains(client.get("/leaders/?period=%00"), "for all time", status_code=400)
+
+
+def test_equals_share_a_place_and_a_reader_further_down_is_added(client, north, south, monkeypatch):
+    monkeypatch.setattr(leaders, "SHOWN", 2)
+    beat(north, south)
+    beat(make_user("east"), south)
+    client.force_login(south)
+    assert board(client) == [(1, "North", 5), (1, "east", 5), (None, "south", -10)]
+
+
+def test_the_coach_finds_the_slip_and_judges_a_round_once(
+    client, north, south, monkeypatch, django_assert_num_queries
+):
+    table = started_table(
+        north,
+        south,
+        rules={"throws": 2, "ties": "split"},
+        hands=lambda a, b: a.kind is Kind.HIGH_DIE and b.kind is Kind.FULL_HOUSE,
+    )
+    finish_round(table)  # Both stand: north on nothing, and south with the pot already won.
+    client.force_login(north)
+    response = client.get("/history/coach/")
+    assertContains(response, "in 0 of your last 1 choice.")
+    assertContains(response, f'href="/tables/{table.code}/rounds/1/#move-1"')
+    client.force_login(south)
+    assertContains(client.get("/history/coach/"), "in 1 of your last 1 choice.")
+    monkeypatch.delattr(coach, "review")
+    with django_assert_num_queries(4):
+        assertNotContains(client.get("/history/coach/"), "#move")
+
+
+def test_the_coach_leaves_out_moves_that_were_made_for_the_player(client, north, south):
+    table = started_table(north, south, rules={"throws": 2, "ties": "split"})
+    move(table, north, "throw")
+    change(table.code, Leave(north.id))
+    finish_round(table)
+    void_round(north, south)
+    client.force_login(north)
+    assert client.get("/history/coach/").context["coaching"].decisions == 0
+
+
+def test_a_visitor_has_no_coach(client):
+    assertRedirects(client.get("/history/coach/"), "/accounts/login/?next=/history/coach/")
