@@ -36,7 +36,7 @@ class NewestFirst(ChangeList):
 
 class LongList(ReadOnlyAdmin):
     change_list_template = "admin/long_list.html"
-    list_per_page = 50
+    list_per_page = 25  # Drawing the rows takes far longer than finding them.
     sortable_by = ()
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
