@@ -28,6 +28,7 @@ at_a_table = [
     path("rematch/", table.rematch, name="rematch"),
     path("rounds/", history.table_history, name="table_history"),
     path("rounds/<int:number>/", round.round_page, name="round"),
+    path("rounds/<int:number>/coach/", round.round_coach, name="round_coach"),
     path("rounds/<int:number>.json", exports.round_record, name="round_record"),
 ]
 
@@ -39,6 +40,7 @@ urlpatterns = [
     path("tables/<code:code>/", include(at_a_table)),
     path("history/", history.history, name="history"),
     path("history/matches/", history.matches, name="matches"),
+    path("history/coach/", players.coach, name="coach"),
     path("history.jsonl", exports.history_jsonl, name="history_jsonl"),
     path("history.csv", exports.history_csv, name="history_csv"),
     path("players/<str:name>/", players.profile, name="profile"),

@@ -20,7 +20,12 @@ def hint_frame(table: Table, user: int, turn: str) -> Json:
     match coach.hint(deal.round, player):
         case coach.ThrowHint(advice=advice) as hint:
             best = {"do": advice.do, "keep": advice.keep}
-            return frame | {"advice": best, "chance": hint.best, "side_pot": hint.side_pot, "exact": hint.exact}
+            return frame | {
+                "advice": best,
+                "chance": hint.best,
+                "side_pot": hint.side_pot,
+                "exact": hint.exact,
+            }
         case coach.CallHint() as call:
             return frame | {"price": call.price, "chance": call.chance, "exact": call.exact}
     chances = coach.chances(deal.round)

@@ -1,7 +1,49 @@
-from typing import Any
+"""A finished round's page, for anyone with its table's code."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext
+
+from games.announce import replay
+from games.history.rounds import in_playing_order
+from games.models import Bet, Round
+from games.rules.record import read_record
+from games.rules.refusal import Refused
 
 
-def round_page(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-    raise Http404
+def round_page(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    row = _find(code, number)
+    round, players = replay.played(row), list(in_playing_order(row))
+    context = {
+        "round": row,
+        "rules": round.rules,
+        "players": players,
+        "bets": [(players[bet.player], Bet.Kind(bet.kind).label, bet.amount) for bet in round.bets],
+        "seeds": zip(players, row.record["proof"]["seeds"], strict=True),
+        "fault": _fault(row),
+        "has_next": row.table.rounds.filter(number=number + 1).exists(),
+        "replay": replay.steps(row, round, players) | {"you": request.user.get_username()},
+    }
+    return render(request, "table/round.html", context)
+
+
+def round_coach(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    """Apart from the page, since the first look at a set of rules takes the solver a moment."""
+    round = replay.played(_find(code, number))
+    if not connection.in_atomic_block:
+        connection.close()  # Back to the pool meanwhile.
+    return JsonResponse(replay.coach_view(round))
+
+
+def _find(code: str, number: int) -> Round:
+    rounds = Round.objects.select_related("table", "voided_by").defer("table__state")
+    return get_object_or_404(rounds, table__code=code, number=number)
+
+
+def _fault(row: Round) -> str:
+    try:
+        read_record(row.record)
+    except Refused as refusal:
+        return refusal.translated(gettext)
+    return ""

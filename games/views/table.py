@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from accounts import invitations
 from accounts.links import public_link
 from accounts.models import User
+from accounts.requests import UserRequest
 from games.actions import chips, tables
 from games.announce.snapshot import snapshot
 from games.models import Table
@@ -65,8 +66,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @login_required
-def rematch(request: HttpRequest, code: str) -> HttpResponse:
-    assert isinstance(request.user, User)
+def rematch(request: UserRequest, code: str) -> HttpResponse:
     old = get_object_or_404(Table, code=code)
     try:
         new = tables.rematch(code, request.user)
@@ -84,6 +84,5 @@ def _sit_at(request: HttpRequest, table: Table) -> HttpResponse:
 
 @never_cache
 @login_required
-def balance(request: HttpRequest) -> HttpResponse:
-    assert isinstance(request.user, User)
+def balance(request: UserRequest) -> HttpResponse:
     return JsonResponse({"balance": request.user.wallet.balance})

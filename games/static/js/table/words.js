@@ -52,11 +52,12 @@ const OUTCOMES = {
 };
 
 export const faceWord = (face) => FACES[face][0];
+export const facesWord = (face) => FACES[face][1];
 export const outcomeWords = (stake) => fill(OUTCOMES[stake.outcome], stake);
 
 export function handWords({ kind, faces }) {
   if (!faces) return gettext("no combination");
-  const [first, second] = [...faces].map((face) => FACES[face][1]);
+  const [first, second] = [...faces].map(facesWord);
   return fill(HANDS[kind], { top: faceWord(faces[0]), first, second });
 }
 

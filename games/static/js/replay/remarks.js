@@ -1,0 +1,52 @@
+// What the coach says of a move.
+
+import { facesWord, fill, handWords, spoken } from "../table/words.js";
+
+export function percent(chance, exact, digits = 0) {
+  const figure = chance.toLocaleString(document.documentElement.lang, {
+    style: "percent",
+    maximumFractionDigits: digits,
+  });
+  return exact ? figure : fill(gettext("about %(figure)s"), { figure });
+}
+
+export function onThrow({ dice, hand, chosen, best, advice, cost, exact }, move) {
+  // Enough digits to tell the two chances apart.
+  const digits = cost
+    ? ([0, 1, 2].find((n) => percent(chosen, true, n) !== percent(best, true, n)) ?? 3)
+    : 0;
+  const wins = (choice, chance) =>
+    fill(wording(choice), {
+      hand: handWords(hand),
+      kept: keptWords(dice, choice.keep ?? []),
+      chance: percent(chance, exact, digits),
+    });
+  return `${wins(move, chosen)} ${cost ? wins(advice, best) : gettext("Nothing was better.")}`;
+}
+
+function wording(choice) {
+  if (choice.do === "stand") return gettext("Standing on %(hand)s wins %(chance)s.");
+  if (choice.keep?.length) return gettext("Keeping %(kept)s and throwing again wins %(chance)s.");
+  return gettext("Throwing all five again wins %(chance)s.");
+}
+
+function keptWords(dice, keep) {
+  const kept = keep.map((position) => dice[position]);
+  const all = [...dice].filter((face) => face === kept[0]);
+  const whole = kept.length > 1 && kept.join() === all.join();
+  return whole ? fill(gettext("the %(faces)s"), { faces: facesWord(kept[0]) }) : spoken(kept);
+}
+
+export function onCall({ hint }) {
+  const values = {
+    amount: hint.amount,
+    price: percent(hint.price, true),
+    chance: percent(hint.chance, hint.exact),
+  };
+  const text = hint.amount
+    ? gettext(
+        "Calling %(amount)s needed a chance of %(price)s to break even, and the chance was %(chance)s.",
+      )
+    : gettext("Checking was free, and the chance was %(chance)s.");
+  return fill(text, values);
+}
