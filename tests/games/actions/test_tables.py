@@ -1,0 +1,183 @@
+import pytest
+from django.core.management import call_command
+from django.db import IntegrityError, InternalError, ProgrammingError, transaction
+
+from accounts.models import Transfer
+from games.actions import tables
+from games.actions.change import change
+from games.actions.store import load
+from games.models import Bet, Round, RoundPlayer, Seat, Variant
+from games.play.commands.hosting import AddBot, End
+from games.play.commands.seating import Leave, SitOut, TopUp
+from games.play.commands.site import Close
+from games.rules.refusal import Refused
+from tests.builders import (
+    balance,
+    finish_round,
+    first_wins,
+    make_table,
+    make_user,
+    move,
+    play_rounds,
+    sit,
+    started_table,
+)
+
+
+@pytest.fixture(autouse=True)
+def _audited(db):
+    yield
+    call_command("audit")
+
+
+@pytest.fixture
+def north():
+    return make_user("north")
+
+
+@pytest.fixture
+def east():
+    return make_user("east")
+
+
+def test_an_ordinary_move_is_one_read_and_one_write(north, east, django_assert_max_num_queries):
+    table = started_table(north, east)
+    with django_assert_max_num_queries(3):  # And the test's own read, for the turn.
+        move(table, north, "throw")
+
+
+def test_a_top_up_is_a_transfer(north, east):
+    table = started_table(north, east, hands=first_wins, rules={"min_bet": 30, "max_bet": 30})
+    finish_round(table)
+    change(table.code, TopUp(east.id))
+    assert balance(east) == 870
+    assert east.seats.values_list("bought", "stack").get() == (130, 100)
+
+
+def test_bots_buy_in_from_the_house_and_pay_back_to_it(north):
+    table = make_table(north)
+    change(table.code, AddBot(north.id, "easy"))
+    change(table.code, End(north.id))
+    transfers = Transfer.objects.exclude(reason="sign_up").order_by("id")
+    assert list(transfers.values_list("source", "target", "amount")) == [
+        (None, table.wallet_id, 100),
+        (table.wallet_id, None, 100),
+    ]
+
+
+def test_a_person_takes_over_a_bots_seat(north, east):
+    table = make_table(north, seats=2)
+    sit(table, north)
+    change(table.code, AddBot(north.id, "easy"))
+    sit(table, east)
+    finish_round(table)
+    seats = table.seats.filter(left_at=None).order_by("number")
+    assert list(seats.values_list("number", "user")) == [(0, north.id), (1, east.id)]
+
+
+def test_a_void_round_keeps_its_moves_and_reveals_its_secret(north, east):
+    table = started_table(north, east, variant="poker-dice-betting")
+    secret = move(table, north, "open", amount=9).deal.proof.secret
+    change(table.code, Close(east.id, "A dispute"))
+    round = table.rounds.get()
+    assert (round.void, round.voided_by, round.void_reason) == (True, east, "A dispute")
+    assert (len(round.record["moves"]), round.record["proof"]["secret"]) == (1, secret)
+    assert (balance(north), balance(east)) == (1000, 1000)
+
+
+def test_a_match_records_its_places(north, east):
+    table = started_table(north, east, seats=2, rounds=1, hands=first_wins)
+    finish_round(table)
+    assert dict(table.seats.values_list("user", "place")) == {north.id: 1, east.id: 2}
+    assert (balance(north), balance(east)) == (1001, 999)
+
+
+def test_a_stored_record_holds_no_names(north, east):
+    finish_round(started_table(north, east))
+    assert Round.objects.get().record["players"] == [{"stack": 100}, {"stack": 100}]
+
+
+@pytest.mark.parametrize(
+    ("model", "field"), [(Round, "number"), (RoundPlayer, "net"), (Bet, "amount")]
+)
+def test_the_database_refuses_to_change_history(north, east, model, field):
+    finish_round(started_table(north, east))
+    with pytest.raises((InternalError, ProgrammingError), match="Cannot"), transaction.atomic():
+        model.objects.update(**{field: 7})
+
+
+@pytest.mark.parametrize("clash", [{"number": 0}, {"user": "north"}, {"stack": -1}])
+def test_the_database_refuses_a_seat_that_cannot_be(north, east, clash):
+    table = make_table(north)
+    sit(table, north)
+    values = {"number": 1, "stack": 1} | clash | {"user": north if "user" in clash else east}
+    with pytest.raises(IntegrityError), transaction.atomic():
+        Seat.objects.create(table=table, bought=1, **values)
+
+
+def test_an_edit_to_a_variant_leaves_its_tables_alone(north, east):
+    table = started_table(north, east)
+    Variant.objects.update(ties="split")
+    assert play_rounds(table, 2).deal.round.rules.ties == "reroll"
+
+
+class TestPlayNow:
+    def test_a_lone_visitor_gets_a_table_with_bots(self, north):
+        seats = load(tables.play_now(north).code).seats
+        assert [seat.who.level for seat in seats] == ["easy", "steady"]
+
+    def test_a_table_with_people_comes_first(self, north, east):
+        table = make_table(north)
+        sit(table, north)
+        assert tables.play_now(east) == table
+        assert tables.play_now(north) == table
+
+    @pytest.mark.parametrize("terms", [{"private": True}, {"rounds": 4}, {"buy_in": 900}])
+    def test_nobody_is_sent_to_a_private_table_a_match_or_high_stakes(self, north, east, terms):
+        table = make_table(north, **terms)
+        sit(table, north)
+        assert tables.play_now(east) != table
+
+    def test_nobody_is_sent_to_a_player_who_is_sitting_out(self, north, east):
+        table = make_table(north)
+        sit(table, north)
+        change(table.code, SitOut(north.id))
+        assert tables.play_now(east) != table
+
+
+class TestRematch:
+    @pytest.fixture
+    def match(self, north, east):
+        table = started_table(
+            north, east, seats=2, rounds=1, hands=first_wins, rules={"min_bet": 5}
+        )
+        finish_round(table)
+        return table
+
+    def test_it_keeps_the_stakes_and_carries_the_standings_on(self, match, north, east):
+        table = tables.rematch(match.code, east)
+        assert table.play.terms == match.play.terms
+        assert {score.who.name: score.earlier for score in table.play.scores} == {
+            "north": 5,
+            "east": -5,
+        }
+
+    def test_it_takes_the_variants_rules_as_they_are_now(self, match, north):
+        Variant.objects.update(ties="split")
+        terms = tables.rematch(match.code, north).play.terms
+        assert (terms.rules.ties, terms.rules_changed) == ("split", True)
+
+    def test_a_retired_variant_has_none(self, match, north):
+        Variant.objects.update(on_offer=False)
+        with pytest.raises(Refused, match="no longer on offer"):
+            tables.rematch(match.code, north)
+
+    def test_an_outsider_cannot_ask(self, match):
+        with pytest.raises(Refused, match="Only its players"):
+            tables.rematch(match.code, make_user())
+
+    def test_a_match_in_play_has_none(self, north, east):
+        table = started_table(north, east, seats=2, rounds=2)
+        change(table.code, Leave(east.id))
+        with pytest.raises(Refused, match="finished match"):
+            tables.rematch(table.code, north)

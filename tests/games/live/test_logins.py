@@ -1,0 +1,47 @@
+import pytest
+from django.contrib.sessions.models import Session
+from django.test import Client
+from websockets import ConnectionClosed
+
+from games.actions.store import load
+from games.actions.users import ban
+from tests.builders import make_table, make_user, session_cookie
+
+
+def log_out(user, cookie):
+    client = Client()
+    client.cookies["sessionid"] = cookie
+    client.post("/accounts/logout/")
+
+
+def change_password(user, cookie):
+    user.set_password("something else")
+    user.save()
+
+
+def expire_unannounced(user, cookie):
+    Session.objects.filter(session_key=cookie).delete()
+
+
+@pytest.mark.parametrize(
+    "end", [log_out, change_password, lambda user, _: ban(user), expire_unannounced]
+)
+def test_a_socket_does_not_outlive_its_login(join, end):
+    user = make_user()
+    table, cookie = make_table(user), session_cookie(user)
+    socket = join(table, cookie=cookie)
+    end(user, cookie)
+    with pytest.raises(ConnectionClosed, match="4001"):
+        socket.next("state")
+    assert join(table, cookie=cookie).refusal("sit")["code"] == "signed_out"
+    assert load(table.code).seats == ()
+
+
+def test_logging_out_on_one_device_leaves_another_playing(join):
+    user = make_user()
+    table, cookie = make_table(user), session_cookie(user)
+    phone, laptop = join(table, cookie=cookie), join(table, user)
+    log_out(user, cookie)
+    with pytest.raises(ConnectionClosed):
+        phone.next("state")
+    assert len(laptop.do("sit")["seats"]) == 1
