@@ -93,11 +93,13 @@ def move(table, user, do, **more):
     return change(table.code, Play(user.id, store.load(table.code).turn, Choice(Do(do), **more)))
 
 
-def finish_round(table):
-    """Everyone makes the quietest moves. Gives the table as the round left it."""
+def finish_round(table, until=None):
+    """Everyone makes the quietest moves, to the end or to a user's turn. Gives the table then."""
     state = store.load(table.code)
     number = state.dealt
     while state.in_play and state.dealt == number:
+        if until and until.id in [seat.who.user for seat in timing.movers(state)]:
+            break
         deal, seat = state.in_play, timing.movers(state)[0]
         choice = flow.quietest(deal.round, deal.seats.index(seat.number))
         play = Play(seat.who.user, state.turn, choice)

@@ -88,7 +88,9 @@ def play_now(user: User) -> Table:
 def _welcomes(table: play.Table, user: User) -> bool:
     """Whether there is a seat, and somebody awake to play with."""
     awake = any(s.who.user and s.idle_since is None and not s.leaving for s in table.seats)
-    return awake and bool(open_seats(table)) and user.id not in table.removed
+    # Hints must be seen before sitting, and "Play now" seats its user at once.
+    hinted = table.terms.hints and not table.terms.practice
+    return awake and not hinted and bool(open_seats(table)) and user.id not in table.removed
 
 
 @transaction.atomic
@@ -101,7 +103,7 @@ def _table_with_bots(user: User) -> Table:
         text = _("You have %(balance)s chips, and a game takes at least %(least)s.")
         raise Refused("not_enough_chips", text, balance=user.wallet.balance, least=least)
     terms = play.Terms(usual_name(user), variant.title, rules, 4, buy_in, SECONDS, rounds=0)
-    table = make_table(user, variant, terms)
+    table = make_table(user, variant, replace(terms, hints=True, practice=True))
     for level in Level.EASY, Level.STEADY:
         change(table.code, AddBot(user.id, level))
     return table

@@ -1,4 +1,4 @@
-"""A stored round as the snapshots that a live table would have drawn, and the coach's view of it."""
+"""A stored round as the snapshots that a live table would have had, and the coach's view."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace

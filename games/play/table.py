@@ -14,7 +14,7 @@ MOST_ROUNDS = 200
 
 @dataclass(frozen=True)
 class Terms:
-    """What the table was made with. Only the clock can change afterwards."""
+    """What the table was made with. Its rules and its buy-in never change."""
 
     name: str
     variant: str  # Its title at the time.
@@ -25,6 +25,7 @@ class Terms:
     rounds: int  # 0 is an open table.
     private: bool = False
     hints: bool = False
+    practice: bool = False  # Nobody chose the hints, so they end when a second person sits.
     rules_changed: bool = False  # Since the match that this is a rematch of.
 
 

@@ -8,7 +8,8 @@ SMALL_PHONE = {"width": 360, "height": 640}
 
 
 def assert_accessible(page):
-    results = Axe().run(page)
+    # Preloading would copy the admin's imported stylesheet inline, which the site's policy forbids.
+    results = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]})
     assert results.violations_count == 0, results.generate_report()
 
 

@@ -1,10 +1,10 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.core.management import call_command
 from playwright.sync_api import expect
 
 from games.actions import chat
 from games.models import Variant
+from tests.browser.pages import assert_accessible
 from tests.builders import balance, make_user, move, started_table
 from tests.games.admin.pages import make_admin, make_moderator, page_of
 
@@ -14,12 +14,6 @@ from .pages import PHONE, assert_no_sideways_scroll
 @pytest.fixture
 def admin(live_db):
     return make_admin()
-
-
-def assert_accessible(page):
-    # Preloading would copy the admin's imported stylesheet inline, which the site's policy forbids.
-    results = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]})
-    assert results.violations_count == 0, results.generate_report()
 
 
 def click(page, role, name):

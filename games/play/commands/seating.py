@@ -30,6 +30,8 @@ class Sit:
             table = stand_up(table, bot, Leaving.AFTER_ROUND, now)
         if table.seat(number):
             number += table.terms.seats  # Behind the bot, until its round ends.
+        if table.terms.practice and any(seat.who.user for seat in table.seats):
+            table = replace(table, terms=replace(table.terms, hints=False, practice=False))
         return chips.buy_in(replace(table, host=table.host or self.who), number, self.who)
 
 

@@ -126,14 +126,23 @@ class TestPlayNow:
         seats = load(tables.play_now(north).code).seats
         assert [seat.who.level for seat in seats] == ["easy", "steady"]
 
+    def test_its_hints_end_when_a_second_person_sits(self, north, east):
+        table = tables.play_now(north)
+        sit(table, north)
+        assert load(table.code).terms.hints
+        sit(tables.play_now(east), east)
+        assert not load(table.code).terms.hints
+
     def test_a_table_with_people_comes_first(self, north, east):
         table = make_table(north)
         sit(table, north)
         assert tables.play_now(east) == table
         assert tables.play_now(north) == table
 
-    @pytest.mark.parametrize("terms", [{"private": True}, {"rounds": 4}, {"buy_in": 900}])
-    def test_nobody_is_sent_to_a_private_table_a_match_or_high_stakes(self, north, east, terms):
+    @pytest.mark.parametrize(
+        "terms", [{"private": True}, {"rounds": 4}, {"buy_in": 900}, {"hints": True}]
+    )
+    def test_nobody_is_seated_unasked_on_unusual_terms(self, north, east, terms):
         table = make_table(north, **terms)
         sit(table, north)
         assert tables.play_now(east) != table

@@ -14,6 +14,7 @@ let drawn = null;
 export function drawFelt(state, viewer) {
   const felt = byId("felt");
   const [near, ...others] = sitters(state, viewer.you);
+  felt.dataset.turn = state.turn ?? "";
   felt.dataset.crowd = others.length > 6 ? "many" : others.length > 3 ? "some" : "few";
   drawSeats(felt.querySelector(".others"), others, state, viewer);
   drawSeats(felt.querySelector(".near ul"), near ? [near] : [], state, viewer);
@@ -46,7 +47,7 @@ function drawNearDice(row, seat, round, { picked, locked = [], onPick }) {
   });
 }
 
-function drawMiddle(felt, { table, round }, { you, lingering }) {
+function drawMiddle(felt, { table, seats, round }, { you, lingering }) {
   const pot = felt.querySelector(".pot");
   pot.hidden = !round || round.finished;
   if (round) {
@@ -63,11 +64,22 @@ function drawMiddle(felt, { table, round }, { you, lingering }) {
     .filter((line) => !line.player || shown.players[line.player].name === you)
     .slice(0, shown === round ? undefined : 1)
     .map((line, key) => ({ ...line, key }));
+  if (!round && !table.ending) {
+    const values = { taken: seats.length, seats: table.seats };
+    lines.push({
+      key: 0,
+      what: fill(gettext("%(taken)s of %(seats)s seats taken"), values),
+      why: "",
+    });
+  }
   const list = felt.querySelector(".result");
-  list.classList.toggle("lingering", shown !== round);
+  list.classList.toggle("lingering", !!round && shown !== round);
   const make = () => element("li", {}, element("b"), " ", element("span"));
   drawList(list, lines, make, (item, { what, why }) => {
-    setText(item.firstChild, what);
+    setText(
+      item.firstChild,
+      item.previousSibling || (round && shown !== round) ? `${what}.` : what,
+    );
     setText(item.lastChild, why);
   });
 }

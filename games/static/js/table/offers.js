@@ -75,6 +75,7 @@ function meanwhile({ table, seat, seats, options, hosting, canSit, you, inPlay }
   const stays = seat && !seat.leaving && !seat.sitting_out;
   const low = seat?.can_top_up && !inPlay && seat.stack <= table.buy_in / 2;
   return [
+    stays && waiting && table.open_seats.length > 0 && action("invite", gettext("Invite")),
     hosting &&
       waiting &&
       table.open_seats.length > 0 &&

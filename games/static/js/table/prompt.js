@@ -92,15 +92,11 @@ function between({ table, seats, hosting, round }) {
       : gettext("Invite a friend.");
     return [gettext("Waiting for players"), advice];
   }
-  const count = fill(gettext("%(taken)s of %(seats)s seats are taken."), {
-    taken: seats.length,
-    seats: table.seats,
-  });
-  if (hosting) return [gettext("Start when you are ready"), count];
+  if (hosting) return [gettext("Start when you are ready"), gettext("You are the host.")];
   const text = table.private
     ? gettext("Waiting for %(host)s to start")
     : gettext("Waiting for a full table");
-  return [fill(text, table), count];
+  return [fill(text, table), gettext("Invite a friend.")];
 }
 
 function watching(now) {

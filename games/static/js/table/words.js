@@ -64,7 +64,9 @@ export function handWords({ kind, faces }) {
 /** Short enough for a seat. */
 export function moveNote(move) {
   if (move.do !== "throw") return fill(MOVES[move.do], move);
-  return fill(gettext("Threw %(count)s"), { count: 5 - (move.keep?.length ?? 0) });
+  return move.keep
+    ? fill(gettext("Kept %(count)s"), { count: move.keep.length })
+    : gettext("Threw");
 }
 
 export function moveSentence(move, round, you) {
@@ -159,7 +161,7 @@ export function clockWords(seconds) {
 }
 
 /** The table's own terms, which the host can change while the page is open. */
-export function termsSentence({ rounds, seconds, buy_in }) {
+export function termsSentence({ rounds, seconds, buy_in, hints }) {
   const game = rounds
     ? ngettext(
         "A match of %(rounds)s round, for a buy-in of %(buy_in)s.",
@@ -170,5 +172,8 @@ export function termsSentence({ rounds, seconds, buy_in }) {
   const clock = seconds
     ? gettext("You have %(seconds)s seconds to decide.")
     : gettext("There is no clock.");
-  return fill(`${game} ${clock}`, { rounds, seconds, buy_in });
+  const hinted = hints
+    ? gettext("Live hints are on, so these rounds stay off the leaderboard.")
+    : "";
+  return fill(`${game} ${clock} ${hinted}`, { rounds, seconds, buy_in });
 }

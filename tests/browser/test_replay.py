@@ -1,0 +1,48 @@
+from playwright.sync_api import expect
+
+from tests.builders import finish_round, make_user, move, started_table
+
+from .pages import SMALL_PHONE, assert_accessible, assert_no_sideways_scroll
+
+
+def nines_full_of_tens(first, second):
+    return (first.kind, first.faces) == ("full_house", "9T") and second.kind == "one_pair"
+
+
+def test_a_round_is_stepped_through_with_the_coach(visit):
+    north, east = make_user("W" * 20), make_user()
+    table = started_table(north, east, hands=nines_full_of_tens)
+    finish_round(table)
+    page = visit(f"{table.get_absolute_url()}rounds/1/#move-1", east, SMALL_PHONE)
+    expect(page.locator(".caption")).to_have_text(
+        f"{north} stood. Standing on nines full of tens wins 49%. "
+        "Keeping the nines and throwing again wins 55%."
+    )
+    expect(page.locator(".slip")).to_have_count(2)
+    assert_accessible(page)
+    assert_no_sideways_scroll(page)
+
+    page.keyboard.press("Home")
+    expect(page.locator(".legend b")).to_have_text(["46%", "54%"])
+    page.get_by_role("button", name="Forward").click()
+    expect(page.locator(".others .hand")).to_have_text("Nines full of tens")
+    assert page.url.endswith("#move-0")
+    page.keyboard.press("End")
+    expect(page.locator(".result")).to_contain_text(f"{north} won 2")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".pot b")).to_have_text("2")
+
+
+def test_a_fold_shows_its_price_against_its_chance(visit):
+    north, east = make_user(), make_user()
+    table = started_table(north, east, variant="poker-dice-betting")
+    move(table, north, "open", amount=2)
+    for user in north, east:
+        move(table, user, "throw")
+    move(table, north, "bet", amount=4)
+    move(table, east, "fold")
+    page = visit(f"{table.get_absolute_url()}rounds/1/")
+    expect(page.locator("#remark")).to_contain_text(
+        "Calling 4 needed a chance of 33% to break even"
+    )
+    expect(page.locator("#outcome")).to_contain_text("All the others folded")

@@ -1,0 +1,67 @@
+import pytest
+
+from accounts.models import SiteSettings
+from games.actions import chips
+from games.actions.store import load
+from games.models import Table, Variant
+from tests.builders import balance, finish_round, make_table, make_user, started_table
+
+pytestmark = pytest.mark.django_db
+
+
+def test_the_page_carries_the_snapshot_but_no_secret(client, django_assert_num_queries):
+    table = started_table(make_user(), make_user(), name="</script><b>")
+    with django_assert_num_queries(2):
+        response = client.get(table.get_absolute_url())
+    state = load(table.code)
+    assert response.context["opening"]["state"]["version"] == state.version
+    for hidden in state.secret, state.deal.proof.secret, "</script><b>":
+        assert hidden not in response.text
+    assert client.get("/tables/nosuchtable/").status_code == 404
+
+
+def test_the_invitation_uses_the_public_address(client, settings):
+    settings.PUBLIC_URL = "https://dice.example"
+    path = make_table(make_user()).get_absolute_url()
+    assert client.get(path).context["link"] == f"https://dice.example{path}"
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_only_a_private_tables_link_is_an_invitation_to_sign_up(client, private):
+    SiteSettings.objects.create(sign_up="invitation")
+    client.get(make_table(make_user(), private=private).get_absolute_url())
+    assert ("password1" in client.get("/accounts/signup/").text) is private
+
+
+def test_a_link_to_play_now_seats_nobody(client):
+    client.force_login(make_user())
+    assert client.get("/play/").url == "/"
+    assert not Table.objects.exists()
+
+
+def test_play_now_has_the_browser_sit_once_with_hints_against_bots(client):
+    client.force_login(make_user())
+    page = client.post("/play/", follow=True)
+    assert (page.context["opening"]["sit"], page.context["terms"].hints) == (True, True)
+    assert client.get(page.request["PATH_INFO"]).context["opening"]["sit"] is False
+
+
+def test_play_now_takes_the_refill_for_a_broke_player(client):
+    user = make_user()
+    chips.grant(user, -1000, "", user)
+    client.force_login(user)
+    client.post("/play/")
+    assert balance(user) == 1000
+
+
+def test_a_rematch_under_changed_rules_says_so_and_seats_nobody(client):
+    user = make_user()
+    table = started_table(user, make_user(), seats=2, rounds=1)
+    finish_round(table)
+    path = f"{table.get_absolute_url()}rematch/"
+    assert client.post(path).url.startswith("/accounts/login/")
+    Variant.objects.update(kickers=False)
+    client.force_login(user)
+    page = client.post(path, follow=True)
+    assert "The house rules have changed" in page.text
+    assert page.context["opening"]["sit"] is False
