@@ -1,10 +1,10 @@
 """A finished round's page, for anyone with its table's code."""
 
-from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext
 
+from config.pool import release_connection
 from games.announce import replay
 from games.history.rounds import in_playing_order
 from games.models import Bet, Round
@@ -31,8 +31,7 @@ def round_page(request: HttpRequest, code: str, number: int) -> HttpResponse:
 def round_coach(request: HttpRequest, code: str, number: int) -> HttpResponse:
     """Apart from the page, since the first look at a set of rules takes the solver a moment."""
     round = replay.played(_find(code, number))
-    if not connection.in_atomic_block:
-        connection.close()  # Back to the pool meanwhile.
+    release_connection()
     return JsonResponse(replay.coach_view(round))
 
 

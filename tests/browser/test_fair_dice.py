@@ -69,7 +69,7 @@ def test_a_round_without_your_seed_is_no_alarm(visit):
 
 
 def test_on_plain_http_the_page_says_once_that_it_cannot_check(visit):
-    plain = "delete Crypto.prototype.subtle; delete Navigator.prototype.clipboard; delete window.Notification"
+    plain = "delete Crypto.prototype.subtle; delete window.Notification"
     page, table = played(visit, lambda page: page.add_init_script(plain))
     play_rounds(table, 1)
     expect(page.locator("#headline")).to_have_text("Round 2 is over")

@@ -120,7 +120,9 @@ def test_a_round_is_played_by_keyboard_and_read_out(visit, users):
 
 def test_your_turn_shows_in_the_title_and_icon_and_chimes_unless_muted(visit, users):
     table = started_table(*users, rules={"ties": "split"})
-    count_tones = "window.tones = 0; OscillatorNode.prototype.start = () => window.tones++; OscillatorNode.prototype.stop = () => {}"
+    count_tones = """window.tones = 0;
+        OscillatorNode.prototype.start = () => window.tones++;
+        OscillatorNode.prototype.stop = () => {}"""
     page = live(
         visit(
             table.get_absolute_url(),

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -6,21 +8,7 @@ from tests.builders import finish_round, make_user, move, started_table
 from .pages import DESKTOP, SMALL_PHONE, assert_accessible, assert_no_sideways_scroll
 from .players import answer, button, live, menu
 
-# Those that are off the screen, spill out of their seat, or lie on one another.
-MISPLACED = """() => {
-    const parts = [...document.querySelectorAll(
-        ".title > *, .seat > :not(.clock, .says), .hand, .note, .pot, .result li, .near > .dice > *, .prompt, #act button, #amount"
-    )].filter((part) => part.checkVisibility() && part.offsetWidth);
-    const box = (part) => part.getBoundingClientRect();
-    const within = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1 && a.top >= b.top - 1 && a.bottom <= b.bottom + 1;
-    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
-    const content = (part) => part.matches(".seat > .dice") ? new DOMRect(box(part).x, box(part).y, box(part.lastChild).right - box(part).x, box(part).height) : box(part);
-    const screen = new DOMRect(0, 0, innerWidth, innerHeight);
-    return parts.filter((part) =>
-        !within(content(part), part.closest(".seat") ? box(part.closest(".seat")) : screen) ||
-        parts.some((other) => other !== part && meet(content(part), content(other)))
-    ).map((part) => part.outerHTML.slice(0, 80));
-}"""
+MISPLACED = Path(__file__).with_name("misplaced.js").read_text()
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +76,10 @@ def test_dice_tumble_and_chips_move_unless_motion_is_reduced(visit, motion, move
     table = started_table(*users, variant="poker-dice-betting")
     note = """window.moved = new Set();
         const animate = Element.prototype.animate;
-        Element.prototype.animate = function (...given) { moved.add(this.classList[0]); return animate.apply(this, given); }"""
+        Element.prototype.animate = function (...given) {
+            moved.add(this.classList[0]);
+            return animate.apply(this, given);
+        }"""
     page = live(
         visit(
             table.get_absolute_url(),
@@ -106,7 +97,9 @@ def test_a_first_visit_is_light_and_asks_no_other_host(visit, server):
     user = make_user()
     page = live(visit(started_table(user, make_user()).get_absolute_url(), user))
     entries = page.evaluate(
-        "performance.getEntries().filter((each) => each.transferSize).map((each) => [each.name, each.transferSize])"
+        """performance.getEntries()
+        .filter((each) => each.transferSize)
+        .map((each) => [each.name, each.transferSize])"""
     )
     assert len(entries) > 10
     assert all(name.startswith(server.url) for name, _ in entries)
