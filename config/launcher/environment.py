@@ -2,15 +2,19 @@
 
 import os
 import re
+from ipaddress import ip_network
 from pathlib import Path
 
 import environ
 import redis
+from django.core.exceptions import ImproperlyConfigured
 from dotenv import dotenv_values
 
 from config.launcher.errors import CannotStart
 
-SETTINGS = "FIVEACES_DATA DATABASE_URL REDIS_URL SITE_URL SECRET_KEY EMAIL_URL DEBUG"
+SETTINGS = (
+    "FIVEACES_DATA DATABASE_URL REDIS_URL SITE_URL SECRET_KEY EMAIL_URL TRUSTED_PROXIES DEBUG"
+)
 
 _ORIGIN = re.compile(
     r"(?P<scheme>https?)://(?P<host>[a-z0-9.-]+|\[[0-9a-f:]+\])(?::(?P<port>\d{1,5}))?/?"
@@ -36,6 +40,10 @@ def load(file: Path) -> None:
         _check_database_url(url)
     if url := os.environ.get("REDIS_URL"):
         _check_redis_url(url)
+    if url := os.environ.get("EMAIL_URL"):
+        _check_email_url(url)
+    if proxies := os.environ.get("TRUSTED_PROXIES"):
+        os.environ["TRUSTED_PROXIES"] = _networks(proxies)
 
 
 def _origin(url: str) -> str:
@@ -49,7 +57,16 @@ def _origin(url: str) -> str:
     return origin.removesuffix(":443" if match["scheme"] == "https" else ":80")
 
 
-# These two never quote the address or the parser's error: either could hold a password.
+def _networks(text: str) -> str:
+    try:
+        return ",".join(str(ip_network(each.strip())) for each in text.split(","))
+    except ValueError:
+        raise CannotStart(
+            "TRUSTED_PROXIES must be addresses or networks, such as 10.0.0.5,10.0.1.0/24."
+        ) from None
+
+
+# These never quote the address or the parser's error: either could hold a password.
 
 
 def _check_database_url(url: str) -> None:
@@ -73,3 +90,15 @@ def _check_redis_url(url: str) -> None:
             "REDIS_URL must look like redis://:password@host:6379/0, "
             "with any punctuation in the password percent-encoded."
         ) from None
+
+
+def _check_email_url(url: str) -> None:
+    try:
+        valid = environ.Env.email_url_config(url)["EMAIL_HOST"] or not url.startswith("smtp")
+    except (ImproperlyConfigured, ValueError):
+        valid = False
+    if not valid:
+        raise CannotStart(
+            "EMAIL_URL must look like smtp+tls://user:password@host:587, "
+            "with any punctuation in the user and password percent-encoded."
+        )

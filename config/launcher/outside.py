@@ -1,5 +1,7 @@
 """Checking that a Postgres or Redis named in the settings answers, before Django waits on it."""
 
+from typing import Any
+
 import environ
 import psycopg
 import redis
@@ -17,11 +19,16 @@ def check_postgres(url: str) -> None:
         **{key.lower(): database[key] for key in ("USER", "PASSWORD", "HOST", "PORT")},
         **database.get("OPTIONS", {}),
     }
-    known = {option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()}
     try:
-        psycopg.connect(**{key: given[key] for key in known if given.get(key)}).close()
+        psycopg.connect(**for_libpq(given)).close()
     except psycopg.Error as error:
         raise _unreachable("Postgres", "DATABASE_URL", error) from None
+
+
+def for_libpq(given: dict[str, Any]) -> dict[str, Any]:
+    """Those of Django's options for a connection that are set, and are Postgres's own."""
+    known = {option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()}
+    return {key: given[key] for key in known if given.get(key)}
 
 
 def check_redis(url: str) -> None:

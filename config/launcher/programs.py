@@ -32,6 +32,14 @@ def postgres(version: int | None = None) -> Path:
     return fetch.package("postgresql", version, advice) / "postgres"
 
 
+def postgres_tools(version: int) -> Path:
+    """The folder of pg_dump, pg_restore and psql, which a machine may have without the server."""
+    for program, found in _installed("pg_dump"):
+        if found == version:
+            return program.parent
+    return fetch.package("postgresql", version, f"or install PostgreSQL {version}'s client")
+
+
 def redis() -> Path:
     for name in ("redis-server", "valkey-server"):
         for program, found in _installed(name):
@@ -50,7 +58,7 @@ def _installed(name: str) -> Iterator[tuple[Path, int]]:
         program = folder / name
         try:
             # Postgres's tools lie beside a link's target. Redis goes by the name it is called by.
-            program = program.resolve(strict=True) if name == "postgres" else program
+            program = program if name.endswith("-server") else program.resolve(strict=True)
             banner = account.run(program, "--version").stdout
         except OSError:
             continue

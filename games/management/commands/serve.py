@@ -6,14 +6,13 @@ from typing import Any
 
 import segno
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from accounts import first_admin
 from config.launcher import web
 from config.launcher.address import Address, add_arguments
-
-MIGRATION_LOCK = 0x5ACE5
+from games.management import preparing, schema, servers
 
 
 class Command(BaseCommand):
@@ -30,23 +29,22 @@ class Command(BaseCommand):
 
     def serve(self, address: Address, *, workers: int = 1, watch: Sequence[Path] = ()) -> None:
         with web.listen(address) as listener:
-            _migrate()
+            servers.join()
+            self._prepare()
             welcome = _welcome(address)
             connection.close()
             web.when_answering(address.local(), lambda: self._say(welcome))
             web.serve(listener, workers=workers, watch=watch)
 
+    def _prepare(self) -> None:
+        with schema.locked():
+            if file := preparing.back_up_before_upgrade():
+                self._say(f"Upgrading the database. It is backed up as it was in {file}")
+            preparing.bring_up_to_date()
+
     def _say(self, text: str) -> None:
         self.stdout.write(text)
         self.stdout.flush()  # Into a pipe, it would otherwise wait until the server stops.
-
-
-def _migrate() -> None:
-    with connection.cursor() as cursor:
-        # Servers that start together take turns.
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        call_command("migrate", interactive=False, verbosity=0)
-        cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
 
 
 def _welcome(address: Address) -> str:

@@ -1,7 +1,7 @@
 """What the site itself asks: the clock's tick, an admin's close, and bookkeeping."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from games.play import chips, dealing
 from games.play.commands import checks
@@ -51,10 +51,29 @@ class Close:
 
     def apply(self, table: Table, now: float) -> Table:
         checks.not_finished(table)
-        if deal := table.in_play:
-            deal = replace(deal, void=True)
-            table = replace(table, deal=deal).causing(RoundVoided(deal, self.admin, self.reason))
-        return finish(table, Ending.ADMIN)
+        return finish(_void(table, self.admin, self.reason), Ending.ADMIN)
+
+
+@dataclass(frozen=True)
+class Restored:
+    """Play on from a backup, whose secrets may have been revealed since it was made."""
+
+    secret: str = field(repr=False)
+
+    def apply(self, table: Table, now: float) -> Table:
+        checks.not_finished(table)
+        if table.in_play and table.match_begun:  # The void round keeps its number.
+            table = replace(table, terms=replace(table.terms, rounds=table.terms.rounds + 1))
+        table = _void(table, None, "The site was restored from a backup.")
+        seats = tuple(replace(seat, seed="", ready=False) for seat in table.seats)
+        return replace(table, secret=self.secret, seats=seats, since=now)
+
+
+def _void(table: Table, admin: int | None, reason: str) -> Table:
+    if not table.in_play:
+        return table
+    deal = replace(table.in_play, void=True)
+    return replace(table, deal=deal).causing(RoundVoided(deal, admin, reason))
 
 
 @dataclass(frozen=True)
@@ -77,8 +96,7 @@ class Rename:
             return self.who if who.key == self.who.key else who
 
         deal = table.deal
-        word = rf"(?<![\w.-]){re.escape(self.old_name)}(?![\w.-])"
-        name = re.sub(word, self.who.name, table.terms.name)[:MAX_NAME]
+        name = with_new_name(table.terms.name, self.old_name, self.who.name)[:MAX_NAME]
         return replace(
             table,
             terms=replace(table.terms, name=name),
@@ -87,3 +105,8 @@ class Rename:
             scores=tuple(replace(score, who=renamed(score.who)) for score in table.scores),
             deal=deal and replace(deal, players=tuple(map(renamed, deal.players))),
         )
+
+
+def with_new_name(text: str, old: str, new: str) -> str:
+    """Where it stands as a whole name. A full stop after it may be a sentence's."""
+    return re.sub(rf"(?<![\w.-]){re.escape(old)}(?!\.*[\w-])", new, text)

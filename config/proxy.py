@@ -1,0 +1,20 @@
+"""Saying what is wrong with a proxy, where the redirect to https would go round for ever."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.utils.deprecation import MiddlewareMixin
+
+
+class ProxyCheckMiddleware(MiddlewareMixin):
+    """Uvicorn has read a trusted proxy's headers by now, and left anybody else's unheeded."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        if not settings.SECURE_SSL_REDIRECT or request.is_secure() or request.path == "/health":
+            return None
+        scheme = request.headers.get("X-Forwarded-Proto")
+        if scheme == "http" or not (scheme or "X-Forwarded-For" in request.headers):
+            return None
+        return HttpResponseBadRequest(
+            "This site's proxy must send X-Forwarded-Proto, and be named in TRUSTED_PROXIES.\n",
+            content_type="text/plain",
+        )

@@ -1,0 +1,58 @@
+"""Making the database fit to be served by this code. Both steps need `schema.locked()`."""
+
+import os
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from django.conf import settings
+from django.core.cache import cache
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.utils import timezone
+from redis import Redis
+
+from config.launcher.folder import DataFolder
+from config.launcher.postgres import Postgres
+from games.actions import store
+from games.actions.change import change, new_secret
+from games.management import backups, schema
+from games.models import Table
+from games.play.commands.site import Restored
+
+
+def back_up_before_upgrade() -> Path | None:
+    """An outside database is its owner's to back up."""
+    folder = DataFolder.from_environment()
+    is_private = os.environ["DATABASE_URL"] == Postgres(folder).url
+    if not (is_private and schema.applied() and schema.is_behind()):
+        return None
+    file = folder.path / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.backup"
+    backups.write(file)
+    return file
+
+
+def bring_up_to_date() -> None:
+    if unknown := schema.first_unknown(schema.applied()):
+        raise CommandError(
+            f"The database is newer than this version of Five Aces (it has {unknown}). "
+            "Upgrade Five Aces, or restore a backup from before the upgrade."
+        )
+    call_command("migrate", interactive=False, verbosity=0)
+    if backups.RESTORED in connection.introspection.table_names():
+        _finish_restore()
+
+
+def _finish_restore() -> None:
+    """The mark goes last, so that after a crash the next start does all of this again."""
+    for code in Table.objects.filter(due_at__isnull=False).values_list("code", flat=True):
+        # Pages left open ignore versions below the last that they saw. None has reached this one.
+        table = store.load(code)
+        store.save(table, replace(table, version=int(time.time() * 1000)), ())
+        change(code, Restored(new_secret()))
+    # The cache speaks of rounds that now never were. `cache.clear` would take others' keys too.
+    with Redis.from_url(settings.REDIS_URL) as redis:
+        for key in redis.scan_iter(cache.make_key("*")):
+            redis.delete(key)
+    with connection.cursor() as cursor:
+        cursor.execute(f"DROP TABLE {backups.RESTORED}")

@@ -1,0 +1,46 @@
+"""How the database's migrations stand to this code's, and taking turns to change them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+LOCK = 0x5ACE5
+
+Migration = tuple[str, str]  # Its app and its name.
+
+
+@contextmanager
+def locked() -> Iterator[None]:
+    """Wait for any other process that is migrating or restoring, on whichever machine."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT current_setting('lock_timeout')")
+        [usual] = cursor.fetchone()
+        cursor.execute("SET lock_timeout = 0")  # The usual one is for moves, which must be quick.
+        cursor.execute("SELECT pg_advisory_lock(%s)", [LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [LOCK])
+            cursor.execute("SELECT set_config('lock_timeout', %s, false)", [usual])
+
+
+def applied() -> set[Migration]:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def first_unknown(migrations: Iterable[Migration]) -> str | None:
+    """The name of one that only a later version of the code has."""
+    loader = MigrationLoader(None)
+    known = set(loader.disk_migrations)
+    known.update(*(squashed.replaces for squashed in loader.disk_migrations.values()))
+    unknown = sorted(set(migrations) - known)
+    return next((f"{app}.{name}" for app, name in unknown if app in loader.migrated_apps), None)

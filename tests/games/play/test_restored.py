@@ -1,0 +1,32 @@
+from games.play import timing
+from games.play.commands.playing import Seeded
+from games.play.commands.site import Restored, Tick
+from games.play.table import RoundEnded, RoundVoided
+from games.rules.fair import commitment
+from tests.games.play.evening import EAST, NORTH, Evening
+
+FRESH = "f" * 64
+
+
+def test_a_restored_table_voids_its_round_and_plays_on_with_a_new_secret_and_no_old_seed():
+    evening = Evening(NORTH, EAST)
+    evening.do(Seeded(Tick(), NORTH, commitment(evening.table.secret), "abc"))
+    assert evening.table.seats[0].seed == "abc"
+    evening.move_quietly()
+    evening.now += timing.DAY
+
+    evening.do(Restored(FRESH))
+
+    assert len(evening.of(RoundVoided)) == 1
+    assert [evening.table.stack(seat) for seat in evening.table.seats] == [20, 20]
+    evening.wait(timing.BREAK_SECONDS)
+    assert vars(evening.table.in_play.proof) == {"secret": FRESH, "seeds": ("", "")}
+
+
+def test_the_void_round_is_not_one_of_a_matchs():
+    evening = Evening(NORTH, EAST, seats=2, rounds=1)
+    evening.do(Restored(FRESH))
+    evening.wait(timing.BREAK_SECONDS)
+    evening.finish_round()
+    assert len(evening.of(RoundEnded)) == 1
+    assert evening.status == "finished"
