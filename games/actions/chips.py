@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts import ledger
 from accounts.models import SiteSettings, Transfer, User, Wallet
+from games.actions.users import hold
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
@@ -37,8 +38,10 @@ def refill(user: User) -> int:
     return amount
 
 
+@transaction.atomic
 def grant(user: User, amount: int, note: str, admin: User) -> None:
     """Give chips to a user or, with a negative amount, take them from their wallet."""
+    hold(user)
     wallet = user.wallet.id
     try:
         if amount > 0:

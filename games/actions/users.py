@@ -1,4 +1,4 @@
-"""What reaches from an account to its tables: a ban, and deleting it."""
+"""What reaches from an account to its tables: a ban, lifting it, and deleting the account."""
 
 from contextlib import suppress
 
@@ -9,12 +9,14 @@ from django.utils import timezone
 
 from accounts import ledger
 from accounts.models import Transfer, User
+from games.actions import admin_log
 from games.actions.change import change
 from games.actions.tables import who
 from games.models import Seat, Table
 from games.play.commands.seating import Leave
 from games.play.commands.site import Rename
 from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
 
 
 def ban(user: User) -> None:
@@ -24,6 +26,21 @@ def ban(user: User) -> None:
         user.is_active = False
         user.save(update_fields=["is_active"])
     _leave_every_table(user)
+
+
+@transaction.atomic
+def unban(user: User) -> None:
+    hold(user)
+    user.is_active = True
+    user.save(update_fields=["is_active"])
+
+
+def hold(user: User) -> None:
+    """Refuse a deleted account, and keep any other from being deleted until the commit."""
+    ledger.lock(user.wallet.id)
+    user.refresh_from_db(fields=["deleted_at"])
+    if user.deleted_at:
+        raise Refused("deleted", _("This account was deleted, and stays as it is."))
 
 
 def delete_account(user: User) -> None:
@@ -37,6 +54,8 @@ def delete_account(user: User) -> None:
         user.set_unusable_password()
         user.save()
         EmailAddress.objects.filter(user=user).delete()
+        admin_log.rename(User.objects.filter(id=user.id), old_name, user.username)
+        admin_log.forget_chat(user.messages.all())
         user.messages.exclude(reports__open=True).delete()
         ledger.transfer(wallet.id, ledger.HOUSE, wallet.balance, Transfer.Reason.DELETED)
     _leave_every_table(user)
@@ -55,6 +74,8 @@ def _rename_everywhere(user: User, old_name: str) -> None:
     while tables:
         for table in tables:
             renamed = change(table.code, Rename(who(user), old_name))
-            Table.objects.filter(id=table.id).update(name=renamed.terms.name)
+            row = Table.objects.filter(id=table.id)
+            row.update(name=renamed.terms.name)
+            admin_log.rename(row, old_name, user.username)
         # A rematch carries the standings on, even to a table that they never sat at.
         tables = list(Table.objects.filter(rematch_of__in=tables).defer("state"))

@@ -14,7 +14,6 @@ from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from accounts import ledger
 from accounts.links import public_link
 from accounts.models import User
 from accounts.models.wallet import MOST_CHIPS
@@ -65,9 +64,7 @@ class UserActions(ActingAdmin):
 
     @admin.action(description=_("Grant or take chips"), permissions=["grant"])
     def grant(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
-        @transaction.atomic
         def grant(user: User, answers: dict[str, Any]) -> str:
-            _hold(user)
             amount, reason = answers["amount"], answers["reason"]
             chips.grant(user, amount, reason, cast(User, request.user))
             return gettext("Chips: %(amount)+d. Reason: %(reason)s") % answers
@@ -93,12 +90,9 @@ class UserActions(ActingAdmin):
 
     @admin.action(description=_("Lift the ban"), permissions=["ban"])
     def unban(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
-        @transaction.atomic
         def unban(user: User) -> str:
             _check_rank(request, user)
-            _hold(user)
-            user.is_active = True
-            user.save(update_fields=["is_active"])
+            users.unban(user)
             return gettext("Lifted the ban.")
 
         return self.act(request, chosen, unban)
@@ -118,7 +112,7 @@ class UserActions(ActingAdmin):
     def appoint(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
         @transaction.atomic
         def appoint(user: User) -> str:
-            _hold(user)
+            users.hold(user)
             user.groups.add(Group.objects.get(name=MODERATORS))
             user.is_staff = True
             user.save(update_fields=["is_staff"])
@@ -147,14 +141,6 @@ def _outranks(request: HttpRequest, user: User) -> bool:
 def _check_rank(request: HttpRequest, user: User) -> None:
     if not _outranks(request, user):
         raise Refused("admin", gettext_noop("Only another superuser can do that to an admin."))
-
-
-def _hold(user: User) -> None:
-    """Refuse a deleted account, and keep any other from being deleted until the commit."""
-    ledger.lock(user.wallet.id)
-    user.refresh_from_db(fields=["deleted_at"])
-    if user.deleted_at:
-        raise Refused("deleted", gettext_noop("This account was deleted, and stays as it is."))
 
 
 def _reset_path(user: User) -> str:

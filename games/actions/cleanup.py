@@ -1,0 +1,32 @@
+"""Clearing out what has expired. Every server does it now and then, so there is no cron job."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.actions import admin_log
+from games.models import Event, Message
+
+KEPT_FOR = timedelta(days=90)
+BATCH = 2000  # Of each kind in one go, so that a backlog never holds a thread for long.
+VISITS = [Event.Kind.CONNECTED, Event.Kind.DISCONNECTED]
+
+
+@transaction.atomic
+def clear_out() -> None:
+    now = timezone.now()
+    _claim(Session.objects.filter(expire_date__lt=now)).delete()
+    _claim(Event.objects.filter(kind__in=VISITS, at__lt=now - KEPT_FOR)).delete()
+    chat = _claim(Message.objects.filter(said_at__lt=now - KEPT_FOR).exclude(reports__open=True))
+    admin_log.forget_chat(chat)
+    chat.delete()
+
+
+def _claim(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """A batch of them that no other server is clearing."""
+    keys = rows.select_for_update(skip_locked=True).values_list("pk", flat=True)[:BATCH]
+    return rows.filter(pk__in=list(keys))
