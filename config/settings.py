@@ -5,6 +5,7 @@ loads, so their defaults here serve only tools that import the settings without 
 """
 
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
@@ -31,7 +32,16 @@ ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"] + [
     if (host := urlsplit(url).hostname)
 ]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+# Uvicorn takes the client's address and scheme from the X-Forwarded headers of these alone.
+TRUSTED_PROXIES: list[str] = env.list("TRUSTED_PROXIES", default=["127.0.0.1", "::1"])
+
+if SITE_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^health$"]  # A load balancer asks each server directly.
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # HSTS for subdomains, and preloading, would bind other sites that share the admin's domain.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -61,6 +71,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "config.proxy.ProxyCheckMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -148,29 +159,49 @@ DATABASES = {"default": env.db("DATABASE_URL", default="postgres:///fiveaces")}
 # Without health checks the pool hands out dead connections after Postgres restarts.
 DATABASES["default"].update(CONN_MAX_AGE=0, CONN_HEALTH_CHECKS=True)
 DATABASES["default"]["OPTIONS"] = {
-    "pool": {"min_size": 1, "max_size": 16, "timeout": 10},
+    # The pool doubles its wait after each failure to connect. Giving up early starts it afresh.
+    "pool": {"min_size": 1, "max_size": 16, "timeout": 10, "reconnect_timeout": 0.3},
+    "connect_timeout": 5,
+    "tcp_user_timeout": 10_000,  # Milliseconds, for a server that vanishes without a word.
     "options": "-c lock_timeout=2s",  # One stuck table must not use up the threads below.
     **DATABASES["default"].get("OPTIONS", {}),
 }
 # Threads that do the sockets' and the clock's queries. Fewer than the pool, to leave pages some.
 LIVE_THREADS = 8
 
+REDIS_OPTIONS: dict[str, Any] = {"socket_timeout": 2, "socket_connect_timeout": 2}
 CACHES = {
-    "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    "default": {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": REDIS_OPTIONS,
+    }
 }
 CHANNEL_LAYERS = {
     "default": {
         # The core layer drops messages and does not outlive a restart of Redis.
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL]},
+        "CONFIG": {"hosts": [{"address": REDIS_URL, **REDIS_OPTIONS}]},
     }
 }
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {
+            "class": "config.logs.WithoutSecrets",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
+    "filters": {"outages": {"()": "config.logs.OneLineForAnOutage"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"]}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "psycopg": {"level": "ERROR"},  # It warns of every attempt to reconnect.
+    },
 }

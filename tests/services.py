@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from django.test.utils import setup_databases
 
-from config.launcher import environment
+from config.launcher import account, environment
 from config.launcher.folder import DataFolder
 from config.launcher.postgres import Postgres
 from config.launcher.redis import Redis
@@ -65,6 +65,23 @@ class RestartableRedis(Redis):
             assert not self.answers()
 
 
+class CrashablePostgres(Postgres):
+    @contextmanager
+    def crashed(self):
+        """Every process quits at once with no checkpoint, so the next start replays the log."""
+        from django.db import connection
+
+        connection.close()
+        connection.close_pool()  # The test's own connections are not what is being tested.
+        program = self.find_program()
+        account.run(program.with_name("pg_ctl"), "stop", "--mode=immediate", "-D", self.cluster)
+        assert not self.answers()
+        try:
+            yield
+        finally:
+            self.start(program)
+
+
 @pytest.fixture(scope="session")
 def data_folder(pytestconfig):
     folder = pytestconfig.stash[FOLDER]
@@ -81,7 +98,7 @@ def redis_server(data_folder):
 
 @pytest.fixture(scope="session")
 def postgres_server(data_folder):
-    postgres = Postgres(data_folder)
+    postgres = CrashablePostgres(data_folder)
     with postgres.running():
         yield postgres
 

@@ -1,9 +1,10 @@
 """A program at a table, speaking the socket protocol to a real server."""
 
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
+from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.builders import session_cookie
@@ -11,13 +12,26 @@ from tests.builders import session_cookie
 PATIENCE = 30
 
 
+def open_socket(server, table, cookie=None, **options):
+    url = f"{server.url.replace('http', 'ws')}/ws/tables/{table.code}/"
+    headers = {"Cookie": f"sessionid={cookie}"} if cookie else {}
+    return connect(url, additional_headers=headers, proxy=None, **options)
+
+
+def to_the_end(connection):
+    """The frames that are still to come, and the close code."""
+    frames = []
+    with suppress(ConnectionClosed):
+        while True:
+            frames.append(json.loads(connection.recv(PATIENCE)))
+    return frames, connection.protocol.close_rcvd.code
+
+
 class Socket:
     def __init__(self, server, table, cookie=None, **options):
-        url = f"{server.url.replace('http', 'ws')}/ws/tables/{table.code}/"
-        headers = {"Cookie": f"sessionid={cookie}"} if cookie else {}
         self._stack = ExitStack()
         self.connection = self._stack.enter_context(
-            connect(url, additional_headers=headers, proxy=None, max_queue=None, **options)
+            open_socket(server, table, cookie, max_queue=None, **options)
         )
         self.frames = []
         self.hello = self.receive()

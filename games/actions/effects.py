@@ -16,6 +16,8 @@ from games.play.chips import standings
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
+MOST_SEATS = 30  # At once, for one user.
+
 
 def write_effects(table: play.Table, effects: Sequence[play.Effect]) -> None:
     row = models.Table.objects.only("wallet_id", "private").get(code=table.code)
@@ -23,6 +25,7 @@ def write_effects(table: play.Table, effects: Sequence[play.Effect]) -> None:
     for effect in effects:
         match effect:
             case play.Sat(seat):
+                _check_room_to_sit(users.get(seat.who.user))
                 _pay_in(row, users.get(seat.who.user), seat.stack, Transfer.Reason.BUY_IN)
                 row.seats.create(
                     number=seat.number,
@@ -63,6 +66,13 @@ def _lock_wallets(row: models.Table, effects: Sequence[play.Effect]) -> dict[int
         return {}
     ledger.lock(row.wallet_id, *Wallet.objects.filter(user__in=users).values_list("id", flat=True))
     return {user.id: user for user in User.objects.filter(id__in=users).select_related("wallet")}
+
+
+def _check_room_to_sit(user: User | None) -> None:
+    # Their wallet is locked, so seats taken at once are counted one after the other.
+    if user and user.seats.filter(left_at=None).count() >= MOST_SEATS:
+        text = _("You have seats at %(most)s tables. Leave one of them first.")
+        raise Refused("too_many_seats", text, most=MOST_SEATS)
 
 
 def _pay_in(row: models.Table, user: User | None, amount: int, reason: Transfer.Reason) -> None:

@@ -24,7 +24,7 @@ class Visits:
 
 @cache
 def _redis() -> Redis:
-    return Redis.from_url(settings.REDIS_URL, decode_responses=True)
+    return Redis.from_url(settings.REDIS_URL, decode_responses=True, **settings.REDIS_OPTIONS)
 
 
 def renew(tables: Mapping[str, Visits]) -> dict[str, Json]:

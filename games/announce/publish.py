@@ -40,7 +40,7 @@ def announce(table: Table) -> None:
 def publish(code: str, frame: Json) -> None:
     group = table_group(code)
     event = {
-        "type": "frame",
+        "type": frame["type"],
         "group": group,
         "version": frame.get("version"),
         "text": serialise(frame),

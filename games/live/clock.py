@@ -1,7 +1,6 @@
 """Acting on tables when they fall due: a time-out, a bot's move or the next round."""
 
 import asyncio
-import logging
 import time
 from contextlib import suppress
 from random import Random
@@ -9,6 +8,7 @@ from random import Random
 from games.actions import due
 from games.actions.change import change
 from games.actions.store import load
+from games.live import failures
 from games.live.threads import query, think
 from games.play import timing
 from games.play.commands.playing import BotPlay
@@ -17,8 +17,6 @@ from games.play.step import Command
 from games.play.table import Table
 from games.rules.refusal import Refused
 from games.strategy import bots
-
-logger = logging.getLogger(__name__)
 
 _acting: dict[str, asyncio.Task[None]] = {}
 
@@ -31,14 +29,20 @@ async def tick() -> None:
         _acting[code] = asyncio.create_task(_act(code, up_since))
 
 
+async def finish() -> None:
+    """Let what has begun end, while there is still an event loop to announce it."""
+    if _acting:
+        await asyncio.wait(_acting.values(), timeout=3)
+
+
 async def _act(code: str, up_since: float) -> None:
     try:
         with suppress(Refused):  # Somebody moved first.
             table = await query(load, code)
             while (at := timing.due_at(table)) is not None and at <= time.time():
                 table = await query(change, code, await _command(table, up_since))
-    except Exception:
-        logger.exception("The clock could not act on table %s.", code)
+    except Exception as error:
+        failures.log(error, code)
     finally:
         del _acting[code]
 

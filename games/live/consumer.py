@@ -1,50 +1,54 @@
 """One socket at one table."""
 
 import asyncio
-import logging
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.core.handlers.asgi import ASGIRequest
 from django.db import Error as DatabaseError
 from django.utils import translation
-from redis import RedisError
 
 from games.actions import chat
 from games.actions.change import change
 from games.actions.store import load
 from games.actions.visits import note_visit
 from games.announce.hint import hint_frame
-from games.announce.publish import chat_frame, serialise
+from games.announce.publish import serialise
 from games.announce.round_view import Json
-from games.live import login, protocol, pulse
+from games.live import failures, limits, login, protocol, pulse
 from games.live.hub import Socket, hub
+from games.live.outbox import Close, Outbox
 from games.live.threads import query, think
 from games.models import Event, Table
 from games.rules import fields
 from games.rules.fields import Fields
+from games.rules.moves import Do
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
-logger = logging.getLogger(__name__)
-
 PROTOCOL = 1
-OUTAGES = (DatabaseError, RedisError)
+OUT_OF_REACH = Refused("unavailable", _("The table is out of reach. Try again soon."))
+TOO_FAST = Refused("too_fast", _("You are sending too fast. Wait a moment."))
 
 
 class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     channel_layer_alias = None  # The hub listens for all of this process's sockets.
     socket: Socket
-    writer: asyncio.Task[None] | None = None
+    language: str
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.outbox = Outbox()
+        self._messages = limits.Bucket(limits.BURST, limits.EACH_SECOND)
+        self._flood = limits.Bucket(limits.FLOOD_BURST, limits.FLOOD_EACH_SECOND)
+        self._on_parting = AsyncExitStack()
 
     async def __call__(self, *args: Any) -> None:
-        try:
+        async with self._on_parting:  # Channels skips `disconnect` after an error.
             await super().__call__(*args)
-        finally:
-            if hasattr(self, "socket"):
-                await self._part()
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels' own goes through one shared thread on every message, where any wait stalls all.
@@ -58,51 +62,66 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         if not login.from_this_site(request):
             await self.close()
             return
+        code = self.scope["url_route"]["kwargs"]["code"]
+        self.language = translation.get_language_from_request(request)
         try:
-            code = self.scope["url_route"]["kwargs"]["code"]
-            self.socket = Socket(code, await query(login.read_login, request))
-            await self._greet()
-        except (Table.DoesNotExist, *OUTAGES):
+            await self._greet(code, request)
+        except Table.DoesNotExist:
             await self.close()
+            return
+        except Refused as refusal:
+            self.outbox.close(Close.TOO_MANY_SOCKETS, self._refused(refusal))
+        except Exception as error:
+            failures.log(error, code)
+            self.outbox.close(Close.TRY_LATER, self._refused(OUT_OF_REACH))
+        # Even to turn it away: a browser cannot read why a handshake failed.
+        await self.accept()
+        self._on_parting.callback(asyncio.create_task(self._write()).cancel)
 
-    async def _greet(self) -> None:
-        code, user = self.socket.code, self.socket.login.user
+    async def _greet(self, code: str, request: ASGIRequest) -> None:
+        self.socket = Socket(code, await query(login.read_login, request), self.outbox)
+        user = self.socket.login.user
+        place = limits.places.take(user.id if user else None, request.META.get("REMOTE_ADDR", ""))
+        self._on_parting.callback(limits.places.free, place)
         self._post({"type": "hello", "protocol": PROTOCOL, "you": user and user.username})
+        self._on_parting.push_async_callback(self._part)
         await hub.join(self.socket)  # Before reading the table, so that no change falls between.
         await pulse.send_state(code)
-        self._post(chat_frame(await query(chat.recent, code), history=True))
-        await self.accept()
-        self.writer = asyncio.create_task(self._write())
+        await pulse.send_chat(code, [self.socket])
         await self._note(Event.Kind.CONNECTED)
 
     async def _write(self) -> None:
         with suppress(OSError, RuntimeError):  # The other end has gone.
-            await self.close(await self.socket.outbox.deliver(self.send))
+            await self.close(await self.outbox.deliver(self.send))
 
     async def _part(self) -> None:
-        with suppress(*OUTAGES):
-            await hub.leave(self.socket)
-        if self.writer:
-            self.writer.cancel()
-            await self._note(Event.Kind.DISCONNECTED)
+        await hub.leave(self.socket)
+        await self._note(Event.Kind.DISCONNECTED)
 
     async def _note(self, kind: Event.Kind) -> None:
         if user := self.socket.login.user:
-            with suppress(*OUTAGES):
+            with suppress(DatabaseError):
                 await query(note_visit, self.socket.code, user.id, kind)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self.socket.outbox.closed:
+        if self.outbox.closed:
+            return
+        allowed = self._messages.take()
+        if not allowed and not self._flood.take():
+            self.outbox.close(Close.FLOODING, self._refused(TOO_FAST))
             return
         message: Fields = {}
         try:
             message = protocol.read_frame(text_data)
-            await self._do(message)
+            if allowed:
+                await self._do(message)
+            else:
+                self.outbox.post(self._refused(TOO_FAST, message))
         except Refused as refusal:
-            self._refuse(refusal, message)
-        except OUTAGES as error:
-            logger.warning("Table %s is out of reach: %s", self.socket.code, type(error).__name__)
-            self._refuse(Refused("unavailable", _("The table is busy. Try again.")), message)
+            self.outbox.post(self._refused(refusal, message))
+        except Exception as error:
+            failures.log(error, self.socket.code)
+            self.outbox.post(self._refused(failures.refusal(error), message))
 
     async def _do(self, message: Fields) -> None:
         code, user = self.socket.code, self.socket.login.user
@@ -120,12 +139,14 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
                 self._post(await think(hint_frame, await query(load, code), user.id, turn))
             case _:
                 await query(change, code, protocol.read_command(message, user.id, user.username))
+                if message["do"] in (*Do, "ready"):
+                    self._messages.give(limits.MOVE_EARNS)
 
-    def _refuse(self, refusal: Refused, message: Fields) -> None:
-        with translation.override(self.socket.login.language):
+    def _refused(self, refusal: Refused, message: Fields | None = None) -> str:
+        with translation.override(self.language):
             text = refusal.translated(translation.gettext)
-        echo = {"id": message["id"]} if "id" in message else {}
-        self._post({"type": "refused", "code": refusal.code, "message": text, **echo})
+        echo = {"id": message["id"]} if message and "id" in message else {}
+        return serialise({"type": "refused", "code": refusal.code, "message": text, **echo})
 
     def _post(self, frame: Json) -> None:
-        self.socket.outbox.post(serialise(frame))
+        self.outbox.post(serialise(frame))

@@ -1,25 +1,26 @@
-"""This process's sockets, by group. It has one channel on the layer, however many they are."""
+"""This process's sockets, by group."""
 
-import asyncio
+import json
 from dataclasses import dataclass, field
-from typing import Any
 from uuid import uuid4
 
-from channels.layers import get_channel_layer
-
 from accounts.sockets import user_group
+from games.actions.chat import RECENT
 from games.announce.publish import table_group
+from games.announce.round_view import Json
 from games.live.login import Login
 from games.live.outbox import Close, Outbox
+from games.live.subscription import Event, Subscription
 
 
 @dataclass(eq=False)
 class Socket:
     code: str
     login: Login
-    outbox: Outbox = field(default_factory=Outbox)
+    outbox: Outbox
     token: str = field(default_factory=lambda: uuid4().hex)
     presence: str = ""  # The last such frame that it was sent.
+    chat: list[int] = field(default_factory=list)  # The latest messages that it was sent.
 
     @property
     def visit(self) -> str:
@@ -30,53 +31,55 @@ class Socket:
         user = self.login.user
         return [table_group(self.code), *([user_group(user.id)] if user else [])]
 
+    def post_chat(self, frame: Json, text: str) -> None:
+        kept = [] if frame["history"] else self.chat
+        self.chat = sorted({*kept, *(message["id"] for message in frame["messages"])})[-RECENT:]
+        self.outbox.post(text)
+
 
 class Hub:
     def __init__(self) -> None:
         self.sockets: set[Socket] = set()
         self.came_or_went: set[Socket] = set()  # Since presence was last renewed.
         self._groups: dict[str, set[Socket]] = {}
-        self._channel = ""
-        self._listener: asyncio.Task[None] | None = None
-        self._subscribing = asyncio.Lock()
+        self.subscription = Subscription(self._groups, self._deliver)
 
     def at(self, code: str) -> set[Socket]:
-        return self._groups.get(table_group(code), set())
+        sockets = self._groups.get(table_group(code), ())
+        return {socket for socket in sockets if not socket.outbox.closed}
 
     async def join(self, socket: Socket) -> None:
-        layer = get_channel_layer()
-        async with self._subscribing:
-            if not self._listener:
-                self._channel = await layer.new_channel()
-                self._listener = asyncio.create_task(self._listen())
-            self.sockets.add(socket)
-            self.came_or_went.add(socket)
-            for group in socket.groups:
-                self._groups.setdefault(group, set()).add(socket)
-                await layer.group_add(group, self._channel)
+        self.sockets.add(socket)
+        self.came_or_went.add(socket)
+        for group in socket.groups:
+            self._groups.setdefault(group, set()).add(socket)
+        for group in socket.groups:
+            await self.subscription.update(group)
 
     async def leave(self, socket: Socket) -> None:
-        self.sockets.discard(socket)
+        self.sockets.remove(socket)
         self.came_or_went.add(socket)
-        async with self._subscribing:
-            for group in socket.groups:
-                self._groups.get(group, set()).discard(socket)
-            emptied = [group for group in socket.groups if not self._groups.get(group)]
-            for group in emptied:
-                self._groups.pop(group, None)
-            for group in emptied:
-                await get_channel_layer().group_discard(group, self._channel)
+        for group in socket.groups:
+            self._groups[group].remove(socket)
+            if not self._groups[group]:
+                del self._groups[group]
+        for group in socket.groups:
+            await self.subscription.update(group)
 
-    async def _listen(self) -> None:
-        while True:
-            self._deliver(await get_channel_layer().receive(self._channel))
-
-    def _deliver(self, event: dict[str, Any]) -> None:
-        for socket in self._groups.get(event["group"], ()):
-            if event["type"] == "frame":
-                socket.outbox.post(event["text"], event["version"])
-            elif event["session_key"] in (None, socket.login.session_key):
-                socket.outbox.close(Close.SIGNED_OUT)
+    def _deliver(self, event: Event) -> None:
+        sockets = self._groups.get(event["group"], ())
+        match event["type"]:
+            case "chat":
+                frame = json.loads(event["text"])
+                for socket in sockets:
+                    socket.post_chat(frame, event["text"])
+            case "signed_out":
+                for socket in sockets:
+                    if event["session_key"] in (None, socket.login.session_key):
+                        socket.outbox.close(Close.SIGNED_OUT)
+            case _:
+                for socket in sockets:
+                    socket.outbox.post(event["text"], event["version"])
 
 
 hub = Hub()

@@ -6,16 +6,28 @@ from collections.abc import Awaitable, Callable
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, Scope
 
-from games.live import clock, pulse
+from config.logs import out_of_reach
+from games.actions import cleanup
+from games.live import clock, postgres, pulse
+from games.live.hub import hub
+from games.live.threads import query
 
 logger = logging.getLogger(__name__)
 
+
+async def clear_out() -> None:
+    await query(cleanup.clear_out)
+
+
 Job = Callable[[], Awaitable[None]]
 SECONDS_BETWEEN: dict[Job, float] = {
+    hub.subscription.check: 0.5,
+    postgres.watch: 0.5,
     clock.tick: 0.2,
     pulse.show_comings_and_goings: 0.3,
     pulse.beat: 3,
     pulse.check_logins: 5,
+    clear_out: 300,
 }
 
 
@@ -26,7 +38,8 @@ async def lifespan(scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCal
     await receive()
     for task in tasks:
         task.cancel()
-    await asyncio.wait(tasks)
+    await asyncio.wait(tasks, timeout=3)  # The channel layer can swallow a cancellation.
+    await clock.finish()
     await send({"type": "lifespan.shutdown.complete"})
 
 
@@ -36,8 +49,8 @@ async def _repeat(job: Job, seconds: float) -> None:
         try:
             await job()
             failing = False
-        except Exception:
-            if not failing:  # Once for each outage.
+        except Exception as error:
+            if not failing or out_of_reach(error):  # The log itself makes one line of an outage.
                 logger.exception("%s failed, and will be tried until it works.", job.__name__)
             failing = True
         await asyncio.sleep(seconds)

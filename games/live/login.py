@@ -12,7 +12,6 @@ from django.contrib.sessions.models import Session
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
 from django.utils import timezone
-from django.utils.translation import get_language_from_request
 
 from accounts.models import User
 
@@ -21,7 +20,6 @@ from accounts.models import User
 class Login:
     user: User | None  # None for a guest.
     session_key: str | None
-    language: str
 
 
 def handshake(scope: dict[str, Any]) -> ASGIRequest:
@@ -43,7 +41,7 @@ def read_login(request: ASGIRequest) -> Login:
     key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
     request.session = SessionStore(key)
     user = get_user(request)
-    return Login(user if isinstance(user, User) else None, key, get_language_from_request(request))
+    return Login(user if isinstance(user, User) else None, key)
 
 
 def ended(logins: Iterable[Login]) -> list[Login]:

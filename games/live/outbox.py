@@ -8,8 +8,11 @@ MOST_FRAMES = 100
 
 
 class Close(IntEnum):
+    TRY_LATER = 1013
     SIGNED_OUT = 4001
     TOO_SLOW = 4008
+    TOO_MANY_SOCKETS = 4009
+    FLOODING = 4029
 
 
 class Outbox:
@@ -33,10 +36,12 @@ class Outbox:
     def behind(self, version: int) -> bool:
         return self._version < version
 
-    def close(self, code: Close) -> None:
+    def close(self, code: Close, last_words: str | None = None) -> None:
         self.closed = True
         while not self._queue.empty():
             self._queue.get_nowait()
+        if last_words:
+            self._queue.put_nowait(last_words)
         self._queue.put_nowait(code)
 
     async def deliver(self, send: Callable[[str], Awaitable[None]]) -> Close:

@@ -3,12 +3,13 @@
 import time
 from collections import defaultdict
 
+from games.actions import chat
 from games.actions.store import load
 from games.announce import presence
-from games.announce.publish import serialise
+from games.announce.publish import chat_frame, serialise
 from games.announce.snapshot import snapshot
 from games.live import login
-from games.live.hub import hub
+from games.live.hub import Socket, hub
 from games.live.outbox import Close
 from games.live.threads import query
 from games.models import Table
@@ -22,6 +23,9 @@ async def beat() -> None:
         text = serialise({"type": "beat", "version": version})
         for socket in hub.at(code):
             socket.outbox.post(text)
+    for code, ids in (await query(chat.recent_ids, codes)).items():
+        if missed := [socket for socket in hub.at(code) if socket.chat != ids]:
+            await send_chat(code, missed)
     await _renew_presence(codes)
 
 
@@ -37,6 +41,13 @@ async def send_state(code: str) -> None:
         socket.outbox.post(text, table.version)
 
 
+async def send_chat(code: str, sockets: list[Socket]) -> None:
+    frame = chat_frame(await query(chat.recent, code), history=True)
+    text = serialise(frame)
+    for socket in sockets:
+        socket.post_chat(frame, text)
+
+
 async def show_comings_and_goings() -> None:
     if hub.came_or_went:
         await _renew_presence(set())
@@ -46,7 +57,7 @@ async def _renew_presence(codes: set[str]) -> None:
     moved, hub.came_or_went = hub.came_or_went, set()
     visits = defaultdict[str, presence.Visits](presence.Visits)
     for code in codes | {socket.code for socket in moved}:
-        visits[code].here = {socket.visit for socket in hub.at(code) & hub.sockets}
+        visits[code].here = {socket.visit for socket in hub.at(code)}
     for socket in moved - hub.sockets:
         visits[socket.code].gone.add(socket.visit)
     for code, frame in (await query(presence.renew, visits)).items():

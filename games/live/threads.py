@@ -8,6 +8,8 @@ from asgiref.sync import sync_to_async
 from channels.db import database_sync_to_async
 from django.conf import settings
 
+from games.live import postgres
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -16,8 +18,11 @@ _thoughts = ThreadPoolExecutor(2, "thoughts")
 
 
 async def query(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    run = database_sync_to_async(work, thread_sensitive=False, executor=_queries)
-    return cast(T, await run(*args, **kwargs))
+    def run() -> T:
+        postgres.check_up()
+        return work(*args, **kwargs)
+
+    return cast(T, await database_sync_to_async(run, thread_sensitive=False, executor=_queries)())
 
 
 async def think(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

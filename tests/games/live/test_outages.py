@@ -1,9 +1,18 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import pytest
+from django.db import connection, transaction
+from websockets import ConnectionClosed
+
 from games.actions import store
-from games.models import Event
-from tests.builders import make_user, started_table
-from tests.sockets import moves
+from games.announce.publish import publish
+from games.models import Event, Message, Table
+from tests.builders import make_table, make_user, session_cookie, started_table
+from tests.config.test_served import get
+from tests.server import Server, wait_until
+from tests.sockets import moves, open_socket, to_the_end
 
 
 def test_the_clock_moves_for_an_absent_player(join):
@@ -54,3 +63,99 @@ def test_a_move_made_while_redis_is_down_stands_and_reaches_everyone(join, redis
     assert (
         watcher.next("chat", lambda frame: frame["messages"])["messages"][0]["text"] == "Back again"
     )
+
+
+def test_a_socket_opened_while_redis_is_down_hears_news_once_it_is_back(join, redis_server):
+    table = make_table(make_user())
+    with Server() as server:
+        join(make_table(make_user()), server=server)
+        with redis_server.stopped():
+            watcher = join(table, server=server)
+            watcher.next("beat")
+        with redis_server.connect() as redis:
+            wait_until(lambda: redis.pubsub_channels(f"*{table.code}"), 10)
+        publish(table.code, {"type": "news"})  # No heartbeat would make up for this.
+        watcher.next("news")
+    assert server.output.count("Redis is out of reach") == 1
+    assert "Traceback" not in server.output
+
+
+def test_chat_that_was_said_or_hidden_unannounced_is_healed(join):
+    north = make_user()
+    table = make_table(north)
+    watcher = join(table)
+    watcher.next("chat")
+    Message.objects.create(table=table, author=north, text="Rude")
+    assert [message["text"] for message in watcher.next("chat")["messages"]] == ["Rude"]
+    table.messages.update(hidden=True)
+    assert watcher.next("chat") == {"type": "chat", "history": True, "messages": []}
+
+
+def test_without_postgres_refusals_are_quick_and_so_is_the_recovery(join, postgres_server):
+    north = make_user()
+    table, cookie = started_table(north, make_user()), session_cookie(north)
+    with Server() as server:
+        player = join(table, cookie=cookie, server=server)
+        with ThreadPoolExecutor(32) as threads:  # Fill the pool with connections that will die.
+            list(threads.map(lambda _: get(server, "/"), range(32)))
+        with postgres_server.crashed():
+            wait_until(lambda: "Postgres is out of reach" in server.output)
+            wait_until(lambda: player.refusal("throw")["code"] == "unavailable")
+            began = time.monotonic()
+            with open_socket(server, table, cookie) as latecomer:
+                frames, code = to_the_end(latecomer)
+            assert (frames[0]["code"], code) == ("unavailable", 1013)
+            assert time.monotonic() - began < 5
+
+        def has_thrown():
+            player.send("throw")
+            return player.receive() and moves(1)(player.state)
+
+        wait_until(has_thrown, 10)
+    assert server.output.count("Postgres is out of reach") == 1
+    assert "Traceback" not in server.output
+
+
+def test_a_move_whose_answer_is_lost_is_not_said_to_have_failed(join):
+    north = make_user()
+    table = started_table(north, make_user())
+    player = join(table, north)
+
+    def cut_off_whoever_waits():
+        cursor.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_locks"
+            " WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+        )
+        return cursor.rowcount
+
+    with transaction.atomic(), connection.cursor() as cursor:
+        Table.objects.select_for_update().get(id=table.id)
+        player.send("throw")
+        wait_until(cut_off_whoever_waits)
+    assert player.next("refused")["code"] == "unconfirmed"
+    assert len(player.do("throw")["round"]["moves"]) == 1
+
+
+def test_a_broken_table_is_logged_and_kills_neither_its_socket_nor_the_clock(join, server):
+    north = make_user()
+    table = started_table(north, make_user())
+    player, row = join(table, north), Table.objects.filter(id=table.id)
+    state = row.get().state
+    row.update(state={}, due_at="2000-01-01T00:00Z")
+    wait_until(lambda: f"Something failed at table {table.code}" in server.output)
+    assert player.refusal("throw")["code"] == "server_error"
+    assert join(started_table(make_user(), make_user(), seconds=1)).until(moves(1))
+    row.update(state=state)
+    assert len(player.do("throw")["round"]["moves"]) == 1
+
+
+def test_sigterm_tells_open_sockets_to_come_back_and_is_a_clean_exit(join):
+    north = make_user()
+    table = started_table(north, make_user())
+    with Server() as server:
+        player = join(table, north, server=server)
+        assert server.stop() == 0
+    with pytest.raises(ConnectionClosed, match="1012"):
+        player.next("refused")
+    assert table.events.filter(user=north, kind=Event.Kind.DISCONNECTED).exists()
+    assert "ERROR" not in server.output

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from websockets import ConnectionClosed, InvalidStatus
 
 from games.actions.store import load
+from games.live.limits import BURST
 from games.models import Bet, Table
 from tests.builders import balance, first_wins, make_table, make_user, started_table
 from tests.games.rules.test_records import ANY_JSON
@@ -141,7 +142,9 @@ def test_any_json_gets_a_refusal_or_is_obeyed(join, server):
     user = make_user()
     socket = join(started_table(user, make_user()), user)
 
-    @settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=HealthCheck)
+    @settings(
+        max_examples=BURST // 2, derandomize=True, deadline=None, suppress_health_check=HealthCheck
+    )
     @given(st.sampled_from(DOS.split()), st.dictionaries(st.sampled_from(KEYS.split()), ANY_JSON))
     def survives(do, more):
         socket.send(do, **more)
@@ -150,6 +153,7 @@ def test_any_json_gets_a_refusal_or_is_obeyed(join, server):
             pass
 
     survives()
+    assert "server_error" not in [frame.get("code") for frame in socket.frames]
     assert "Traceback" not in server.output
 
 

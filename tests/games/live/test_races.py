@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection, transaction
 
-from games.actions import tables
+from games.actions import due, tables
 from games.actions.store import load
 from games.models import Table
 from tests.builders import balance, finish_round, make_table, make_user, sit, started_table
@@ -95,3 +95,14 @@ def test_one_locked_table_stalls_no_other(join):
         assert len(playing.do("throw")["round"]["moves"]) == 1
         assert waiting.next("refused")["code"] == "unavailable"
     assert len(waiting.do("throw")["round"]["moves"]) == 1
+
+
+def test_a_table_that_the_clock_has_locked_still_takes_chat(join):
+    north = make_user()
+    table = started_table(north, make_user())
+    socket = join(table, north)
+    with transaction.atomic():
+        Table.objects.filter(id=table.id).update(due_at="2000-01-01T00:00Z")
+        assert table.code in due.claim_due()
+        socket.send("say", text="Hello")
+        assert socket.next("chat", lambda frame: frame["messages"])

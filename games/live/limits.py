@@ -1,0 +1,72 @@
+"""How much one client may ask of this process."""
+
+import time
+from collections import Counter
+from ipaddress import IPv6Address, IPv6Network
+
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+
+USER_SOCKETS = 50
+GUEST_SOCKETS = 500  # For one address.
+
+BURST, EACH_SECOND = 200, 20  # Messages on one socket.
+# A move that is played earns more than it cost, which pays for its hint and a double click.
+MOVE_EARNS = 4
+FLOOD_BURST, FLOOD_EACH_SECOND = 1000, 100  # Messages beyond those, before the socket is closed.
+
+
+class Bucket:
+    """Tokens that come back at a steady rate."""
+
+    def __init__(self, size: int, each_second: int) -> None:
+        self._size, self._each_second = size, each_second
+        self._tokens, self._counted_at = float(size), time.monotonic()
+
+    def take(self) -> bool:
+        now = time.monotonic()
+        self.give((now - self._counted_at) * self._each_second)
+        self._counted_at = now
+        if enough := self._tokens >= 1:
+            self._tokens -= 1
+        return enough
+
+    def give(self, tokens: float) -> None:
+        self._tokens = min(self._size, self._tokens + tokens)
+
+
+class Places:
+    """The open sockets of each user and, for guests, of each address."""
+
+    def __init__(self) -> None:
+        self._taken = Counter[int | str]()
+
+    def take(self, user: int | None, address: str) -> int | str:
+        """Gives the holder, for `free`."""
+        holder, most = (user, USER_SOCKETS) if user else (_network(address), GUEST_SOCKETS)
+        if self._taken[holder] >= most:
+            text = (
+                _("You have %(most)s table pages open. Close one of them first.")
+                if user
+                else _("%(most)s guests are watching from your network. Log in to watch.")
+            )
+            raise Refused("too_many_sockets", text, most=most)
+        self._taken[holder] += 1
+        return holder
+
+    def free(self, holder: int | str) -> None:
+        self._taken[holder] -= 1
+        if not self._taken[holder]:
+            del self._taken[holder]
+
+
+def _network(address: str) -> str:
+    """With IPv6, one home has a whole /64."""
+    try:
+        ip = IPv6Address(address)
+    except ValueError:
+        return address
+    return str(ip.ipv4_mapped or IPv6Network((int(ip), 64), strict=False))
+
+
+places = Places()
