@@ -1,6 +1,7 @@
 # Not `?=`: some shells export HOST, and that must not open the site to the network.
 HOST = 127.0.0.1
 PORT ?= 8000
+SEED ?= 1
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 
@@ -8,7 +9,7 @@ BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 BIOME = npx --yes @biomejs/biome@2.6.11
 
-.PHONY: run install test lint lint-browser format constraints
+.PHONY: run install test faults lint lint-browser format constraints
 
 run: .venv/.runs
 	@exec $(BIN)/fiveaces serve --host '$(HOST)' --port '$(PORT)'
@@ -17,6 +18,9 @@ install: .venv/.tests
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+faults: install
+	$(BIN)/pytest tests/faults/test_faults.py --capture=no --faults 100 --seed '$(SEED)'
 
 lint: install lint-browser
 	$(BIN)/ruff check
