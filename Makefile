@@ -8,8 +8,9 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 BIOME = npx --yes @biomejs/biome@2.6.11
+PEER = benchmarks/live/peer
 
-.PHONY: run install test faults lint lint-browser format constraints
+.PHONY: run install test faults bench bench-scale lint lint-browser format constraints
 
 run: .venv/.runs
 	@exec $(BIN)/fiveaces serve --host '$(HOST)' --port '$(PORT)'
@@ -21,6 +22,16 @@ test: lint
 
 faults: install
 	$(BIN)/pytest tests/faults/test_faults.py --capture=no --faults 100 --seed '$(SEED)'
+
+bench: install $(PEER)/node_modules
+	@$(BIN)/python -m benchmarks.live.compare $(ARGS)
+
+bench-scale: install
+	@$(BIN)/python -m benchmarks.live.scale $(ARGS)
+
+$(PEER)/node_modules: $(PEER)/package.json
+	cd $(PEER) && npm install --no-package-lock --no-audit --no-fund --ignore-scripts
+	@touch $@
 
 lint: install lint-browser
 	$(BIN)/ruff check

@@ -1,0 +1,28 @@
+"""An HTTP request that shares the load generator's loop, and throws its answer away."""
+
+import asyncio
+from contextlib import closing
+
+from benchmarks.live.dialect import Failed
+
+REQUEST = (
+    "{line} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nConnection: close\r\nCookie: {cookie}\r\n"
+    "Content-Type: application/x-www-form-urlencoded\r\nContent-Length: {length}\r\n\r\n{form}"
+)
+
+
+async def request(
+    port: int, line: str, cookie: str, form: str = "", expect: int = 200, source: str = "127.0.0.1"
+) -> int:
+    """Gives the size of the answer."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=(source, 0))
+    with closing(writer):
+        text = REQUEST.format(line=line, port=port, cookie=cookie, length=len(form), form=form)
+        writer.write(text.encode())
+        status = (await reader.readline()).decode().strip()
+        if not status.startswith(f"HTTP/1.1 {expect}"):
+            raise Failed(f"{line} was answered with “{status}”, not {expect}.")
+        size = 0
+        while chunk := await reader.read(2**16):
+            size += len(chunk)
+        return size
