@@ -159,3 +159,17 @@ def test_sigterm_tells_open_sockets_to_come_back_and_is_a_clean_exit(join):
         player.next("refused")
     assert table.events.filter(user=north, kind=Event.Kind.DISCONNECTED).exists()
     assert "ERROR" not in server.output
+
+
+def test_a_redis_that_hangs_does_not_hang_play(join, redis_server):
+    north = make_user()
+    player = join(started_table(north, make_user()), north)
+    with redis_server.connect() as redis:
+        redis.client_pause(60_000, all=False)  # It holds every write and publication.
+        try:
+            began = time.monotonic()
+            player.do("throw")
+            assert len(player.do("stand")["round"]["moves"]) == 2
+            assert time.monotonic() - began < 20
+        finally:
+            redis.client_unpause()
