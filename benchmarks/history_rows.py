@@ -1,0 +1,183 @@
+"""Filling a database for `benchmarks.history`: a few real matches, and then many copies of them.
+
+Every record is valid. The copies' wallets and stored states are not made to agree with them, so
+this is a database to read, not to audit or play on.
+"""
+
+import time
+from datetime import timedelta
+from random import Random
+
+import time_machine
+from django.core.management.color import no_style
+from django.db import connection
+from django.db.models import Max, Model
+from django.utils import timezone
+
+from accounts.models import Transfer, User, Wallet
+from games.actions import chips, store, tables
+from games.actions.change import change, new_secret
+from games.history.hands import rung
+from games.models import (
+    Bet,
+    PlayerDay,
+    Ranking,
+    Round,
+    RoundCount,
+    RoundPlayer,
+    Seat,
+    Table,
+    Variant,
+)
+from games.models.totals import ALL_TIME, SHARDS
+from games.play import table as play
+from games.play import timing
+from games.play.commands.hosting import Start
+from games.play.commands.playing import Play, Ready
+from games.play.commands.seating import Sit
+from games.play.lineup import not_ready
+from games.play.step import Command, step
+from games.strategy import bots
+
+# The variant and the number of players of each real match.
+MATCHES = [
+    *[("poker-dice", players) for players in (2, 2, 3, 4)],
+    *[("poker-dice-betting", players) for players in (2, 3, 4)],
+    *[("klondike", players) for players in (2, 4, 4)],
+]
+ROUNDS = 50  # In each.
+BUY_IN = 5000
+SPAN = timedelta(days=730)
+OPEN_TABLES = 40
+# North and south are each in a tenth of the rounds, and never meet. East is one of the crowd.
+NAMES = ["admin", "north", "south", "east"]
+COPIED: list[type[Model]] = [Wallet, Table, Seat, Transfer, Round, RoundPlayer, Bet]
+
+
+def fill(rounds: int) -> None:
+    with time_machine.travel(timezone.now() - SPAN):
+        models = [User.objects.create_user(f"model{number}") for number in range(4)]
+        for user in models:
+            chips.grant(user, 100 * BUY_IN, "", user)
+        for number, (variant, players) in enumerate(MATCHES):
+            _play(_open(variant, models[:players], ROUNDS, private=number % 5 == 0))
+    names = NAMES + [f"player{number}" for number in range(max(50, rounds // 100))]
+    users = User.objects.bulk_create(User(username=name) for name in names)
+    User.objects.filter(username="admin").update(is_staff=True, is_superuser=True)
+    Wallet.objects.bulk_create(Wallet(user=user, balance=BUY_IN) for user in users)
+    _copy(rounds // (ROUNDS * len(MATCHES)), models[0].id, users)
+    _add_up()
+    for host in users[-OPEN_TABLES:]:
+        _open("poker-dice", [host], rounds=0)
+    _run("VACUUM ANALYZE")  # As autovacuum would have, while the rounds were played.
+
+
+def _open(slug: str, players: list[User], rounds: int, private: bool = False) -> str:
+    variant = Variant.objects.get(slug=slug)
+    terms = play.Terms(
+        "Friday table", variant.title, variant.rules(), 5, BUY_IN, 0, rounds, private
+    )
+    code = tables.make_table(players[0], variant, terms).code
+    for player in players:
+        change(code, Sit(tables.who(player)))
+    return code
+
+
+def _play(code: str) -> None:
+    """Through the site's own write path, but saving only the steps that have effects."""
+    random, saved = Random(0), store.load(code)
+    table = saved
+    while not table.ending:
+        table, effects = step(table, _command(table, random), time.time(), new_secret())
+        if effects:
+            store.save(saved, table, effects)
+            saved = table
+
+
+def _command(table: play.Table, random: Random) -> Command:
+    if not table.started:
+        return Start(table.seats[0].who.user or 0)
+    if not (deal := table.in_play):
+        return Ready(not_ready(table)[0].who.user or 0, table.turn)
+    seat = timing.movers(table)[0]
+    choice = bots.choose(deal.round, deal.seats.index(seat.number), bots.Level.EASY, random)
+    return Play(seat.who.user or 0, table.turn, choice)
+
+
+def _copy(copies: int, first_model: int, users: list[User]) -> None:
+    """Copy `n` has the ids of the originals plus `n` strides, and is that much later."""
+    strides = {model: model._default_manager.aggregate(id=Max("id"))["id"] for model in COPIED}
+    north, south, east = (user.id for user in users[1:4])
+
+    def user(column: str, table: str) -> str:
+        lead = f"WHEN {column} = {first_model} AND ({table} + n) % {len(MATCHES)}"
+        crowd = f"{east} + ((n * {len(MATCHES)} + {table}) * 7 + {column}) % {len(users) - 3}"
+        return f"CASE {lead} = 0 THEN {north} {lead} = 1 THEN {south} ELSE {crowd} END"
+
+    def wallet(column: str) -> str:
+        owner = user("own.user_id", "t.id")
+        return (
+            f"COALESCE((SELECT w.id FROM accounts_wallet own, accounts_wallet w, games_table t "
+            f"WHERE own.id = old.{column} AND t.wallet_id IN (old.source_id, old.target_id) "
+            f"AND w.user_id = {owner}), old.{column} + n * {strides[Wallet]})"
+        )
+
+    special: dict[type[Model], dict[str, str]] = {
+        Table: {"code": "code || n", "made_by_id": user("made_by_id", "id")},
+        Seat: {"user_id": user("user_id", "table_id")},
+        RoundPlayer: {"user_id": user("user_id", "table_id")},
+        Transfer: {column: wallet(column) for column in ("source_id", "target_id")},
+    }
+    only = {Wallet: "user_id IS NULL", Transfer: "reason IN ('buy_in', 'pay_out')"}
+    _run("SET session_replication_role = replica")  # Checking each foreign key would take minutes.
+    for model in COPIED:
+        values = _shifted(model, strides, SPAN / copies) | special.get(model, {})
+        name, where = model._meta.db_table, only.get(model, "true")
+        _run(
+            f"WITH originals AS MATERIALIZED (SELECT * FROM {name} WHERE {where}) "
+            f"INSERT INTO {name} ({', '.join(values)}) SELECT {', '.join(values.values())} "
+            f"FROM generate_series(1, {copies}) n, "
+            # Naming `n` makes it the outer loop, so that rows lie on disk in order of time.
+            "LATERAL (SELECT * FROM originals WHERE n > 0 ORDER BY id) old"
+        )
+    _run("RESET session_replication_role", *connection.ops.sequence_reset_sql(no_style(), COPIED))
+
+
+def _shifted(model: type[Model], strides: dict[type[Model], int], gap: timedelta) -> dict[str, str]:
+    values = {}
+    for field in model._meta.fields:
+        column, refers_to = (
+            f"old.{field.column}",
+            model if field.primary_key else field.related_model,
+        )
+        if refers_to in strides:
+            column += f" + n * {strides[refers_to]}"
+        elif field.get_internal_type() == "DateTimeField":
+            column += f" + n * interval '{gap.total_seconds()} seconds'"
+        values[str(field.column)] = column
+    return values
+
+
+def _add_up() -> None:
+    """The running totals, as the ends of all those rounds would have left them."""
+    for model in PlayerDay, Ranking, RoundCount:
+        model.objects.all().delete()
+    sums = "count(*), count(*) FILTER (WHERE won), sum(net)"
+    ranked = "FROM games_roundplayer WHERE NOT private GROUP BY 1, 2, 3"
+    ranking = "INSERT INTO games_ranking (user_id, game, since, rounds, wins, net)"
+    _run(
+        "INSERT INTO games_playerday (user_id, day, game, private, rounds, wins, net, best_hand) "
+        f"SELECT user_id, ended_at::date, game, private, {sums}, "
+        f"CASE game WHEN 'klondike' THEN {rung('66665', 'klondike')} "
+        f"ELSE {rung('KKKKK', 'poker_dice')} END FROM games_roundplayer GROUP BY 1, 2, 3, 4",
+        f"{ranking} SELECT user_id, game, date_trunc('week', ended_at), {sums} {ranked}",
+        f"{ranking} SELECT user_id, game, date '{ALL_TIME}', {sums} {ranked}",
+        f"INSERT INTO games_roundcount (day, shard, rounds) SELECT ended_at::date, "
+        f"table_id % {SHARDS}, count(*) FROM games_round GROUP BY 1, 2",
+    )
+
+
+def _run(*statements: str) -> None:
+    with connection.cursor() as cursor:
+        for statement in statements:
+            cursor.execute(statement)
