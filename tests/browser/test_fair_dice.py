@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.builders import finish_round, make_table, make_user, play_rounds, sit
+from tests.builders import finish_round, first_wins, make_table, make_user, play_rounds, rig, sit
 
 from .players import button, live
 
@@ -77,3 +77,15 @@ def test_on_plain_http_the_page_says_once_that_it_cannot_check(visit):
     expect(link).to_have_count(1)
     page.goto(link.get_attribute("href"))
     expect(page.locator("#proof")).to_contain_text("The server checked that every die follows")
+
+
+def test_a_new_secret_found_on_reconnecting_is_noted_but_no_alarm(visit):
+    user = make_user()
+    table = make_table(user)
+    page = live(visit(table.get_absolute_url(), user))
+    rig(table, first_wins)
+    page.reload()
+    expect(page.locator("#log")).to_contain_text("The table has a new secret")
+    sit(table, user, make_user())
+    finish_round(table)
+    expect(page.locator("#log")).to_contain_text("Your browser checked those dice")

@@ -31,6 +31,16 @@ export function seedFor({ table, round }) {
   return { for: table.commitment, value: seed };
 }
 
+/** On connecting. A site that was restored from a backup has drawn new secrets, and says so here. */
+export function forgetOldSecrets({ table, round }) {
+  const { commitment } = note(table.code, nextNumber(round));
+  if (!commitment || commitment === table.commitment) return;
+  const notes = Object.entries(recall("promises", {}));
+  remember("promises", Object.fromEntries(notes.filter(([key]) => !key.startsWith(table.code))));
+  checked = 0;
+  addLine("", gettext("The table has a new secret, as it does after a restore from a backup."));
+}
+
 export async function watchDice({ table, round, seat, you }) {
   const next = note(table.code, nextNumber(round), { commitment: table.commitment });
   if (next.seed && next.seed === seat?.seed) note(table.code, nextNumber(round), { taken: true });

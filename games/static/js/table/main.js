@@ -7,7 +7,7 @@ import { drawBar } from "./bar.js";
 import { startChat } from "./chat.js";
 import { drawCountdown, setCountdown } from "./countdown.js";
 import { byId, setText, showText } from "./dom.js";
-import { seedFor, watchDice } from "./fair.js";
+import { forgetOldSecrets, seedFor, watchDice } from "./fair.js";
 import { drawFelt } from "./felt.js";
 import { hintWords } from "./hints.js";
 import { drawHosting } from "./hosting.js";
@@ -26,6 +26,7 @@ const opening = JSON.parse(byId("opening").textContent);
 const { you } = opening;
 
 let now; // The latest snapshot, and where the viewer stands in it.
+let greeted = true; // The next snapshot is the first of a connection.
 let presence = null;
 let picked = null; // The positions to keep, while there is such a choice.
 let hint = null;
@@ -46,6 +47,7 @@ function send(message) {
 function onFrame(frame) {
   switch (frame.type) {
     case "hello": // The login may have changed since the page was made.
+      greeted = true;
       return frame.you === you || location.reload();
     case "state":
       return frame.version >= now.version && onState(frame);
@@ -76,6 +78,8 @@ function onConnection() {
 
 function onState(state) {
   const before = now;
+  if (greeted) forgetOldSecrets(state);
+  greeted = false;
   now = situation(state, you);
   const { options, player, round } = now;
   const newDecision = now.turn !== before?.turn || now.yourTurn !== before.yourTurn;
