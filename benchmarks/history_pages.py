@@ -71,6 +71,7 @@ def _admin_pages(session: str) -> Iterator[Page]:
     for meta in (model._meta for model in lists):
         path = reverse(f"admin:{meta.app_label}_{meta.model_name}_changelist")
         yield Page(f"Admin, {meta.verbose_name_plural}", path, session)
+    yield Page("Admin, nothing: void rounds", "/admin/games/round/?void__exact=1", session)
 
 
 def session(name: str) -> str:

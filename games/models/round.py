@@ -39,6 +39,10 @@ class Round(models.Model):
         verbose_name = _("round")
         verbose_name_plural = _("rounds")
         constraints = [models.UniqueConstraint(fields=["table", "number"], name="round_number")]
+        indexes = [  # For the admin's filters.
+            models.Index(fields=["id"], condition=models.Q(void=True), name="void_rounds"),
+            models.Index(fields=["ended_at"], name="round_by_time"),
+        ]
         triggers = [unchanging()]
 
     def __str__(self) -> str:
@@ -114,6 +118,7 @@ class Bet(models.Model):
     class Meta:
         verbose_name = _("bet")
         verbose_name_plural = _("bets")
+        indexes = [models.Index(fields=["kind", "id"], name="bet_by_kind")]  # For the admin.
         triggers = [unchanging()]
 
     def __str__(self) -> str:
