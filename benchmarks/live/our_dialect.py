@@ -22,7 +22,7 @@ class OurDialect:
     def version(self, socket: int, frame: bytes, send: Send) -> int | None:
         if found := STATE.match(frame):
             return int(found[1])
-        if frame.startswith(REFUSED):
+        if frame.startswith(REFUSED) and not _ready_came_late(json.loads(frame)):
             raise Failed(f"The server refused a command: {frame.decode()}")
         return None
 
@@ -40,6 +40,11 @@ class OurDialect:
         return None
 
 
+def _ready_came_late(refusal: Json) -> bool:
+    """On a busy server, the break between rounds may end by itself first."""
+    return (refusal["code"], refusal.get("id")) == ("stale_turn", "ready")
+
+
 def _choose(round: Json, seat: int, options: Json) -> Json:
     if "stand" in options:
         dice = next(player["dice"] for player in round["players"] if player["seat"] == seat)
@@ -47,4 +52,6 @@ def _choose(round: Json, seat: int, options: Json) -> Json:
         return {"do": "stand"} if keep is None else {"do": "throw", "keep": keep}
     if "open" in options:
         return {"do": "open", "amount": options["open"]["min"]}
-    return {"do": next(do for do in ("throw", "ready", "check", "call") if do in options)}
+    if "ready" in options:
+        return {"do": "ready", "id": "ready"}
+    return {"do": next(do for do in ("throw", "check", "call") if do in options)}

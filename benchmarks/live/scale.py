@@ -44,10 +44,13 @@ def main() -> None:
     given = parser.parse_args()
     runs = {}
     with throwaway_site():
-        for name in given.only:
-            print(f"{TITLES[name]}.", file=sys.stderr)
-            runs[TITLES[name]] = [scenarios(given.seconds)[name]()]
-    print_table(runs)
+        try:
+            for name in given.only:
+                print(f"{TITLES[name]}.", file=sys.stderr)
+                runs[TITLES[name]] = [scenarios(given.seconds)[name]()]
+        finally:
+            if runs:  # One scenario's failure does not spoil those before it.
+                print_table(runs)
 
 
 if __name__ == "__main__":

@@ -30,8 +30,8 @@ class Table:
             WebSocket(partial(self._receive, number), tally.troubles.append)
             for number in range(len(dialect.sessions))
         ]
-        self._behind = set(range(len(self._sockets)))  # Those that lack the next state.
-        self._version = -1
+        self._version = -1  # The newest that any socket has.
+        self._behind: set[int] = set()  # The sockets that lack it.
         self._state = b""
         self._playing = self._asked = False
         self._timed_from: float | None = None
@@ -68,18 +68,19 @@ class Table:
             self._tally.troubles.append(str(failure))
             return
         if version is not None and version > self._version:
-            self._behind.discard(socket)
+            self._version, self._behind = version, set(range(len(self._sockets)))
+        if version == self._version and socket in self._behind:
+            self._behind.remove(socket)
             if not self._behind:
-                self._all_have(version, frame)
+                self._all_have(frame)
 
-    def _all_have(self, version: int, state: bytes) -> None:
+    def _all_have(self, state: bytes) -> None:
         if self._timed_from is not None:
             self._tally.waits.append(perf_counter() - self._timed_from)
             self._tally.unanswered -= 1
         self._tally.unasked_states += self._playing and not self._asked
         self._asked, self._timed_from = False, None
-        self._version, self._state = version, state
-        self._behind.update(range(len(self._sockets)))
+        self._state = state
         self._answer()
 
     def _answer(self) -> None:
