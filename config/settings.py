@@ -112,6 +112,7 @@ SERVESTATIC_MAX_AGE = 0
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
+LOCALE_PATHS = [BASE_DIR / "games" / "locale"]
 TIME_ZONE = "UTC"
 
 # Accounts
@@ -179,8 +180,8 @@ CACHES = {
 }
 CHANNEL_LAYERS = {
     "default": {
-        # The core layer drops messages and does not outlive a restart of Redis.
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        # Built on the pub/sub layer. The core one drops messages, and dies when Redis restarts.
+        "BACKEND": "games.announce.layer.ChannelLayer",
         "CONFIG": {"hosts": [{"address": REDIS_URL, **REDIS_OPTIONS}]},
     }
 }

@@ -73,8 +73,14 @@ def rig(table, hands, players=2):
         proof = Proof(f"{number:064x}", ("",) * players)
         dice = [proof.dice(round, player, Choice(Do.THROW)) for player in range(players)]
         if hands(*(hand(each, round.rules) for each in dice)):
-            assert store.save(before, replace(before, secret=proof.secret), ())
+            tamper(table, secret=proof.secret)
             return
+
+
+def tamper(table, **changes):
+    """Change a table's state as no command would."""
+    before = store.load(table.code)
+    assert store.save(before, replace(before, version=before.version + 1, **changes), ())
 
 
 def first_wins(first, *others):

@@ -1,16 +1,17 @@
 """Writing down what a step did outside the table's state: seats, chips and history."""
 
-from collections.abc import Sequence
-from typing import assert_never
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
+from django.db import connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts import ledger
 from accounts.models import Transfer, User, Wallet
 from games import models
-from games.actions.rounds import write_round
-from games.actions.totals import write_totals
+from games.actions.rounds import Ended, write_rounds
+from games.actions.totals import Totals
 from games.play import table as play
 from games.play.chips import standings
 from games.rules.refusal import Refused
@@ -19,8 +20,54 @@ from games.rules.refusal import gettext_noop as _
 MOST_SEATS = 30  # At once, for one user.
 
 
-def write_effects(table: play.Table, effects: Sequence[play.Effect]) -> None:
-    row = models.Table.objects.only("wallet_id", "private").get(code=table.code)
+# In SQL because the ORM would first have to read the seats, to learn their ids.
+UPDATE_STACKS = """
+    UPDATE games_seat AS seat SET stack = new.stack
+    FROM unnest(%s::bigint[], %s::int[], %s::bigint[]) AS new (table_id, number, stack)
+    WHERE seat.table_id = new.table_id AND seat.number = new.number AND seat.left_at IS NULL
+"""
+PAYING = (play.Sat, play.ToppedUp, play.Left)
+
+
+@dataclass(frozen=True)
+class Change:
+    before: play.Table
+    after: play.Table
+    effects: Sequence[play.Effect]
+
+    @property
+    def moves_chips(self) -> bool:
+        """Between wallets, that is."""
+        return any(isinstance(effect, PAYING) for effect in self.effects)
+
+
+def write_effects(changes: Mapping[models.Table, Change]) -> None:
+    ended: list[Ended] = []
+    totals = Totals(timezone.now().date())
+    for row, change in changes.items():
+        _write_seats_and_chips(row, change.after, change.effects)
+        totals.add(row.id, change.after, change.effects)
+        ended += (
+            (row.id, change.after.terms, effect)
+            for effect in change.effects
+            if isinstance(effect, play.RoundEnded | play.RoundVoided)
+        )
+    if ended:
+        write_rounds(ended)
+        _write_stacks(changes)
+    totals.save()
+
+
+def _write_stacks(changes: Mapping[models.Table, Change]) -> None:
+    seats = [(row.id, s.number, s.stack) for row, each in changes.items() for s in each.after.seats]
+    if seats:
+        with connection.cursor() as cursor:
+            cursor.execute(UPDATE_STACKS, [list(column) for column in zip(*seats, strict=True)])
+
+
+def _write_seats_and_chips(
+    row: models.Table, table: play.Table, effects: Sequence[play.Effect]
+) -> None:
     users = _lock_wallets(row, effects)
     for effect in effects:
         match effect:
@@ -41,26 +88,16 @@ def write_effects(table: play.Table, effects: Sequence[play.Effect]) -> None:
                 _seat(row, seat.number).update(number=number)
             case play.Left(seat):
                 _pay_out(row, users.get(seat.who.user), seat.stack)
-                _seat(row, seat.number).update(left_at=timezone.now())
-            case play.RoundEnded(deal):
-                write_round(row, deal)
-                for number, player in zip(deal.seats, deal.round.players, strict=True):
-                    _seat(row, number).update(stack=player.stack)
-            case play.RoundVoided(deal):
-                write_round(row, deal, effect)
+                _seat(row, seat.number).update(stack=seat.stack, left_at=timezone.now())
             case play.MatchEnded():
                 _write_places(row, table)
             case play.Note():
                 row.events.create(kind=effect)
-            case _:
-                assert_never(effect)
-    write_totals(row.id, table, effects, timezone.now().date())
 
 
 def _lock_wallets(row: models.Table, effects: Sequence[play.Effect]) -> dict[int | None, User]:
     """The users whose chips will move, read once their wallets are locked. Bots have none."""
-    paying = (play.Sat, play.ToppedUp, play.Left)
-    seats = [effect.seat for effect in effects if isinstance(effect, paying)]
+    seats = [effect.seat for effect in effects if isinstance(effect, PAYING)]
     users = [seat.who.user for seat in seats if seat.who.user]
     if not users:
         return {}

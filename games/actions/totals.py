@@ -1,4 +1,4 @@
-"""Adding the rounds and the match that a step ended to the running totals.
+"""Adding the rounds and matches that have ended to the running totals.
 
 A transaction does this once, after it has locked any wallets, and takes the rows in the order of
 their keys. So two tables that share players may wait for each other, but cannot deadlock.
@@ -23,13 +23,21 @@ Rows = defaultdict[Key, Counter[str]]  # What to add to each column of each row.
 
 
 class Totals:
-    def __init__(self) -> None:
+    def __init__(self, day: date) -> None:
+        self.day = day
         self.rows: dict[type[Model], Rows] = {
             model: defaultdict(Counter) for model in (PlayerDay, Ranking, RoundCount, DiceCount)
         }
 
-    def add_round(self, terms: Terms, deal: Deal, day: date, shard: int) -> None:
-        round, game = deal.round, terms.rules.game.value
+    def add(self, table_id: int, table: Table, effects: Sequence[Effect]) -> None:
+        for effect in effects:
+            if isinstance(effect, RoundEnded):
+                self._add_round(table.terms, effect.deal, shard=table_id % SHARDS)
+            elif isinstance(effect, MatchEnded):
+                self._add_match(table)
+
+    def _add_round(self, terms: Terms, deal: Deal, shard: int) -> None:
+        round, game, day = deal.round, terms.rules.game.value, self.day
         ranked = not terms.private and not terms.hints and all(who.user for who in deal.players)
         for player, who in enumerate(deal.players):
             if not who.user:
@@ -44,27 +52,17 @@ class Totals:
         for outcome, times in Counter(_outcomes(round)).items():
             self.rows[DiceCount][game, outcome, shard]["times"] += times
 
-    def add_match(self, table: Table, day: date) -> None:
+    def _add_match(self, table: Table) -> None:
         game, private = table.terms.rules.game.value, table.terms.private
         for standing in standings(table):
             if user := standing.who.user:
-                row = self.rows[PlayerDay][user, day, game, private]
+                row = self.rows[PlayerDay][user, self.day, game, private]
                 row.update(matches=1, matches_won=int(standing.place == 1))
 
     def save(self) -> None:
         for model, rows in self.rows.items():
             if rows:
                 _add(model, rows)
-
-
-def write_totals(table_id: int, table: Table, effects: Sequence[Effect], day: date) -> None:
-    totals = Totals()
-    for effect in effects:
-        if isinstance(effect, RoundEnded):
-            totals.add_round(table.terms, effect.deal, day, shard=table_id % SHARDS)
-        elif isinstance(effect, MatchEnded):
-            totals.add_match(table, day)
-    totals.save()
 
 
 def _outcomes(round: Round) -> Iterator[str]:

@@ -1,9 +1,9 @@
 """Sending a frame to every socket at a table, serialised once and only after the commit."""
 
-import json
 import time
 from collections.abc import Iterable
 
+import orjson
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
@@ -19,7 +19,7 @@ def table_group(code: str) -> str:
 
 
 def serialise(frame: Json) -> str:
-    return json.dumps(frame, separators=(",", ":"))
+    return orjson.dumps(frame).decode()
 
 
 def chat_frame(messages: Iterable[Message], history: bool = False) -> Json:
@@ -37,17 +37,26 @@ def announce(table: Table) -> None:
     publish(table.code, snapshot(table, time.time()))
 
 
+async def announce_together(tables: Iterable[Table]) -> None:
+    """For changes that are already committed."""
+    events = [_event(table.code, snapshot(table, time.time())) for table in tables]
+    await get_channel_layer().groups_send({event["group"]: event for event in events})
+
+
 def publish(code: str, frame: Json) -> None:
-    group = table_group(code)
-    event = {
-        "type": frame["type"],
-        "group": group,
-        "version": frame.get("version"),
-        "text": serialise(frame),
-    }
+    event = _event(code, frame)
 
     def send() -> None:
-        async_to_sync(get_channel_layer().group_send)(group, event)
+        async_to_sync(get_channel_layer().group_send)(event["group"], event)
 
     # The change stands even if Redis is down. The heartbeat brings it to the sockets later.
     transaction.on_commit(send, robust=True)
+
+
+def _event(code: str, frame: Json) -> Json:
+    return {
+        "type": frame["type"],
+        "group": table_group(code),
+        "version": frame.get("version"),
+        "text": serialise(frame),
+    }

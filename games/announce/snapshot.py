@@ -75,7 +75,7 @@ def _legal(table: Table) -> Json:
 
 def legal_view(deal: Deal) -> Json:
     return {
-        str(deal.seats[player]): {do: vars(option) for do, option in options.items()}
+        str(deal.seats[player]): {do.value: vars(option) for do, option in options.items()}
         for player, options in flow.legal(deal.round).items()
     }
 

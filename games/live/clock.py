@@ -6,9 +6,8 @@ from contextlib import suppress
 from random import Random
 
 from games.actions import due
-from games.actions.change import change
 from games.actions.store import load
-from games.live import failures
+from games.live import changes, failures
 from games.live.threads import query, think
 from games.play import timing
 from games.play.commands.playing import BotPlay
@@ -40,7 +39,7 @@ async def _act(code: str, up_since: float) -> None:
         with suppress(Refused):  # Somebody moved first.
             table = await query(load, code)
             while (at := timing.due_at(table)) is not None and at <= time.time():
-                table = await query(change, code, await _command(table, up_since))
+                table = await changes.kept(code).change(await _command(table, up_since))
     except Exception as error:
         failures.log(error, code)
     finally:

@@ -1,6 +1,7 @@
 """One socket at one table."""
 
 import asyncio
+import json
 from contextlib import AsyncExitStack, suppress
 from typing import Any
 
@@ -12,13 +13,12 @@ from django.db import Error as DatabaseError
 from django.utils import translation
 
 from games.actions import chat
-from games.actions.change import change
 from games.actions.store import load
 from games.actions.visits import note_visit
 from games.announce.hint import hint_frame
 from games.announce.publish import serialise
 from games.announce.round_view import Json
-from games.live import failures, limits, login, protocol, pulse
+from games.live import changes, failures, limits, login, protocol, pulse
 from games.live.hub import Socket, hub
 from games.live.outbox import Close, Outbox
 from games.live.threads import query, think
@@ -37,6 +37,7 @@ TOO_FAST = Refused("too_fast", _("You are sending too fast. Wait a moment."))
 class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     channel_layer_alias = None  # The hub listens for all of this process's sockets.
     socket: Socket
+    table: changes.Kept
     language: str
 
     def __init__(self) -> None:
@@ -63,6 +64,7 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self.close()
             return
         code = self.scope["url_route"]["kwargs"]["code"]
+        self.table = changes.kept(code)
         self.language = translation.get_language_from_request(request)
         try:
             await self._greet(code, request)
@@ -138,7 +140,7 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
                 turn = fields.text(message.get("turn"), "turn")
                 self._post(await think(hint_frame, await query(load, code), user.id, turn))
             case _:
-                await query(change, code, protocol.read_command(message, user.id, user.username))
+                await self.table.change(protocol.read_command(message, user.id, user.username))
                 if message["do"] in (*Do, "ready"):
                     self._messages.give(limits.MOVE_EARNS)
 
@@ -146,7 +148,8 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         with translation.override(self.language):
             text = refusal.translated(translation.gettext)
         echo = {"id": message["id"]} if message and "id" in message else {}
-        return serialise({"type": "refused", "code": refusal.code, "message": text, **echo})
+        # Not `serialise`, which takes no lone surrogate or huge number: an `id` may be either.
+        return json.dumps({"type": "refused", "code": refusal.code, "message": text, **echo})
 
     def _post(self, frame: Json) -> None:
         self.outbox.post(serialise(frame))

@@ -1,7 +1,10 @@
 """Running the clock and the pulse for as long as the server does. Channels has no place for it."""
 
 import asyncio
+import gc
 import logging
+import sys
+import time
 from collections.abc import Awaitable, Callable
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, Scope
@@ -14,26 +17,28 @@ from games.live.threads import query
 
 logger = logging.getLogger(__name__)
 
+LEAST_REST = 0.05
+
 
 async def clear_out() -> None:
     await query(cleanup.clear_out)
 
 
 Job = Callable[[], Awaitable[None]]
-SECONDS_BETWEEN: dict[Job, float] = {
+EVERY_SECONDS: dict[Job, float] = {
     hub.subscription.check: 0.5,
     postgres.watch: 0.5,
     clock.tick: 0.2,
     pulse.show_comings_and_goings: 0.3,
-    pulse.beat: 3,
-    pulse.check_logins: 5,
+    pulse.beat: pulse.SECONDS,
     clear_out: 300,
 }
 
 
 async def lifespan(scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
     await receive()
-    tasks = [asyncio.create_task(_repeat(*each)) for each in SECONDS_BETWEEN.items()]
+    _favour_the_event_loop()
+    tasks = [asyncio.create_task(_repeat(*each)) for each in EVERY_SECONDS.items()]
     await send({"type": "lifespan.startup.complete"})
     await receive()
     for task in tasks:
@@ -43,9 +48,18 @@ async def lifespan(scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCal
     await send({"type": "lifespan.shutdown.complete"})
 
 
+def _favour_the_event_loop() -> None:
+    # After each read or write, a thread waits this long for a busy one to give way. Usually 5 ms.
+    sys.setswitchinterval(0.0005)
+    # A collection stops everything: make them rarer, and leave out what was loaded at the start.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 100)
+
+
 async def _repeat(job: Job, seconds: float) -> None:
     failing = False
     while True:
+        began = time.monotonic()
         try:
             await job()
             failing = False
@@ -53,4 +67,4 @@ async def _repeat(job: Job, seconds: float) -> None:
             if not failing or out_of_reach(error):  # The log itself makes one line of an outage.
                 logger.exception("%s failed, and will be tried until it works.", job.__name__)
             failing = True
-        await asyncio.sleep(seconds)
+        await asyncio.sleep(max(seconds - (time.monotonic() - began), LEAST_REST))

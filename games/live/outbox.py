@@ -20,21 +20,18 @@ class Outbox:
 
     def __init__(self) -> None:
         self.closed = False
-        self._version = -1
+        self.version = -1  # Of the last snapshot posted.
         self._queue = asyncio.Queue[str | Close]()
 
     def post(self, text: str, version: int | None = None) -> None:
-        if self.closed or (version is not None and version <= self._version):
+        if self.closed or (version is not None and version <= self.version):
             return
         if self._queue.qsize() >= MOST_FRAMES:
             self.close(Close.TOO_SLOW)
             return
         self._queue.put_nowait(text)
         if version is not None:
-            self._version = version
-
-    def behind(self, version: int) -> bool:
-        return self._version < version
+            self.version = version
 
     def close(self, code: Close, last_words: str | None = None) -> None:
         self.closed = True

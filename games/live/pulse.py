@@ -1,5 +1,6 @@
 """What a process does for its sockets every so often, which also heals what Redis lost."""
 
+import asyncio
 import time
 from collections import defaultdict
 
@@ -14,15 +15,27 @@ from games.live.outbox import Close
 from games.live.threads import query
 from games.models import Table
 
+SECONDS = 3
+TABLES_AT_ONCE = 20  # So that moves never queue behind the work for every socket.
+ON_ITS_WAY_SECONDS = 0.1
+
 
 async def beat() -> None:
-    codes = {socket.code for socket in hub.sockets}
-    for code, version in (await query(_versions, codes)).items():
-        if any(socket.outbox.behind(version) for socket in hub.at(code)):
+    codes = sorted({socket.code for socket in hub.sockets})
+    shares = [set(codes[at : at + TABLES_AT_ONCE]) for at in range(0, len(codes), TABLES_AT_ONCE)]
+    await asyncio.gather(*(_beat(each, SECONDS * n / len(shares)) for n, each in enumerate(shares)))
+
+
+async def _beat(codes: set[str], delay: float) -> None:
+    await asyncio.sleep(delay)
+    versions = await query(_versions, codes)
+    await asyncio.sleep(ON_ITS_WAY_SECONDS)  # A snapshot that was only just saved is not lost.
+    for code, version in versions.items():
+        if any(socket.outbox.version < version for socket in hub.at(code)):
             await send_state(code)
-        text = serialise({"type": "beat", "version": version})
         for socket in hub.at(code):
-            socket.outbox.post(text)
+            socket.outbox.post(serialise({"type": "beat", "version": socket.outbox.version}))
+    await _check_logins([socket for code in codes for socket in hub.at(code)])
     for code, ids in (await query(chat.recent_ids, codes)).items():
         if missed := [socket for socket in hub.at(code) if socket.chat != ids]:
             await send_chat(code, missed)
@@ -68,8 +81,8 @@ async def _renew_presence(codes: set[str]) -> None:
                 socket.outbox.post(text)
 
 
-async def check_logins() -> None:
-    ended = set(await query(login.ended, [socket.login for socket in hub.sockets]))
-    for socket in hub.sockets:
+async def _check_logins(sockets: list[Socket]) -> None:
+    ended = set(await query(login.ended, [socket.login for socket in sockets]))
+    for socket in sockets:
         if socket.login in ended:
             socket.outbox.close(Close.SIGNED_OUT)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from accounts.models import User
 from games.actions.change import change
-from games.actions.store import load, save
+from games.actions.store import load
 from games.models import Table, Variant
 from games.models.first_variants import FIRST_VARIANTS
 from games.play.commands.hosting import Start
@@ -23,6 +23,7 @@ from tests.builders import (
     rig,
     sit,
     started_table,
+    tamper,
     tie,
 )
 
@@ -171,7 +172,7 @@ def short_stacked(table, rival, user):
     sit(table, rival, user)
     state = load(table.code)
     seats = tuple(replace(s, stack=n) for s, n in zip(state.seats, (19, 5), strict=True))
-    save(state, replace(state, seats=seats), ())
+    tamper(table, seats=seats)
     change(table.code, Start(rival.id))
 
 

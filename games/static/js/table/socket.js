@@ -2,6 +2,7 @@
 
 const SILENCE_MS = 9000; // The server beats every three seconds.
 const MOST_WAIT_MS = 5000;
+const AT_A_LIMIT = [4009, 4029]; // Close codes: too many sockets, and flooding.
 
 export class TableSocket {
   live = false;
@@ -32,7 +33,7 @@ export class TableSocket {
     clearTimeout(this.#retry);
     this.#heard = Date.now();
     this.#socket = new WebSocket(this.url);
-    this.#socket.onclose = () => this.#drop();
+    this.#socket.onclose = ({ code }) => this.#drop(code);
     this.#socket.onmessage = ({ data }) => {
       const frame = JSON.parse(data);
       this.#heard = Date.now();
@@ -43,7 +44,7 @@ export class TableSocket {
     };
   }
 
-  #drop() {
+  #drop(code) {
     if (!this.#socket) return;
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
@@ -51,7 +52,10 @@ export class TableSocket {
     this.live = false;
     // Random, so that a restarted server does not get everybody back at the same instant.
     const wait = Math.min(250 * 2 ** this.#failures++, MOST_WAIT_MS) * (0.5 + Math.random() / 2);
-    this.#retry = setTimeout(() => this.#open(), wait);
+    this.#retry = setTimeout(
+      () => this.#open(),
+      AT_A_LIMIT.includes(code) ? 10 * MOST_WAIT_MS : wait,
+    );
     this.onChange();
   }
 

@@ -1,0 +1,85 @@
+"""`change` for the event loop, with a short cut for the commands that make up a game.
+
+The table is kept from its last change here, so it need not be loaded, and changes that arrive
+together are saved and announced together. A kept table may be stale. Saving finds that out by its
+version, but a refusal would not, so whatever the short cut cannot save goes the long way.
+"""
+
+import asyncio
+import logging
+import time
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from games.actions.change import change, new_secret
+from games.actions.effects import Change
+from games.actions.store import save_together
+from games.announce.publish import announce_together
+from games.live.threads import query
+from games.play.step import Command, step
+from games.play.table import Table
+from games.rules.refusal import Refused
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Kept:
+    """One table's commands in this process, in turn. It lasts while a socket holds it."""
+
+    code: str
+    table: Table | None = None
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def change(self, command: Command) -> Table:
+        async with self.turn:
+            self.table = await self._short_cut(command) or await query(change, self.code, command)
+            return self.table
+
+    async def _short_cut(self, command: Command) -> Table | None:
+        if not self.table:
+            return None
+        try:
+            made = Change(self.table, *step(self.table, command, time.time(), new_secret()))
+        except Refused:
+            return None
+        # A wallet may refuse, or keep the rest of the batch waiting for its lock.
+        if made.after is made.before or made.moves_chips:
+            return None
+        return made.after if await _batches.add(made) else None
+
+
+class Batches:
+    """What arrives while one batch is being saved makes up the next. Nothing waits for company."""
+
+    def __init__(self) -> None:
+        self._next: list[tuple[Change, asyncio.Future[bool]]] = []
+        self._working: asyncio.Task[None] | None = None
+
+    def add(self, made: Change) -> asyncio.Future[bool]:
+        saved = asyncio.get_running_loop().create_future()
+        self._next.append((made, saved))
+        if not self._working or self._working.done():
+            self._working = asyncio.create_task(self._work())
+        return saved
+
+    async def _work(self) -> None:
+        while batch := self._next:
+            self._next, codes = [], set()
+            try:
+                codes = await query(save_together, [made for made, _ in batch])
+                await announce_together(made.after for made, _ in batch if made.after.code in codes)
+            except Exception:
+                # What was saved stands, and the heartbeat brings it. The rest go the long way.
+                logger.exception("A batch of %s changes failed.", len(batch))
+            for made, saved in batch:
+                if not saved.cancelled():
+                    saved.set_result(made.after.code in codes)
+
+
+_batches = Batches()
+_kept = WeakValueDictionary[str, Kept]()
+
+
+def kept(code: str) -> Kept:
+    return _kept.setdefault(code, Kept(code))
