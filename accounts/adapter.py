@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 
 from accounts.invitations import may_sign_up
@@ -25,6 +26,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return may_sign_up(request)
+
+    def is_safe_url(self, url: str) -> bool:
+        # allauth's own raises on an address that does not parse.
+        return url_has_allowed_host_and_scheme(url, self.request.get_host())
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")

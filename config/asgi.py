@@ -8,6 +8,7 @@ from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
 from config.body_limit import BodyLimit
+from config.charsets import OnlyUtf8
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages = get_asgi_application()  # This sets Django up, which the imports below need.
@@ -29,5 +30,5 @@ sockets = [
     re_path("", NoSuchSocket.as_asgi()),
 ]
 application = ProtocolTypeRouter(
-    {"http": BodyLimit(pages), "websocket": URLRouter(sockets), "lifespan": lifespan}
+    {"http": OnlyUtf8(BodyLimit(pages)), "websocket": URLRouter(sockets), "lifespan": lifespan}
 )

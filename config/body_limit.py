@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 MAX_BYTES = 256 * 1024
+TOO_LARGE = f"A request may have {MAX_BYTES // 1024} KB in its body."
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -17,7 +18,7 @@ class BodyLimit:
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if int(dict(scope["headers"]).get(b"content-length", 0)) > MAX_BYTES:
-            await _refuse(send)
+            await refuse(send, 413, TOO_LARGE)
             return
         size = 0
 
@@ -27,14 +28,13 @@ class BodyLimit:
             size += len(message.get("body", b""))
             if size <= MAX_BYTES:
                 return message
-            await _refuse(send)
+            await refuse(send, 413, TOO_LARGE)
             return {"type": "http.disconnect"}  # Django drops the request.
 
         await self.application(scope, receive_within_limit, send)
 
 
-async def _refuse(send: Send) -> None:
+async def refuse(send: Send, status: int, text: str) -> None:
     headers = [(b"content-type", b"text/plain"), (b"connection", b"close")]
-    await send({"type": "http.response.start", "status": 413, "headers": headers})
-    body = f"A request may have {MAX_BYTES // 1024} KB in its body.\n"
-    await send({"type": "http.response.body", "body": body.encode()})
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": f"{text}\n".encode()})

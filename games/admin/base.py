@@ -6,10 +6,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME as CHOSEN
+from django.core.exceptions import BadRequest
 from django.db.models import ManyToManyField, Model, QuerySet
 from django.http import HttpRequest
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
+
+NUL = "\0"  # Postgres takes no text that has one, and Django's admin passes some on unchecked.
 
 
 class Admin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -22,7 +26,26 @@ class Admin(admin.ModelAdmin):  # type: ignore[type-arg]
         Django allows any of the model's own columns, and `?state__secret__startswith=` would
         spell out a table's secret a digit at a time.
         """
-        return re.sub("(__id)?__(exact|gte|lt|isnull)$", "", lookup) in self.list_filter
+        field = re.sub("(__id)?__(exact|gte|lt|isnull)$", "", lookup)
+        return field in self.list_filter and NUL not in value
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        return super().get_search_results(request, queryset, search_term.replace(NUL, ""))
+
+    def get_object(
+        self, request: HttpRequest, object_id: str, from_field: str | None = None
+    ) -> Any:
+        if NUL in object_id:
+            return None
+        # Django checks `_to_field` unless it is empty, and then looks for a field with no name.
+        return super().get_object(request, object_id, from_field or None)
+
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if not all(re.fullmatch("[0-9]{1,18}", id) for id in request.POST.getlist(CHOSEN)):
+            raise BadRequest("A row is chosen by its number.")
+        return super().response_action(request, *args, **kwargs)
 
     def construct_change_message(
         self,

@@ -4,7 +4,9 @@ import operator
 from functools import reduce
 from typing import Any
 
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import PAGE_VAR, ChangeList
+from django.db import DataError
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpRequest
@@ -24,7 +26,10 @@ class NewestFirst(ChangeList):
     def get_results(self, request: HttpRequest) -> None:
         paged = PAGE_VAR in request.GET
         rows = self.queryset.filter(id__lt=self.page_num) if paged else self.queryset
-        found = list(rows[: self.list_per_page + 1])
+        try:
+            found = list(rows[: self.list_per_page + 1])
+        except DataError as error:  # A filter's value that Python takes and Postgres does not.
+            raise IncorrectLookupParameters from error
         self.result_list = page = found[: self.list_per_page]
         self.newest_link = paged and self.get_query_string()
         self.older_link = len(found) > len(page) and self.get_query_string({PAGE_VAR: page[-1].id})

@@ -14,8 +14,10 @@ class SiteSettingsAdmin(Admin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return self.change_view(request, "1")
 
-    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> SiteSettings:
-        return SiteSettings.load()
+    def get_object(
+        self, request: HttpRequest, object_id: str, from_field: str | None = None
+    ) -> SiteSettings | None:
+        return SiteSettings.load() if object_id == "1" else None
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

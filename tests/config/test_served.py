@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 
+import pytest
 from django.conf import settings
 
 from tests.builders import make_user, session_cookie
@@ -37,3 +38,13 @@ def test_a_users_data_streams(server):
     _, body = get(server, "/accounts/data.json", f"sessionid={session_cookie(make_user())}")
     assert [transfer["change"] for transfer in json.loads(body)["transfers"]] == [1000]
     assert "synchronous iterators" not in server.output
+
+
+@pytest.mark.parametrize(
+    ("parameter", "status"),
+    [("charset=UTF-8", 200), ("charset=hex", 415), ("charset=utf-7", 415), ("a*=none''%41", 415)],
+)
+def test_a_request_may_name_no_charset_but_utf_8(server, parameter, status):
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+        connection.request("GET", "/?a=b", headers={"Content-Type": f"text/plain; {parameter}"})
+        assert connection.getresponse().status == status

@@ -1,0 +1,86 @@
+"""Every route that the site has, and a site in play for them to point at."""
+
+import re
+from types import SimpleNamespace
+
+from asgiref.sync import async_to_sync
+from django.contrib import admin
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.urls import URLResolver, get_resolver
+
+from accounts.models import SiteSettings
+from games.actions.change import change
+from games.models import Report
+from games.play.commands.playing import Ready
+from tests.builders import finish_round, make_user, started_table
+
+PARAMETER = re.compile(r"<(\w+)>")
+
+
+def routes(patterns=None, prefix="/"):
+    """Each as `/tables/<code>/`, whether it is written with converters or as a regex."""
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        text = re.sub(r"\(\?P(<\w+>)[^)]*\)", r"\1", str(entry.pattern)).strip("^$")
+        route = prefix + re.sub(r"<\w+:", "<", text)
+        if isinstance(entry, URLResolver):
+            yield from routes(entry.url_patterns, route)
+        else:
+            yield route
+
+
+def admin_lists():
+    """Each model's admin, by the path of its list."""
+    return {
+        f"/admin/{model._meta.app_label}/{model._meta.model_name}/": model_admin
+        for model, model_admin in admin.site._registry.items()
+    }
+
+
+def list_of(route):
+    return next((path for path in admin_lists() if route.startswith(path)), None)
+
+
+def site_in_play():
+    """A private table in its second round, and a row for each of the admin's lists."""
+    host, guest = make_user(), make_user()
+    table = started_table(host, guest, private=True, hints=True)
+    state = finish_round(table)
+    for user in host, guest:
+        state = change(table.code, Ready(user.id, state.turn))
+    assert state.in_play
+    message = table.messages.create(author=guest, text="Good luck")
+    Report.objects.create(message=message, reporter=host)
+    LogEntry.objects.log_actions(host.id, [message], CHANGE)
+    SiteSettings.load().save()
+    return SimpleNamespace(host=host, guest=guest, table=table, state=state, message=message)
+
+
+def parameters(route, site):
+    """Values that name real rows. The two links that are themselves a key get a guess."""
+    model = admin_lists()[path].model if (path := list_of(route)) else type(site.table)
+    return {
+        "code": site.table.code,
+        "number": 1,
+        "name": site.host.username,
+        "token": "guess",
+        "uidb36": site.host.id,
+        "key": "guess",
+        "app_label": "games",
+        "content_type_id": ContentType.objects.get_for_model(model).id,
+        "object_id": model.objects.earliest("pk").pk,
+        "url": "nowhere/",
+    }
+
+
+def fill(route, values):
+    return PARAMETER.sub(lambda match: str(values[match[1]]), route)
+
+
+@async_to_sync
+async def _streamed(response):
+    return b"".join([chunk async for chunk in response])
+
+
+def body(response):
+    return _streamed(response) if response.streaming else response.content
