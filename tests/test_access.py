@@ -1,0 +1,268 @@
+"""Who may do what, for every route, admin action and socket command. A new one fails here first."""
+
+import ast
+import json
+from pathlib import Path
+from uuid import uuid4
+
+import pytest
+from django.contrib.admin.models import LogEntry
+from django.test import Client
+
+from accounts.models import User, Wallet
+from games import live
+from games.actions import store
+from games.actions.users import ban
+from games.models import Message, Report
+from games.rules.moves import Do
+from tests.builders import finish_round, make_table, make_user, session_cookie, sit
+from tests.games.admin.pages import make_admin, make_moderator
+from tests.routes import admin_lists, body, fill, list_of, parameters, routes, site_in_play
+
+ROLES = ["stranger", "banned", "spectator", "other_player", "moderator"]
+LOGIN = "sent to log in"
+
+# What a GET gives: to somebody logged out or banned, to any other user, and to a moderator.
+ANYONE = (200, 200, 200)
+USERS = (LOGIN, 200, 200)
+POST_ONLY = (405, 405, 405)
+MODERATORS = (LOGIN, 403, 200)
+SUPERUSERS = (LOGIN, 403, 403)
+
+ROUTES = {
+    "/": ANYONE,
+    "/lobby/tables/": ANYONE,
+    "/play/": (302, 302, 302),
+    "/tables/new/": USERS,
+    "/tables/<code>/": ANYONE,
+    "/tables/<code>/rematch/": POST_ONLY,
+    "/tables/<code>/rounds/": ANYONE,
+    "/tables/<code>/rounds/<number>/": ANYONE,
+    "/tables/<code>/rounds/<number>/coach/": ANYONE,
+    "/tables/<code>/rounds/<number>.json": ANYONE,
+    "/history/": USERS,
+    "/history/matches/": USERS,
+    "/history/coach/": USERS,
+    "/history.jsonl": USERS,
+    "/history.csv": USERS,
+    "/players/<name>/": ANYONE,
+    "/leaders/": ANYONE,
+    "/rules/": ANYONE,
+    "/fair/": ANYONE,
+    "/health": ANYONE,
+    "/catalog.js": ANYONE,
+    "/accounts/": USERS,
+    "/accounts/data.json": USERS,
+    "/accounts/delete/": USERS,
+    "/accounts/email/": USERS,
+    "/accounts/wallet/": USERS,
+    "/accounts/wallet/balance/": USERS,
+    "/accounts/wallet/refill/": POST_ONLY,
+    "/accounts/signup/": (200, 302, 302),
+    "/accounts/login/": (200, 302, 302),
+    "/accounts/logout/": (302, 200, 200),
+    "/accounts/inactive/": ANYONE,
+    "/accounts/password/change/": (LOGIN, 302, 302),  # These users have no password to change.
+    "/accounts/password/set/": USERS,
+    "/accounts/password/reset/": ANYONE,
+    "/accounts/password/reset/done/": ANYONE,
+    "/accounts/password/reset/key/<uidb36>-<key>/": ANYONE,  # It says that the link is no good.
+    "/accounts/first-admin/<token>/": (404, 404, 404),
+    "/admin/": MODERATORS,
+    "/admin/login/": (LOGIN, 403, 302),
+    "/admin/logout/": (302, 302, 405),
+    "/admin/password_change/": MODERATORS,
+    "/admin/password_change/done/": MODERATORS,
+    "/admin/autocomplete/": SUPERUSERS,
+    "/admin/jsi18n/": MODERATORS,
+    "/admin/r/<content_type_id>/<object_id>/": (LOGIN, 403, 302),
+    "/admin/<app_label>/": MODERATORS,
+    "/admin/<url>": (LOGIN, 403, 404),
+}
+READERS = {
+    "/admin/accounts/sitesettings/": SUPERUSERS,
+    "/admin/accounts/transfer/": SUPERUSERS,
+    "/admin/accounts/user/": MODERATORS,
+    "/admin/admin/logentry/": SUPERUSERS,
+    "/admin/auth/group/": SUPERUSERS,
+    "/admin/games/bet/": SUPERUSERS,
+    "/admin/games/message/": MODERATORS,
+    "/admin/games/report/": MODERATORS,
+    "/admin/games/round/": MODERATORS,
+    "/admin/games/table/": MODERATORS,
+    "/admin/games/variant/": SUPERUSERS,
+}
+for path, readers in READERS.items():
+    ROUTES |= {
+        path: readers,
+        f"{path}<object_id>/change/": readers,
+        f"{path}<object_id>/history/": readers,
+        f"{path}<object_id>/": (LOGIN, 403, 302),
+        f"{path}add/": SUPERUSERS,
+        f"{path}<object_id>/delete/": SUPERUSERS,
+    }
+
+# Whether a moderator may use it. Nobody below may use any.
+ACTIONS = {
+    ("/admin/accounts/user/", "ban"): True,
+    ("/admin/accounts/user/", "unban"): True,
+    ("/admin/accounts/user/", "grant"): False,
+    ("/admin/accounts/user/", "reset_link"): False,
+    ("/admin/accounts/user/", "appoint"): False,
+    ("/admin/accounts/user/", "stand_down"): False,
+    ("/admin/games/message/", "hide"): True,
+    ("/admin/games/report/", "hide"): True,
+    ("/admin/games/report/", "dismiss"): True,
+    ("/admin/games/table/", "close"): True,
+}
+
+# The refusal that a user with no seat gets, or else the frame that answers them.
+COMMANDS = {
+    **dict.fromkeys(["throw", "stand", "open", "check", "bet", "call", "raise"], "not_seated"),
+    **dict.fromkeys(["fold", "stake", "ready", "hint"], "not_seated"),
+    **dict.fromkeys(["leave", "sit_out", "sit_in", "top_up"], "not_seated"),
+    **dict.fromkeys(["start", "add_bot", "remove", "set_clock"], "not_host"),
+    **dict.fromkeys(["pause", "resume", "end"], "not_host"),
+    "say": "chat",
+    "report": "reported",
+    "sit": "state",
+}
+
+
+@pytest.fixture(scope="module")
+def site(live_db):
+    return site_in_play()
+
+
+def cookie_of(role):
+    if role == "stranger":
+        return None
+    user = make_moderator() if role == "moderator" else make_user()
+    if role == "other_player":
+        sit(make_table(user, private=True), user)
+    cookie = session_cookie(user)
+    if role == "banned":
+        ban(user)
+    return cookie
+
+
+def browser(cookie):
+    return Client(headers={"Cookie": f"sessionid={cookie}"} if cookie else {})
+
+
+def outcome(response):
+    if response.get("Location", "").startswith("/admin/login/"):
+        response = response.client.get(response["Location"])
+    is_login = response.get("Location", "").startswith("/accounts/login/")
+    return LOGIN if is_login else response.status_code
+
+
+def standing(site):
+    """All that an outsider might hope to change."""
+    players = [site.host.id, site.guest.id]
+    rows = [
+        User.objects.filter(id__in=players).values("is_active", "is_staff", "groups", "password"),
+        Wallet.objects.filter(user__in=players).values("balance"),
+        Message.objects.filter(id=site.message.id).values(),
+        Report.objects.filter(message=site.message, reporter=site.host).values(),
+        LogEntry.objects.values("id"),
+    ]
+    return store.load(site.table.code), [list(each.order_by("id")) for each in rows]
+
+
+def test_every_route_action_and_command_is_known():
+    assert set(routes()) == set(ROUTES)
+    assert set(ACTIONS) == {
+        (path, action) for path, listed in admin_lists().items() for action in listed.actions
+    }
+    assert set(COMMANDS) == {*Do, *_cases_of_do()}
+
+
+def _cases_of_do():
+    for file in Path(live.__file__).parent.glob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text())):
+            if isinstance(node, ast.Match) and "'do'" in ast.unparse(node.subject):
+                values = [each for each in ast.walk(node) if isinstance(each, ast.MatchValue)]
+                yield from (ast.literal_eval(each.value) for each in values)
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_routes(site, role):
+    column = {"stranger": 0, "banned": 0, "moderator": 2}.get(role, 1)
+    client, before = browser(cookie_of(role)), standing(site)
+    paths = {route: fill(route, parameters(route, site)) for route in ROUTES}
+
+    found = {route: outcome(client.get(path)) for route, path in paths.items()}
+    assert found == {route: expected[column] for route, expected in ROUTES.items()}
+
+    for route in sorted(ROUTES, key=lambda route: "logout" in route):
+        answer = outcome(client.post(paths[route]))
+        assert answer in (found[route], 405) or found[route] not in (LOGIN, 403), route
+    assert standing(site) == before
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_admin_actions(site, role):
+    target = site_in_play() if role == "moderator" else site
+    client = browser(cookie_of(role))
+    rows = {type(row): row for row in (target.host, target.table, target.message)}
+    rows[Report] = target.message.reports.get(reporter=target.host)
+    for (path, action), moderators_may in ACTIONS.items():
+        before, row = standing(target), rows[admin_lists()[path].model]
+        answers = {"reason": "Why not", "amount": 5, "ticket": uuid4()}
+        response = client.post(path, {"action": action, "_selected_action": row.pk, **answers})
+        assert response.status_code == 302
+        assert (standing(target) != before) == (moderators_may and role == "moderator"), action
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_socket_commands(server, join, role):
+    site = site_in_play()
+    socket, before = join(site.table, cookie=cookie_of(role)), standing(site)
+    given = {"amount": 5, "seconds": 30, "text": "Hello", "message": site.message.id}
+    for command, expected in COMMANDS.items():
+        assert standing(site) == before  # Sitting, which changes the table, comes last.
+        more = {"seat": 0} if command == "remove" else given
+        if role in ("stranger", "banned"):
+            assert socket.refusal(command, **more)["code"] == "signed_out", command
+        elif expected.startswith("not_"):
+            assert socket.refusal(command, **more)["code"] == expected, command
+        else:
+            socket.send(command, **more)
+            socket.next(expected, lambda frame: not frame.get("history"))
+
+
+def test_nobody_can_read_a_secret_before_its_round_ends(server, join):
+    """The reader is the host, is in the round, and is a superuser."""
+    site = site_in_play()
+    User.objects.filter(id=site.host.id).update(is_staff=True, is_superuser=True)
+    client, socket = browser(session_cookie(site.host)), join(site.table, site.host)
+    in_play, next_one = site.state.deal.proof.secret, site.state.secret
+    revealed = site.table.rounds.get().record["proof"]["secret"]
+
+    seen = []
+    for route in ROUTES:
+        values = parameters(route, site)
+        if list_of(route) == "/admin/games/table/":
+            values["object_id"] = site.table.id
+        for number in (1, 2, 3) if "<number>" in route else (1,):
+            seen.append(body(client.get(fill(route, values | {"number": number}))).decode())
+    socket.send("hint")
+    socket.next("hint")
+    everything = "".join(seen) + json.dumps(socket.frames)
+    assert revealed in everything
+    assert in_play not in everything
+    assert next_one not in everything
+
+    finish_round(site.table)
+    socket.until(lambda state: state["round"]["finished"])
+    assert in_play in json.dumps(socket.frames)
+    assert next_one not in json.dumps(socket.frames) + server.output
+
+
+def test_no_list_in_the_admin_can_be_asked_about_a_secret(site):
+    client, secret = browser(session_cookie(make_admin())), site.state.secret
+    for path in admin_lists().keys() - {"/admin/accounts/sitesettings/"}:
+        for lookup in "state__secret", "table__state__secret", "message__table__state__secret":
+            assert client.get(path, {f"{lookup}__startswith": secret[0]}).status_code == 400
+    assert not client.get("/admin/games/table/", {"q": secret}).context["cl"].result_list
