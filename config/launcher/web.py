@@ -9,9 +9,11 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
+from ipaddress import ip_network
 from pathlib import Path
 
 import uvicorn
+from django.conf import settings
 from uvicorn.supervisors import ChangeReload, Multiprocess
 
 from config.launcher.address import Address
@@ -47,9 +49,11 @@ def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = 
         lifespan="on",
         ws_max_size=LARGEST_FRAME,
         ws_per_message_deflate=False,  # It would compress each snapshot again for every socket.
+        forwarded_allow_ips=_in_both_notations(settings.TRUSTED_PROXIES),
         access_log=False,
         log_config=None,  # Django's LOGGING applies.
         timeout_graceful_shutdown=5,
+        timeout_worker_healthcheck=30,  # A busy machine's worker is slow, not hung.
         callback_notify=_stop_with_parent,  # The one hook that uvicorn runs in each worker.
         reload=bool(watch),
         reload_dirs=[str(folder) for folder in watch] or None,
@@ -66,6 +70,12 @@ def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             server.run([listener])
+
+
+def _in_both_notations(networks: list[str]) -> list[str]:
+    """A socket that listens on `::` sees an IPv4 peer as `::ffff:10.0.0.5`."""
+    old = [network for network in map(ip_network, networks) if network.version == 4]
+    return networks + [f"::ffff:{each.network_address}/{96 + each.prefixlen}" for each in old]
 
 
 async def _stop_with_parent() -> None:

@@ -14,8 +14,8 @@ from config.launcher import outside, programs
 
 def database() -> str:
     """The option that names the site's database. Other users can read it, so it has no password."""
-    given = outside.for_libpq(connection.get_connection_params())
-    return f"--dbname={make_conninfo(**given | {'password': None})}"
+    given = outside.for_libpq(connection.get_connection_params() | {"password": None})
+    return f"--dbname={make_conninfo(**given)}"
 
 
 def run(

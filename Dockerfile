@@ -1,0 +1,21 @@
+# Untested: this image has never been built. See docs/deployment.md.
+FROM python:3.13-slim-trixie
+
+# For `backup` and `restore`. It matches the Postgres in compose.yaml.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends postgresql-client-17 \
+    && rm -rf /var/lib/apt/lists/*
+
+RUN --mount=target=/source \
+    pip install --no-cache-dir --constraint /source/constraints.txt /source
+
+RUN useradd --create-home fiveaces && install -d -o fiveaces -m 700 /data
+USER fiveaces
+ENV FIVEACES_DATA=/data
+WORKDIR /data
+VOLUME /data
+EXPOSE 8000
+
+HEALTHCHECK CMD ["python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/health')"]
+ENTRYPOINT ["fiveaces"]
+CMD ["serve", "--host", "0.0.0.0", "--workers", "2"]

@@ -1,0 +1,43 @@
+# Untested: these services have never been started. See docs/deployment.md.
+services:
+  site:
+    build: .
+    restart: unless-stopped
+    init: true
+    ports: ["127.0.0.1:8000:8000"]
+    environment:
+      DATABASE_URL: postgres://fiveaces:${POSTGRES_PASSWORD:?Set it in .env}@postgres/fiveaces
+      REDIS_URL: redis://redis
+      SITE_URL: ${SITE_URL:-http://127.0.0.1:8000}
+      EMAIL_URL: ${EMAIL_URL:-}
+      TRUSTED_PROXIES: 172.29.55.1 # A proxy on the host comes in by the network's gateway.
+    volumes: ["data:/data"]
+    depends_on:
+      postgres: { condition: service_healthy }
+      redis: { condition: service_started }
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: fiveaces
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set it in .env}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "fiveaces"]
+      interval: 2s
+      retries: 30
+
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    command: ["redis-server", "--save", ""]
+
+networks:
+  default:
+    ipam:
+      config: [{ subnet: 172.29.55.0/24, gateway: 172.29.55.1 }]
+
+volumes:
+  data:
+  postgres:

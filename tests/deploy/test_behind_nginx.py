@@ -1,0 +1,157 @@
+"""The site as docs/deployment.md sets it up: two workers, behind nginx, with TLS."""
+
+import re
+import ssl
+import time
+from contextlib import closing
+from dataclasses import replace
+from datetime import timedelta
+from http.client import HTTPConnection, HTTPSConnection
+from http.cookies import SimpleCookie
+from types import SimpleNamespace
+from urllib.parse import urlencode
+
+import pytest
+from django.conf import settings
+from django.core.cache import cache
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from accounts.models import User
+from games.actions import store
+from games.models import Message
+from games.play import timing
+from tests.builders import PASSWORD, balance, make_table, make_user, sit, started_table
+from tests.deploy.nginx import nginx, program
+from tests.server import Server, free_port, wait_until
+from tests.sockets import moves
+
+
+@pytest.fixture(scope="module")
+def old_chat(live_db):
+    table = make_table(make_user())
+    long_ago = timezone.now() - timedelta(days=91)
+    return table.messages.create(author=table.made_by, text="Hello", said_at=long_ago)
+
+
+@pytest.fixture(scope="module")
+def server(old_chat):
+    program("nginx")
+    env = {"SITE_URL": f"https://localhost:{free_port()}", "TRUSTED_PROXIES": "127.0.0.1"}
+    with Server("--workers", "2", env=env) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def proxy(server, tmp_path_factory):
+    url = server.env["SITE_URL"]
+    port = int(url.rpartition(":")[2])
+    with nginx(tmp_path_factory.mktemp("nginx"), port, server.port) as tls:
+        yield SimpleNamespace(url=url, port=port, tls=tls)
+
+
+class Visitor:
+    """A browser at one of the loopback's addresses, which comes by the proxy or goes round it."""
+
+    def __init__(self, to, address, **headers):
+        self.to, self.source, self.cookies = to, (address, 0), SimpleCookie()
+        self.headers = {name.replace("_", "-"): value for name, value in headers.items()}
+
+    def ask(self, path, form=None):
+        if isinstance(self.to, Server):
+            connection = HTTPConnection("127.0.0.1", self.to.port, source_address=self.source)
+        else:
+            connection = HTTPSConnection(
+                "localhost", self.to.port, source_address=self.source, context=self.to.tls
+            )
+        headers = {
+            "Cookie": "; ".join(f"{name}={each.value}" for name, each in self.cookies.items()),
+            "Content-Type": "application/x-www-form-urlencoded",
+            "Origin": self.to.url,
+        }
+        with closing(connection):
+            method = "POST" if form else "GET"
+            connection.request(method, path, form and urlencode(form), headers | self.headers)
+            response = connection.getresponse()
+            response.text = response.read().decode()
+        for cookie in response.headers.get_all("Set-Cookie", []):
+            self.cookies.load(cookie)
+        return response
+
+    def sign_up(self, name, path="/accounts/signup/"):
+        self.ask(path)
+        form = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
+        return self.ask(path, form | {"csrfmiddlewaretoken": self.cookies["csrftoken"].value})
+
+
+def test_somebody_signs_up_and_moves_over_tls(proxy, join):
+    visitor = Visitor(proxy, "127.0.0.2")
+    response = visitor.sign_up("north")
+    assert (response.status, response.headers["Location"]) == (302, "/")
+    assert response.headers["Strict-Transport-Security"] == "max-age=31536000"
+    assert visitor.cookies["sessionid"]["secure"]
+
+    table = started_table(User.objects.get(username="north"), make_user())
+    cookie = visitor.cookies["sessionid"].value
+    # With 1.3 this client's reading thread races its first write, and now and then loses it.
+    proxy.tls.maximum_version = ssl.TLSVersion.TLSv1_2
+    sockets = [
+        join(table, cookie=cookie, server=proxy, ssl=proxy.tls, origin=proxy.url) for _ in range(6)
+    ]
+    sockets[0].send("throw")
+    assert all(socket.until(moves(1)) for socket in sockets)  # Whichever worker each came to.
+
+
+def test_the_printed_link_makes_the_first_admin_once(server, proxy):
+    path = re.search(rf"first admin at {proxy.url}(\S+)", server.output)[1]
+    visitor = Visitor(proxy, "127.0.0.2")
+    assert visitor.sign_up("east", path).headers["Location"] == "/admin/"
+    assert visitor.ask("/admin/accounts/transfer/").status == 200
+    assert visitor.ask(path).status == 404
+
+
+def test_a_limit_is_for_the_real_address_whatever_a_client_claims(proxy, redis_server):
+    forger = Visitor(proxy, "127.0.0.3", X_Forwarded_For="127.0.0.4")
+    assert forger.sign_up("south").status == 302
+    # Filling the count that this began is quicker than hundreds more sign-ups.
+    most = int(settings.ACCOUNT_RATE_LIMITS["signup"].partition("/")[0])
+    with redis_server.connect() as redis:
+        [stored] = redis.keys("*signup*:127.0.0.3")
+    key = stored.decode().removeprefix(cache.make_key(""))
+    cache.set(key, cache.get(key) * most)
+
+    assert Visitor(proxy, "127.0.0.3", X_Forwarded_For="127.0.0.5").sign_up("west").status == 429
+    assert Visitor(proxy, "127.0.0.4", X_Forwarded_For="127.0.0.3").sign_up("west").status == 302
+
+
+def test_only_a_trusted_proxy_is_believed_and_another_is_told_so(server):
+    headers = {"X_Forwarded_Proto": "https", "X_Forwarded_For": "127.0.0.9"}
+    assert Visitor(server, "127.0.0.1", **headers).ask("/").status == 200
+    refusal = Visitor(server, "127.0.0.2", **headers).ask("/")
+    assert refusal.status == 400
+    assert "TRUSTED_PROXIES" in refusal.text
+
+
+def test_plain_http_leads_to_https_except_for_health(server, proxy):
+    visitor = Visitor(server, "127.0.0.2")
+    assert visitor.ask("/rules/").headers["Location"] == f"{proxy.url}/rules/"
+    assert visitor.ask("/health").status == Visitor(proxy, "127.0.0.2").ask("/health").status == 200
+
+
+def test_old_chat_and_an_abandoned_table_go_with_no_cron_job(server, old_chat):
+    user = make_user()
+    table = make_table(user)
+    sit(table, user)
+    assert balance(user) == 900
+    state = store.load(table.code)
+    store.save(state, replace(state, touched=time.time() - timing.DAY), ())
+
+    assert wait_until(lambda: store.load(table.code).ending) == "idle"
+    assert balance(user) == 1000
+    assert wait_until(lambda: not Message.objects.filter(id=old_chat.id).exists())
+
+
+def test_a_running_site_can_be_backed_up_but_not_restored(server, tmp_path):
+    call_command("backup", tmp_path / "site.backup")
+    with pytest.raises(CommandError, match="Stop every server first"):
+        call_command("restore", tmp_path / "site.backup", "--overwrite")

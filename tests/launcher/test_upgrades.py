@@ -1,0 +1,75 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import psycopg
+import pytest
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models.signals import pre_migrate
+
+from config.launcher.postgres import Postgres
+from games.management import preparing, schema
+from tests.server import Server, free_port, wait_until
+
+
+def test_check_deploy_is_clean_with_an_https_address(fiveaces, live_db):
+    options = "check", "--deploy", "--fail-level=WARNING"
+    result = fiveaces(*options, SITE_URL="https://dice.example.com", SECRET_KEY="")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_code_older_than_the_database_refuses_to_start(fiveaces, live_db):
+    recorder = MigrationRecorder(connection)
+    recorder.record_applied("games", "9999_later")
+    result = fiveaces("serve", "--port", str(free_port()))
+    recorder.record_unapplied("games", "9999_later")
+    assert result.returncode == 1
+    [line] = result.stderr.splitlines()
+    assert "The database is newer than this version" in line
+
+
+def test_only_migrations_may_wait_for_a_lock_without_limit(live_db):
+    def note_limit(**kwargs):
+        with connection.cursor() as cursor:
+            limits.append(cursor.execute("SHOW lock_timeout").fetchone()[0])
+
+    limits = []
+    pre_migrate.connect(note_limit)
+    preparing.bring_up_to_date()
+    pre_migrate.disconnect(note_limit)
+    note_limit()
+    assert (limits[0], limits[-1]) == ("0", "2s")
+
+
+@pytest.fixture
+def behind(live_db, postgres_server):
+    """The database that counts as the private one, a migration short. Gives a connection to it."""
+    site = connection.settings_dict["NAME"]
+    connection.close()
+    connection.close_pool()
+    given = {"host": str(postgres_server.sockets), "user": "fiveaces", "autocommit": True}
+    with psycopg.connect(dbname="postgres", **given) as postgres:
+        postgres.execute("DROP DATABASE fiveaces")
+        postgres.execute(f"CREATE DATABASE fiveaces TEMPLATE {site}")
+    with psycopg.connect(dbname="fiveaces", **given) as private:
+        private.execute("DROP TABLE django_session")
+        private.execute("DELETE FROM django_migrations WHERE app = 'sessions'")
+        yield private
+
+
+def test_of_two_servers_that_start_together_one_backs_up_and_migrates(behind, data_folder):
+    servers = [Server(env={"DATABASE_URL": Postgres(data_folder).url}) for _ in range(2)]
+    long_waits = "SELECT FROM pg_locks WHERE waitstart < now() - interval '2.1 s'"
+    behind.execute("SELECT pg_advisory_lock(%s)", [schema.LOCK])
+    with ExitStack() as stack, ThreadPoolExecutor() as threads:
+        starts = [threads.submit(stack.enter_context, server) for server in servers]
+        wait_until(lambda: behind.execute(long_waits).rowcount == 2)
+        behind.execute("SELECT pg_advisory_unlock(%s)", [schema.LOCK])
+        for start in starts:
+            start.result()
+
+    [backup] = data_folder.path.glob("before-upgrade-*")
+    assert sum(str(backup) in server.output for server in servers) == 1
+    assert b"django_migrations" in backup.read_bytes()
+    assert b"django_session" not in backup.read_bytes()
+    assert behind.execute("SELECT FROM django_migrations WHERE app = 'sessions'").rowcount == 1
