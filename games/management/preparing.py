@@ -27,7 +27,8 @@ def back_up_before_upgrade() -> Path | None:
     is_private = os.environ["DATABASE_URL"] == Postgres(folder).url
     if not (is_private and schema.applied() and schema.is_behind()):
         return None
-    file = folder.path / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.backup"
+    # Not by the time: a failing upgrade, restarted again and again, would fill the disk.
+    file = folder.path / f"before-upgrade-{timezone.now():%Y%m%d}-{len(schema.applied())}.backup"
     backups.write(file)
     return file
 
