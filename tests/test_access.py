@@ -195,7 +195,9 @@ def test_routes(site, role):
     found = {route: outcome(client.get(path)) for route, path in paths.items()}
     assert found == {route: expected[column] for route, expected in ROUTES.items()}
 
-    for route in sorted(ROUTES, key=lambda route: "logout" in route):
+    # One gate keeps all but staff out of the admin's models, and `test_admin_actions` posts to it.
+    posted = [route for route in ROUTES if role == "moderator" or not list_of(route)]
+    for route in sorted(posted, key=lambda route: "logout" in route):
         answer = outcome(client.post(paths[route]))
         assert answer in (found[route], 405) or found[route] not in (LOGIN, 403), route
     assert standing(site) == before
