@@ -18,7 +18,7 @@ run: .venv/.runs
 install: .venv/.tests
 
 test: lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 faults: install
 	$(BIN)/pytest tests/faults/test_faults.py --capture=no --faults 100 --seed '$(SEED)'

@@ -62,8 +62,7 @@ def logins() -> Meanwhile:
     async def log_in(port: int, number: int) -> None:
         name, cookie = users[number].username, f"csrftoken={token}"
         form = urlencode({"login": name, "password": password, "csrfmiddlewaretoken": token})
-        source = f"127.0.1.{number + 1}"  # allauth turns away a crowd from one address.
-        await web.request(port, "POST /accounts/login/", cookie, form, 302, source)
+        await web.request(port, "POST /accounts/login/", cookie, form, 302)
 
     async def bursts(port: int, seconds: float) -> None:
         until = time.monotonic() + seconds

@@ -11,11 +11,9 @@ REQUEST = (
 )
 
 
-async def request(
-    port: int, line: str, cookie: str, form: str = "", expect: int = 200, source: str = "127.0.0.1"
-) -> int:
+async def request(port: int, line: str, cookie: str, form: str = "", expect: int = 200) -> int:
     """Gives the size of the answer."""
-    reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=(source, 0))
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
     with closing(writer):
         text = REQUEST.format(line=line, port=port, cookie=cookie, length=len(form), form=form)
         writer.write(text.encode())

@@ -121,8 +121,8 @@ def rematch(code: str, user: User) -> Table:
     if old.play.rematch:
         return old.rematch
     table = make_table(user, old.variant, _rematch_terms(old, len(players)), rematch_of=old)
-    for level in [player.level for player in players if player.level][: table.play.terms.seats - 1]:
-        change(table.code, AddBot(user.id, level))
+    for bot in [player for player in players if player.level][: table.play.terms.seats - 1]:
+        change(table.code, AddBot(user.id, bot.level, bot.name))
     change(code, OfferRematch(table.code))
     return table
 

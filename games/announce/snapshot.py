@@ -46,7 +46,7 @@ def _table(table: Table) -> Json:
         "host_can_sit": joinable and bool(open_seats(table, table.host)),
         "started": table.started,
         "pause": table.pause,
-        "last_round": table.last_round,
+        "last_round": table.ending_since is not None,
         "ending": table.ending,
         "rematch": table.rematch or None,
     }
@@ -60,6 +60,8 @@ def _seat(table: Table, seat: Seat) -> Json:
         "bot": seat.who.user is None,
         "level": seat.who.level or None,
         "sitting_out": seat.out_from is not None,
+        "absent": bool(table.deal and timing.absent(table.deal, seat)),
+        "removed": seat.who.user in table.removed,
         "leaving": seat.leaving,
         "ready": seat.ready,
         "seed": seat.seed,  # So that its sender knows that it came in time.

@@ -8,7 +8,7 @@ version, but a refusal would not, so whatever the short cut cannot save goes the
 import asyncio
 import logging
 import time
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from weakref import WeakValueDictionary
 
 from games.actions.change import change, new_secret
@@ -23,30 +23,48 @@ from games.rules.refusal import Refused
 logger = logging.getLogger(__name__)
 
 
-@dataclass
 class Kept:
     """One table's commands in this process, in turn. It lasts while a socket holds it."""
 
-    code: str
-    table: Table | None = None
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    def __init__(self, code: str) -> None:
+        self._code = code
+        self._table: Table | None = None
+        self._turn = asyncio.Lock()
+        self._waiting: dict[object, Command] = {}
 
     async def change(self, command: Command) -> Table:
-        async with self.turn:
-            self.table = await self._short_cut(command) or await query(change, self.code, command)
-            return self.table
-
-    async def _short_cut(self, command: Command) -> Table | None:
-        if not self.table:
-            return None
+        self._waiting[ticket := object()] = command
         try:
-            made = Change(self.table, *step(self.table, command, time.time(), new_secret()))
+            async with self._turn:
+                # Unless an earlier command took this one along with it.
+                if not self._table or (ticket in self._waiting and not await self._short_cut()):
+                    self._table = await query(change, self._code, command)
+                return self._table
+        finally:
+            self._waiting.pop(ticket, None)
+
+    async def _short_cut(self) -> bool:
+        """Do all the commands that are waiting, or none."""
+        tickets = list(self._waiting)
+        made = self._table and _work_out(self._table, self._waiting.values())
+        if not made or not await _batches.add(made):
+            return False
+        self._table = made.after
+        for ticket in tickets:
+            self._waiting.pop(ticket, None)
+        return True
+
+
+def _work_out(before: Table, commands: Iterable[Command]) -> Change | None:
+    made = Change(before, before, ())
+    for command in commands:
+        try:
+            after, effects = step(made.after, command, time.time(), new_secret())
         except Refused:
             return None
-        # A wallet may refuse, or keep the rest of the batch waiting for its lock.
-        if made.after is made.before or made.moves_chips:
-            return None
-        return made.after if await _batches.add(made) else None
+        made = Change(before, after, (*made.effects, *effects))
+    # A wallet may refuse, or keep the rest of the batch waiting for its lock.
+    return None if made.after is before or made.moves_chips else made
 
 
 class Batches:
@@ -64,7 +82,7 @@ class Batches:
         return saved
 
     async def _work(self) -> None:
-        while batch := self._next:
+        while batch := [each for each in self._next if not each[1].cancelled()]:
             self._next, codes = [], set()
             try:
                 codes = await query(save_together, [made for made, _ in batch])

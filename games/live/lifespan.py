@@ -50,7 +50,7 @@ async def lifespan(scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCal
 
 def _favour_the_event_loop() -> None:
     # After each read or write, a thread waits this long for a busy one to give way. Usually 5 ms.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001)
     # A collection stops everything: make them rarer, and leave out what was loaded at the start.
     gc.freeze()
     gc.set_threshold(20_000, 10, 100)

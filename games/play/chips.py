@@ -1,8 +1,9 @@
 """Chips coming to a table and leaving it, and the standings that follow."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from games.play.table import Left, Sat, Score, Seat, Table, ToppedUp, Who
+from games.rules.values import replace
 
 MOST_SCORES = 30  # Beyond this, a table that never closes forgets those who left first.
 
@@ -48,8 +49,7 @@ def _with_score(table: Table, score: Score) -> Table:
     return replace(table, scores=tuple(scores))
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
     who: Who
     place: int
     bought: int

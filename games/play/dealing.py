@@ -1,6 +1,5 @@
 """A round at a table: dealing it, moving in it and settling it."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from games.play.lineup import lineup
@@ -11,6 +10,7 @@ from games.rules.fair import Proof
 from games.rules.moves import By, Choice, Do, Move
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
+from games.rules.values import replace
 
 
 def deal(table: Table, now: float, next_secret: str) -> Table:

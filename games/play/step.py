@@ -1,8 +1,8 @@
-from dataclasses import replace
 from typing import Protocol
 
 from games.play.table import Effect, Table
 from games.play.upkeep import carry_on
+from games.rules.values import replace
 
 
 class Command(Protocol):

@@ -1,12 +1,13 @@
 """A table and its parts, and the effects that a change to it has on the world outside."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
 
 from games.rules.fair import Proof
 from games.rules.house_rules import HouseRules
 from games.rules.round import Phase, Round
+from games.rules.values import replace
 
 MAX_NAME = 40
 MOST_ROUNDS = 200
@@ -168,7 +169,7 @@ class Table:
     started: bool = False
     lead: int = 0  # The seat from which to look for whoever goes first next.
     pause: int = 0  # The seconds for which the host has lengthened this break, or the next.
-    last_round: bool = False  # The host has asked to end the game.
+    ending_since: float | None = None  # When the host asked to end the game.
     ending: Ending | None = None
     removed: tuple[int, ...] = ()  # Users whom the host sent away.
     rematch: str = ""  # Its code.

@@ -34,12 +34,18 @@ def clock_ends(table: Table) -> float | None:
     if deal.seconds:
         return table.since + deal.seconds
     deciding = movers(table)
-    waits = [s.leaving_since for s in table.seats if s.leaving and deciding != [s]]
+    # A player who is leaving does not hurry themselves, unless it is the host who wants them gone.
+    leaving = [
+        s for s in table.seats if s.leaving and (deciding != [s] or s.who.user in table.removed)
+    ]
+    waits = [seat.leaving_since for seat in leaving]
+    if table.ending_since:
+        waits.append(table.ending_since)
     return max(table.since, min(waits)) + HURRY_SECONDS if waits else None
 
 
 def _break_ends(table: Table) -> float:
-    if table.pause:
+    if table.pause and any(seat.who.user for seat in table.seats):
         return table.since + table.pause
     if table.deal and not all(seat.ready for seat in people_playing(table)):
         return table.since + BREAK_SECONDS

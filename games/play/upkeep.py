@@ -1,11 +1,10 @@
 """What a table does by itself after every command."""
 
-from dataclasses import replace
-
 from games.play import chips, dealing
 from games.play.lineup import Status, lineup, status
 from games.play.table import Ending, Leaving, MatchEnded, Moved, Table
 from games.play.timing import deadline
+from games.rules.values import replace
 
 
 def carry_on(table: Table, now: float, next_secret: str) -> Table:
@@ -59,7 +58,7 @@ def _seat_newcomers(table: Table) -> Table:
 def _ending(table: Table) -> Ending | None:
     if table.match_begun and (table.dealt >= table.terms.rounds or not lineup(table)):
         return Ending.PLAYED
-    return Ending.HOST if table.last_round else None
+    return Ending.HOST if table.ending_since else None
 
 
 def _stake_broke_bots(table: Table) -> Table:

@@ -1,10 +1,9 @@
 """Staking against the banker, and the reckoning."""
 
-from dataclasses import replace
-
 from games.rules.house_rules import Ties
 from games.rules.moves import Do, Move, Options, Range
 from games.rules.round import Outcome, Round, Stake
+from games.rules.values import replace
 
 BANKER = 0
 # What a player gets back for each chip staked.

@@ -1,10 +1,9 @@
 """Putting chips into a pot: the ante, the opening bet and a betting round."""
 
-from dataclasses import replace
-
 from games.rules.moves import Barred, Do, Move, Options, Plain, Price, Range
 from games.rules.refusal import gettext_noop as _
 from games.rules.round import Round
+from games.rules.values import replace
 
 
 def ante(round: Round) -> Round:

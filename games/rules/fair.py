@@ -29,16 +29,15 @@ class Proof:
         """All five dice after this player's next throw."""
         throw = sum(1 for move in round.moves if move.player == player and move.dice)
         before = round.players[player].dice
-        return "".join(
-            before[position]
-            if before and position in choice.keep
-            else round.rules.faces[self._number(player, throw, position) % 6]
-            for position in range(DICE)
-        )
+        start = f"{','.join(self.seeds)}:{player}:{throw}:"
+        keyed = hmac.new(bytes.fromhex(self.secret), start.encode(), "sha256")
 
-    def _number(self, player: int, throw: int, position: int) -> int:
-        message = f"{','.join(self.seeds)}:{player}:{throw}:{position}"
-        return int.from_bytes(hmac.digest(bytes.fromhex(self.secret), message.encode(), "sha256"))
+        def face(position: int) -> str:
+            digest = keyed.copy()
+            digest.update(str(position).encode())
+            return round.rules.faces[int.from_bytes(digest.digest()) % 6]
+
+        return "".join(before[n] if before and n in choice.keep else face(n) for n in range(DICE))
 
 
 def read_seed(value: object, key: str) -> str:

@@ -6,7 +6,6 @@ the next one begins. A tie that is re-rolled adds TURNS and SHOWDOWN to the end 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from games.rules import bank, betting, pots, throwing
 from games.rules.house_rules import MOST_PLAYERS, HouseRules, Style
@@ -14,6 +13,7 @@ from games.rules.moves import Barred, Choice, Do, Move, Option, Options, Range
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.round import Phase, Player, Round
+from games.rules.values import replace
 
 PHASES = {
     Style.POT: (Phase.ANTE, Phase.TURNS, Phase.SHOWDOWN),

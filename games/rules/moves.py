@@ -105,13 +105,15 @@ def read_move(value: object) -> Move:
 
 
 def write_move(move: Move) -> dict[str, object]:
-    written = {
-        "keep": list(move.choice.keep),
-        "amount": move.choice.amount,
-        "dice": move.dice,
-        "at": move.at,
-        "by": move.by,
-    }
-    return {"player": move.player, "do": move.choice.do} | {
-        key: value for key, value in written.items() if value
-    }
+    choice = move.choice
+    written: dict[str, object] = {"player": move.player, "do": choice.do}
+    if choice.keep:
+        written["keep"] = list(choice.keep)
+    if choice.amount:
+        written["amount"] = choice.amount
+    if move.dice:
+        written["dice"] = move.dice
+    if move.at:
+        written["at"] = move.at
+    written["by"] = move.by
+    return written

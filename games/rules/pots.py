@@ -1,10 +1,9 @@
 """The showdown: cutting the pots, breaking ties and paying the winners."""
 
-from dataclasses import replace
-
 from games.rules.bank import BANKER
 from games.rules.house_rules import Style, Ties
 from games.rules.round import Phase, Pot, Round
+from games.rules.values import replace
 
 
 def showdown(round: Round) -> Round:

@@ -1,12 +1,13 @@
 """A round and its parts, as values. Players are numbered from 0 in playing order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
 from games.rules.hands import Hand, hand
 from games.rules.house_rules import HouseRules
 from games.rules.moves import Move
+from games.rules.values import replace
 
 
 class Phase(StrEnum):

@@ -1,13 +1,12 @@
 """Throwing and standing, in a whole turn or one throw at a time."""
 
-from dataclasses import replace
-
 from games.rules.hands import DICE
 from games.rules.house_rules import KeptDice
 from games.rules.moves import Barred, Do, Keep, Move, Options, Plain
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.round import Phase, Round
+from games.rules.values import replace
 
 ALL_FIVE = tuple(range(DICE))
 

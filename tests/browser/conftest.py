@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from asgiref.sync import AsyncToSync
+from django.db import connection
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.builders import session_cookie
@@ -25,6 +26,7 @@ def browser():
         browser = launch(playwright.chromium)
         yield browser
         browser.close()
+        connection.close()  # It has one of its own in async mode, which nothing else would close.
 
 
 def on_another_thread(function):

@@ -4,11 +4,14 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
+from urllib.parse import urlencode
 
 import pytest
 from django.conf import settings
+from django.contrib.auth.hashers import make_password
 
-from tests.builders import make_user, session_cookie
+from accounts.models import User
+from tests.builders import PASSWORD, make_user, session_cookie
 
 
 def get(server, path, cookies=""):
@@ -48,3 +51,20 @@ def test_a_request_may_name_no_charset_but_utf_8(server, parameter, status):
     with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
         connection.request("GET", "/?a=b", headers={"Content-Type": f"text/plain; {parameter}"})
         assert connection.getresponse().status == status
+
+
+def test_twenty_friends_at_one_address_can_all_log_in_at_the_same_moment(server):
+    hashed, token = make_password(PASSWORD), "a" * 32
+    users = [make_user() for _ in range(20)]
+    User.objects.filter(id__in=[user.id for user in users]).update(password=hashed)
+
+    def log_in(user):
+        form = urlencode({"login": user, "password": PASSWORD, "csrfmiddlewaretoken": token})
+        kind = "application/x-www-form-urlencoded"
+        headers = {"Cookie": f"csrftoken={token}", "Content-Type": kind}
+        with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+            connection.request("POST", "/accounts/login/", form, headers)
+            return connection.getresponse().status
+
+    with ThreadPoolExecutor(len(users)) as threads:
+        assert set(threads.map(log_in, users)) == {302}

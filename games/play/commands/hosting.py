@@ -1,6 +1,6 @@
 """What the host may do. Asked during a round, each takes effect when the round ends."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from games.play import chips
 from games.play.commands import checks
@@ -9,6 +9,7 @@ from games.play.lineup import Status, lineup, status
 from games.play.table import Leaving, Note, Table, Who
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
+from games.rules.values import replace
 
 # One for each seat. No user can take a name with a space in it.
 BOT_NAMES = [
@@ -43,6 +44,7 @@ class Start:
 class AddBot:
     user: int
     level: str
+    name: str = ""  # Else the first that is free.
 
     def apply(self, table: Table, now: float) -> Table:
         checks.hosting(table, self.user)
@@ -50,7 +52,9 @@ class AddBot:
         numbers = open_seats(table, Who("", level=self.level))
         if not numbers:
             raise Refused("table_full", _("This table is full."))
-        return chips.buy_in(table, numbers[0], Who(BOT_NAMES[numbers[0]], level=self.level))
+        taken = {seat.who.name for seat in table.seats}
+        name = self.name or next(name for name in BOT_NAMES if name not in taken)
+        return chips.buy_in(table, numbers[0], Who(name, level=self.level))
 
 
 @dataclass(frozen=True)
@@ -111,4 +115,4 @@ class End:
 
     def apply(self, table: Table, now: float) -> Table:
         checks.hosting(table, self.user)
-        return replace(table, last_round=True)
+        return replace(table, ending_since=table.ending_since or now)

@@ -1,6 +1,6 @@
 """Moves by people and bots, being ready, and seeds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from games.play import dealing
 from games.play.commands import checks
@@ -11,6 +11,7 @@ from games.rules.fair import commitment
 from games.rules.moves import By, Choice
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
+from games.rules.values import replace
 
 
 @dataclass(frozen=True)

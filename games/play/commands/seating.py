@@ -1,12 +1,13 @@
 """Taking a seat, sitting out, topping up and leaving."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from games.play import chips
 from games.play.commands import checks
 from games.play.table import Leaving, Seat, Table, Who
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
+from games.rules.values import replace
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,15 @@ class Sit:
 
 def open_seats(table: Table, who: Who | None = None) -> list[int]:
     """Where somebody may sit: the free seats or, for a person at a full open table, a bot's."""
-    free = [number for number in range(table.terms.seats) if not table.seat(number)]
+    taken = {seat.number for seat in table.seats}
+    free = [number for number in range(table.terms.seats) if number not in taken]
     host = table.host if table.terms.private else None
     waits_for_host = host and all(seat.who.key != host.key for seat in table.seats)
     if len(free) == 1 and host and waits_for_host and not (who and who.key == host.key):
         free = []
     if free or table.terms.rounds or (who and who.level):
         return free
-    bots = [s for s in table.seats if s.who.level and not table.seat(s.number + table.terms.seats)]
+    bots = [s for s in table.seats if s.who.level and s.number + table.terms.seats not in taken]
     return [bot.number for bot in sorted(bots, key=table.playing)]
 
 

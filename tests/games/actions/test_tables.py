@@ -7,6 +7,7 @@ from games.actions import tables
 from games.actions.change import change
 from games.actions.store import load
 from games.models import Bet, Round, RoundPlayer, Seat, Variant
+from games.play.chips import standings
 from games.play.commands.hosting import AddBot, End
 from games.play.commands.seating import Leave, SitOut, TopUp
 from games.play.commands.site import Close
@@ -15,10 +16,12 @@ from tests.builders import (
     balance,
     finish_round,
     first_wins,
+    last_wins,
     make_table,
     make_user,
     move,
     play_rounds,
+    rig,
     sit,
     started_table,
 )
@@ -175,6 +178,19 @@ class TestRematch:
         Variant.objects.update(ties="split")
         terms = tables.rematch(match.code, north).play.terms
         assert (terms.rules.ties, terms.rules_changed) == ("split", True)
+
+    def test_each_bot_keeps_its_name_level_and_standing(self, north):
+        table = make_table(north, seats=3, rounds=1)
+        rig(table, last_wins, players=3)
+        sit(table, north)
+        for level in "easy", "sharp":
+            change(table.code, AddBot(north.id, level))
+        finish_round(table)
+        state = load(tables.rematch(table.code, north).code)
+        assert {(row.who.name, row.who.level, row.evening) for row in standings(state)} == {
+            ("Bot Pip", "easy", -1),
+            ("Bot Deuce", "sharp", 2),
+        }
 
     def test_a_retired_variant_has_none(self, match, north):
         Variant.objects.update(on_offer=False)

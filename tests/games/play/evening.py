@@ -27,7 +27,9 @@ class Evening:
     def __init__(self, *users, seats=4, buy_in=20, seconds=30, rounds=0, private=False, **given):
         self.now = 1000.0
         self.secrets = (sha256(str(n).encode()).hexdigest() for n in count())
-        terms = Terms("north's table", "Test", rules(**given), seats, buy_in, seconds, rounds, private)
+        terms = Terms(
+            "north's table", "Test", rules(**given), seats, buy_in, seconds, rounds, private
+        )
         self.table = Table("code", terms, person(NORTH), next(self.secrets), self.now, self.now)
         self.effects = []
         self.sit(*users)

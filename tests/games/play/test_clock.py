@@ -1,7 +1,7 @@
 import pytest
 
 from games.play import timing
-from games.play.commands.hosting import AddBot, Start
+from games.play.commands.hosting import AddBot, End, Pause, Remove, Start
 from games.play.commands.playing import Play, Ready, Seeded
 from games.play.commands.seating import Leave, Sit
 from games.play.table import Left
@@ -117,3 +117,21 @@ def test_the_first_seed_for_the_commitment_counts_as_sent():
     evening.do(Seeded(Sit(person(EAST)), EAST, promised, "ab"))
     evening.next_round()
     assert evening.table.deal.proof.seeds == ("", "", "")
+
+
+@pytest.mark.parametrize("command", [End(NORTH), Remove(NORTH, 1)])
+def test_with_no_clock_the_host_waits_two_minutes_for_an_absent_player(command):
+    evening = Evening(NORTH, EAST, seconds=0, throws=1)
+    evening.play(NORTH, "throw")
+    evening.do(command)
+    assert timing.due_at(evening.table) == evening.now + 120
+
+
+def test_a_pause_does_not_hold_a_match_that_every_person_has_left():
+    evening = Evening(NORTH, seats=3, rounds=5)
+    for _ in range(2):
+        evening.do(AddBot(NORTH, "easy"))
+    evening.finish_round()
+    evening.do(Pause(NORTH, 600))
+    evening.do(Leave(NORTH))
+    assert evening.table.dealt == 2

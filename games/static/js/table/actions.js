@@ -42,12 +42,14 @@ async function sit(_now, send) {
   selectTab("log");
 }
 
-async function leave({ player, matchBegun }, send) {
+async function leave({ seat, player, matchBegun }, send) {
   const dialog = byId("leave-dialog");
   for (const part of dialog.querySelectorAll("[data-in-round]")) part.hidden = !player;
   dialog.querySelector("[data-in-match]").hidden = !matchBegun;
   const when = player || matchBegun ? await ask(dialog) : "now";
-  if (when) send({ do: "leave", after_round: when === "after_round" });
+  if (when === "stay") {
+    if (seat.leaving) send({ do: "sit_in" });
+  } else if (when) send({ do: "leave", after_round: when === "after_round" });
 }
 
 async function fold({ turn }, send) {

@@ -84,7 +84,8 @@ export function drawHosting({ table, seats, you, hosting, matchBegun }, send) {
       setText(button, seat.leaving ? gettext("Leaving") : gettext("Remove"));
       button.ariaLabel = `${button.textContent} ${seat.name}`;
       button.disabled = !!seat.leaving;
-      button.onclick = () => send({ do: "remove", seat: seat.seat });
+      // The rows shift when one goes, so the second half of a double click is on somebody else.
+      button.onclick = ({ detail }) => detail > 1 || send({ do: "remove", seat: seat.seat });
     },
   );
 }

@@ -82,9 +82,16 @@ function meanwhile({ table, seat, seats, options, hosting, canSit, you, inPlay }
       seats.length < table.seats &&
       action("add_bot", gettext("Add a bot")),
     hosting && table.pause > 0 && !inPlay && action("resume", gettext("Resume"), true),
-    hosting && !table.started && seats.length > 1 && action("start", gettext("Start"), !!seat),
+    hosting &&
+      !table.started &&
+      seats.length > 1 &&
+      seats.some((each) => !each.bot) &&
+      action("start", gettext("Start"), !!seat),
     (low || (seat?.can_top_up && !seat.stack)) && action("top_up", gettext("Top up"), !seat.stack),
-    seat && !stays && action("sit_in", seat.leaving ? gettext("Stay") : gettext("Come back"), true),
+    seat &&
+      !stays &&
+      !seat.removed &&
+      action("sit_in", seat.leaving ? gettext("Stay") : gettext("Come back"), true),
     you && canSit && action("sit", fill(gettext("Sit down for %(buy_in)s"), table), true),
     options.ready && {
       key: "ready",

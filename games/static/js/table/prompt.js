@@ -12,14 +12,14 @@ export function prompt(now, picked) {
 }
 
 function yourTurn(now, picked) {
-  const { options, player, table, round } = now;
+  const { options, table, round } = now;
   const beat = toBeat(now);
   if (options.stake) return [gettext("Your stake"), banker(now)];
   if (options.open) return [gettext("You open"), gettext("Everyone must match your bet.")];
   if (options.call) return [fill(gettext("%(amount)s to call"), options.call), beat];
   if (options.check) return [gettext("Check or bet"), beat];
 
-  const values = { number: player.throws + 1, throws: table.rules.throws };
+  const values = { number: throwNumber(now), throws: table.rules.throws };
   let headline =
     values.throws > 1 ? gettext("Your throw, %(number)s of %(throws)s") : gettext("Your throw");
   if (round.rerolls) headline = `${gettext("A tie.")} ${headline}`;
@@ -29,6 +29,14 @@ function yourTurn(now, picked) {
     advice = gettext("Pick dice to keep. They stay kept.");
   else if (picked) advice = gettext("Pick dice to keep.");
   return [fill(headline, values), `${beat} ${advice}`.trim()];
+}
+
+/** With betting, a throw that was passed up by standing still counts. */
+function throwNumber({ table, round, player }) {
+  if (table.rules.style !== "betting" || round.rerolls) return player.throws + 1;
+  const number = round.players.indexOf(player);
+  const stands = round.moves.filter((move) => move.player === number && move.do === "stand");
+  return player.throws + stands.length + 1;
 }
 
 function othersTurn(now) {
@@ -64,7 +72,10 @@ function toBeat({ round, you, yourTurn }) {
 }
 
 function aboutYou({ seat, player, matchBegun, inPlay, table }) {
+  if (seat.removed) return gettext("The host has removed you. You leave when this round ends.");
   if (seat.leaving) return gettext("You leave when this round ends.");
+  if (seat.sitting_out && player && !seat.absent)
+    return gettext("You sit out from the next round.");
   if (seat.sitting_out && matchBegun)
     return gettext("You are sitting out, so the table moves for you.");
   if (seat.sitting_out)
