@@ -8,7 +8,7 @@ from django import forms
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-SIZE = 20
+SIZE = 15
 
 T = TypeVar("T")
 Keys = QuerySet[Any, int]  # A flat `values_list` of the key, which an index alone can answer.

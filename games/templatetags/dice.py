@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -11,6 +13,7 @@ register.filter("sentences", plain_words.sentences)
 
 
 @register.filter
+@lru_cache(maxsize=4096)  # A page of history has a hundred.
 def dice(faces: str) -> SafeString:
     """A picture of dice, such as "QQ9TA"."""
     return format_html(

@@ -1,8 +1,14 @@
 import pytest
+from django.contrib.contenttypes.models import ContentType
 
 from tests.builders import make_user
 
 from .pages import client_of, make_admin, make_moderator
+
+
+@pytest.fixture(autouse=True)
+def _same_queries_in_any_order():
+    ContentType.objects.clear_cache()
 
 
 @pytest.fixture

@@ -45,7 +45,7 @@ def dispute(north, south):
 
 
 def test_i_never_folded(moderator, dispute, django_assert_num_queries):
-    with django_assert_num_queries(12):
+    with django_assert_num_queries(13):
         page = moderator.get(page_of(dispute))
     lines = [
         (line.at.second, line.who, line.what, line.made_by) for line in page.context["timeline"]
