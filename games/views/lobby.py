@@ -56,7 +56,7 @@ def _listings(user: int | None) -> dict[str, object]:
     your_listings = [Listing(table.play, user) for table in yours]
     public_listings = [Listing(table.play, user) for table in public[:MOST_PUBLIC]]
     return {
-        "yours": your_listings,
+        "yours": sorted(your_listings, key=lambda listing: not listing.your_turn),
         "public": sorted(public_listings, key=lambda listing: not listing.free_seats),
         "your_turn": any(listing.your_turn for listing in your_listings),
     }

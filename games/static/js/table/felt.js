@@ -59,9 +59,10 @@ function drawMiddle(felt, { table, seats, round }, { you, lingering }) {
     setText(pot.querySelector("b"), chips(round.pot));
   }
   const shown = round?.finished ? round : lingering;
-  // Each stake's outcome is on its own seat, so the middle needs only the bank's and yours.
+  // Each stake's outcome is on its own seat, so the middle needs only yours and the bank's.
   const lines = (shown ? resultLines(shown, you) : [])
     .filter((line) => !line.player || shown.players[line.player].name === you)
+    .sort((one, other) => (other.player ?? 0) - (one.player ?? 0))
     .slice(0, shown === round ? undefined : 1)
     .map((line, key) => ({ ...line, key }));
   if (!round && !table.ending) {

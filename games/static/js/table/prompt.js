@@ -60,7 +60,10 @@ function banker({ round, you }) {
 function toBeat({ round, you, yourTurn }) {
   if (!round.to_beat) return "";
   const rival = round.players[round.to_beat.player];
-  const values = { hand: handWords(rival.hand), who: called(rival.name, you) };
+  const values = {
+    hand: handWords(rival.hand),
+    who: rival.name === you ? gettext("yours") : rival.name,
+  };
   let text = gettext("%(hand)s to beat (%(who)s).");
   if (round.to_beat.tied) text = gettext("Level with %(hand)s (%(who)s).");
   if (round.to_beat.beaten) {
