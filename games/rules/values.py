@@ -1,4 +1,4 @@
-"""`dataclasses.replace` for frozen values, at a tenth of its cost. A move makes a dozen copies."""
+"""`dataclasses.replace` for frozen values, at a fraction of its cost. A move makes ten copies."""
 
 from typing import TYPE_CHECKING
 
