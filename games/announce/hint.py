@@ -1,6 +1,7 @@
 """The `hint` frame, which goes only to the player who asked."""
 
 from games.announce.round_view import Json
+from games.play import dealing
 from games.play.commands import checks
 from games.play.table import Table
 from games.rules.refusal import Refused
@@ -13,9 +14,7 @@ def hint_frame(table: Table, user: int, turn: str) -> Json:
     checks.current(table, turn)
     if not table.terms.hints:
         raise Refused("no_hints", _("This table plays without hints."))
-    if not (deal := table.in_play) or seat.number not in deal.seats:
-        raise Refused("out_of_turn", _("You are not in this round. Wait for the next."))
-    player = deal.seats.index(seat.number)
+    deal, player = dealing.place(table, seat)
     frame: Json = {"type": "hint", "turn": turn}
     match coach.hint(deal.round, player):
         case coach.ThrowHint(advice=advice) as hint:

@@ -29,7 +29,7 @@ def deal(table: Table, now: float, next_secret: str) -> Table:
 
 
 def move(table: Table, seat: Seat, choice: Choice, by: By, now: float) -> Table:
-    deal, player = _place(table, seat)
+    deal, player = place(table, seat)
     dice = deal.proof.dice(deal.round, player, choice) if choice.do is Do.THROW else ""
     at = datetime.fromtimestamp(now, UTC).isoformat(timespec="milliseconds")
     deal = replace(deal, round=flow.apply(deal.round, Move(player, choice, dice, at, by)))
@@ -40,7 +40,7 @@ def move(table: Table, seat: Seat, choice: Choice, by: By, now: float) -> Table:
 
 
 def move_quietly(table: Table, seat: Seat, now: float) -> Table:
-    deal, player = _place(table, seat)
+    deal, player = place(table, seat)
     by = By.LEAVING if seat.leaving is Leaving.NOW else By.CLOCK
     return move(table, seat, flow.quietest(deal.round, player), by, now)
 
@@ -51,7 +51,8 @@ def move_for_the_absent(table: Table, now: float) -> Table:
     return table
 
 
-def _place(table: Table, seat: Seat) -> tuple[Deal, int]:
+def place(table: Table, seat: Seat) -> tuple[Deal, int]:
+    """The round in play, and this seat's player in it."""
     if not (deal := table.in_play):
         raise Refused("out_of_turn", _("No round is in play."))
     if seat.number not in deal.seats:

@@ -29,6 +29,17 @@ def joinable(table: Table) -> None:
         raise Refused("match_begun", _("This match has begun, so nobody can join it."))
 
 
+def not_removed(table: Table, user: int | None) -> None:
+    if user in table.removed:
+        raise Refused("removed", _("The host has removed you from this table."))
+
+
+def occupied(table: Table, number: int) -> Seat:
+    if not (seat := table.seat(number)):
+        raise Refused("empty_seat", _("Nobody is in that seat."))
+    return seat
+
+
 def current(table: Table, turn: str) -> None:
     if turn != table.turn:
         raise Refused("stale_turn", _("That decision has already been made."))

@@ -32,9 +32,7 @@ class Start:
             table = replace(table, terms=replace(table.terms, rounds=self.rounds))
             table = replace(table, seats=tuple(replace(s, idle_since=None) for s in table.seats))
         if self.first is not None:
-            if not table.seat(self.first):
-                raise Refused("empty_seat", _("Nobody is in that seat."))
-            table = replace(table, lead=self.first)
+            table = replace(table, lead=checks.occupied(table, self.first).number)
         if not lineup(table):
             raise Refused("too_few", _("A game needs two players, one of them a person."))
         return replace(table, started=True)
@@ -66,8 +64,7 @@ class Remove:
         checks.hosting(table, self.user)
         if table.match_begun:
             raise Refused("match_begun", _("Nobody can be removed from a match in play."))
-        if not (seat := table.seat(self.seat)):
-            raise Refused("empty_seat", _("Nobody is in that seat."))
+        seat = checks.occupied(table, self.seat)
         if seat.who.user and seat.who.user not in (self.user, *table.removed):
             table = replace(table, removed=(*table.removed, seat.who.user))
         return stand_up(table, seat, seat.leaving or Leaving.AFTER_ROUND, now)

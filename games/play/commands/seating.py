@@ -19,8 +19,7 @@ class Sit:
         checks.joinable(table)
         if any(seat.who.key == self.who.key for seat in table.seats):
             raise Refused("already_seated", _("You already have a seat at this table."))
-        if self.who.user in table.removed:
-            raise Refused("removed", _("The host has removed you from this table."))
+        checks.not_removed(table, self.who.user)
         numbers = open_seats(table, self.who)
         if not numbers:
             raise Refused("table_full", _("This table is full."))
@@ -86,8 +85,7 @@ class SitIn:
 
     def apply(self, table: Table, now: float) -> Table:
         seat = checks.seated(table, self.user)
-        if self.user in table.removed:
-            raise Refused("removed", _("The host has removed you from this table."))
+        checks.not_removed(table, self.user)
         return table.with_seat(replace(seat, out_from=None, timeouts=0, leaving=None))
 
 
