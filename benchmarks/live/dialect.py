@@ -25,5 +25,5 @@ class Dialect(Protocol):
     def version(self, socket: int, frame: bytes, send: Send) -> int | None:
         """The version of a state, found without parsing it. Any other frame is dealt with here."""
 
-    def answer(self, state: bytes) -> Command | None:
-        """What is to be sent next, if anything."""
+    def answer(self, state: bytes) -> list[Command]:
+        """What each player whom the table is waiting for sends now."""

@@ -1,15 +1,15 @@
 """Playing at a Five Aces table, as its page does."""
 
-import json
 import re
 import secrets
 from collections.abc import Sequence
-from typing import Any
+
+import orjson
 
 from benchmarks.live import choices
 from benchmarks.live.dialect import Command, Failed, Send
+from games.rules.fields import Json
 
-Json = dict[str, Any]
 STATE = re.compile(rb'\{"type":"state","version":(\d+)')
 REFUSED = b'{"type":"refused"'
 
@@ -18,26 +18,32 @@ class OurDialect:
     def __init__(self, code: str, sessions: Sequence[str]) -> None:
         self.path = f"/ws/tables/{code}/"
         self.sessions = sessions
+        self._answered = ""  # The turn.
 
     def version(self, socket: int, frame: bytes, send: Send) -> int | None:
         if found := STATE.match(frame):
             return int(found[1])
-        if frame.startswith(REFUSED) and not _ready_came_late(json.loads(frame)):
+        if frame.startswith(REFUSED) and not _ready_came_late(orjson.loads(frame)):
             raise Failed(f"The server refused a command: {frame.decode()}")
         return None
 
-    def answer(self, state: bytes) -> Command | None:
-        read = json.loads(state)
+    def answer(self, state: bytes) -> list[Command]:
+        read = orjson.loads(state)
         if not read["table"]["started"]:
-            return Command(0, b'{"do":"start"}', is_move=False)
-        for seat in read["seats"]:
-            if not seat["bot"] and (options := read["legal"].get(str(seat["seat"]))):
-                message = _choose(read["round"], seat["seat"], options) | {"turn": read["turn"]}
-                if not seat["seed"]:
-                    seed = secrets.token_hex(16)
-                    message["seed"] = {"for": read["table"]["commitment"], "value": seed}
-                return Command(seat["seat"], json.dumps(message).encode(), "ready" not in options)
-        return None
+            return [Command(0, b'{"do":"start"}', is_move=False)]
+        if read["turn"] == self._answered:  # Some have been heard, and the rest are on their way.
+            return []
+        self._answered = read["turn"]
+        people = (seat for seat in read["seats"] if not seat["bot"])
+        return [_command(read, seat) for seat in people if str(seat["seat"]) in read["legal"]]
+
+
+def _command(state: Json, seat: Json) -> Command:
+    options = state["legal"][str(seat["seat"])]
+    message = _choose(state["round"], seat["seat"], options) | {"turn": state["turn"]}
+    if not seat["seed"]:
+        message["seed"] = {"for": state["table"]["commitment"], "value": secrets.token_hex(16)}
+    return Command(seat["seat"], orjson.dumps(message), is_move="ready" not in options)
 
 
 def _ready_came_late(refusal: Json) -> bool:

@@ -1,8 +1,9 @@
 """Playing the peer's game, as boardgame.io's client does over socket.io."""
 
-import json
 import re
 from collections.abc import Sequence
+
+import orjson
 
 from benchmarks.live import choices
 from benchmarks.live.dialect import Command, Send
@@ -46,22 +47,23 @@ class PeerDialect:
                 send(0, self._sync(0))
         return None
 
-    def answer(self, state: bytes) -> Command:
-        event, _, read, *_ = json.loads(state.removeprefix(EVENT))
+    def answer(self, state: bytes) -> list[Command]:
+        event, _, read, *_ = orjson.loads(state.removeprefix(EVENT))
         read = read["state"] if event == "sync" else read
         game, player = read["G"], read["ctx"]["currentPlayer"]
         if game["round"] > self._last_round:
             self._earlier += read["_stateID"] + 1
             self._last_round = self._rounds
-            return Command(0, self._sync(0), is_move=False)
+            return [Command(0, self._sync(0), is_move=False)]
         keep = choices.keep(game["dice"][int(player)], game["kept"]) if game["throws"] else []
         move = {"type": "stand", "args": []} if keep is None else {"type": "throw", "args": [keep]}
         action = {"type": "MAKE_MOVE", "payload": {**move, "playerID": player}}
-        return Command(int(player), _event("update", action, read["_stateID"], self._match, player))
+        event = _event("update", action, read["_stateID"], self._match, player)
+        return [Command(int(player), event)]
 
     def _sync(self, player: int) -> bytes:
         return _event("sync", self._match, str(player), None, PLAYERS)
 
 
 def _event(*arguments: object) -> bytes:
-    return EVENT + json.dumps(arguments).encode()
+    return EVENT + orjson.dumps(arguments)

@@ -1,4 +1,4 @@
-"""The load generator's side of one table. It has one command under way at a time."""
+"""The load generator's side of one table. It has one move under way at a time."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -84,8 +84,10 @@ class Table:
         self._answer()
 
     def _answer(self) -> None:
-        if not self._playing or not (command := self._dialect.answer(self._state)):
-            return
+        for command in self._dialect.answer(self._state) if self._playing else ():
+            self._ask_in_time(command)
+
+    def _ask_in_time(self, command: Command) -> None:
         if command.is_move and self._pace and self.settled:
             delay = (self._offset - perf_counter()) % self._pace
             # A timer may fire a little early, and its move be answered before the beat has passed.

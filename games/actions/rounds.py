@@ -1,65 +1,99 @@
-"""Writing rounds into the history: any number of them in three statements."""
+"""Writing rounds into the history, with their players and bets, and the stacks that they leave."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
-from django.utils import timezone
-
-from games.models import Bet, Round, RoundPlayer
-from games.play.table import Deal, RoundEnded, RoundVoided, Terms
+from games.actions.statement import Statement, for_rows
+from games.play.step import Change
+from games.play.table import Deal, RoundEnded, RoundVoided
+from games.rules.fields import Json
 from games.rules.record import write_record
 
-Ended = tuple[int, Terms, RoundEnded | RoundVoided]  # The first is the table's id.
-
-
-def write_rounds(ended: Sequence[Ended]) -> None:
-    rounds = Round.objects.bulk_create(_round(table, effect) for table, _, effect in ended)
-    players: list[RoundPlayer] = []
-    bets: list[Bet] = []
-    for row, (_, terms, effect) in zip(rounds, ended, strict=True):
-        dealt = list(_players(row, effect.deal, terms.private))
-        players += dealt
-        bets += (
-            Bet(player=dealt[bet.player], kind=bet.kind, amount=bet.amount)
-            for bet in effect.deal.round.bets
-        )
-    RoundPlayer.objects.bulk_create(players)
-    Bet.objects.bulk_create(bets)
-
-
-def _round(table: int, effect: RoundEnded | RoundVoided) -> Round:
-    deal = effect.deal
-    row = Round(
-        table_id=table,
-        number=deal.number,
-        game=deal.round.rules.game,
-        record=write_record(deal.round, deal.proof),
-        started_at=datetime.fromtimestamp(deal.started, UTC),
-        ended_at=timezone.now(),
+INSERT_ROUNDS = """
+    WITH ended AS (
+        SELECT *
+        FROM jsonb_to_recordset(%s::jsonb) AS given (round jsonb, players jsonb, bets jsonb),
+            jsonb_populate_record(NULL::games_round, given.round)
+    ), new_round AS (
+        INSERT INTO games_round
+            (table_id, number, game, record, started_at, ended_at, void, voided_by_id, void_reason)
+        SELECT table_id, number, game, record, started_at, ended_at, void, voided_by_id, void_reason
+        FROM ended
+        RETURNING id AS round_id, table_id, number
+    ), saved AS (
+        SELECT * FROM ended JOIN new_round USING (table_id, number)
+    ), new_player AS (
+        INSERT INTO games_roundplayer (round_id, table_id, game, ended_at,
+            position, seat, user_id, bot, dice, hand, net, won, folded, returned, private)
+        SELECT saved.round_id, saved.table_id, saved.game, saved.ended_at,
+            position, seat, user_id, bot, dice, hand, net, won, folded, returned, private
+        FROM saved, jsonb_populate_recordset(NULL::games_roundplayer, saved.players)
+        RETURNING id, round_id, position
     )
-    if isinstance(effect, RoundVoided):
-        row.void, row.voided_by_id, row.void_reason = True, effect.admin, effect.reason
-    return row
+    INSERT INTO games_bet (player_id, kind, amount)
+    SELECT new_player.id, kind, amount
+    FROM saved
+    CROSS JOIN jsonb_to_recordset(saved.bets) AS bet (nth int, player int, kind text, amount bigint)
+    JOIN new_player ON new_player.round_id = saved.round_id AND position = bet.player
+    ORDER BY saved.round_id, nth
+"""
+UPDATE_STACKS = """
+    UPDATE games_seat AS seat SET stack = new.stack
+    FROM jsonb_populate_recordset(NULL::games_seat, %s::jsonb) AS new
+    WHERE seat.table_id = new.table_id AND seat.number = new.number AND seat.left_at IS NULL
+"""
 
 
-def _players(row: Round, deal: Deal, private: bool) -> Iterator[RoundPlayer]:
+def statements(changes: Mapping[int, Change], now: datetime) -> Iterator[Statement]:
+    """For changes by their table's id."""
+    rounds, stacks = [], []
+    for table, change in changes.items():
+        ended = [each for each in change.effects if isinstance(each, RoundEnded | RoundVoided)]
+        rounds += [
+            {
+                "round": _round(table, each, now),
+                "players": list(_players(each.deal, change.after.terms.private)),
+                "bets": [{"nth": n, **vars(bet)} for n, bet in enumerate(each.deal.round.bets)],
+            }
+            for each in ended
+        ]
+        if ended:
+            seats = change.after.seats
+            stacks += [{"table_id": table, "number": s.number, "stack": s.stack} for s in seats]
+    if rounds:
+        yield for_rows(INSERT_ROUNDS, rounds)
+        yield for_rows(UPDATE_STACKS, stacks)
+
+
+def _round(table: int, ended: RoundEnded | RoundVoided, now: datetime) -> Json:
+    deal, voided = ended.deal, ended if isinstance(ended, RoundVoided) else None
+    return {
+        "table_id": table,
+        "number": deal.number,
+        "game": deal.round.rules.game,
+        "record": write_record(deal.round, deal.proof),
+        "started_at": datetime.fromtimestamp(deal.started, UTC),
+        "ended_at": now,
+        "void": deal.void,
+        "voided_by_id": voided.admin if voided else None,
+        "void_reason": voided.reason if voided else "",
+    }
+
+
+def _players(deal: Deal, private: bool) -> Iterator[Json]:
     round = deal.round
-    returned = dict([round.returned] if round.returned and not row.void else [])
+    returned = dict([round.returned] if round.returned and not deal.void else [])
     for position, (who, player) in enumerate(zip(deal.players, round.players, strict=True)):
-        yield RoundPlayer(
-            round_id=row.id,
-            position=position,
-            seat=deal.seats[position],
-            user_id=who.user,
-            bot=who.bot,
-            dice=player.dice,
-            hand=round.hand(position).kind if player.dice else "",
-            net=0 if row.void else round.net(position),
-            won=round.won(position),
-            folded=player.folded,
-            returned=returned.get(position, 0),
-            table_id=row.table_id,
-            game=row.game,
-            private=private,
-            ended_at=row.ended_at,
-        )
+        yield {
+            "position": position,
+            "seat": deal.seats[position],
+            "user_id": who.user,
+            "bot": who.bot,
+            "dice": player.dice,
+            "hand": round.hand(position).kind if player.dice else "",
+            "net": 0 if deal.void else round.net(position),
+            "won": round.won(position),
+            "folded": player.folded,
+            "returned": returned.get(position, 0),
+            "private": private,
+        }

@@ -1,66 +1,91 @@
-"""Loading a table from its row, and saving changes to tables that nobody else has changed since."""
+"""Loading a table from its row, and saving changes to tables that nobody else has changed since.
 
-from collections.abc import Sequence
+Both ways to save run the same statements: the table's row, which takes its lock, and then the
+history of any round that has ended.
+"""
+
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from datetime import UTC, datetime
-from typing import Any
 
-import orjson
 from django.db import connection, transaction
+from django.utils import timezone
+from psycopg import AsyncConnection
 
 from games import models
-from games.actions.effects import Change, write_effects
+from games.actions import rounds, totals
+from games.actions.seats import write_seats
+from games.actions.statement import Statement, for_rows
+from games.models.state import write_state
 from games.play.lineup import status
-from games.play.state import read_state, write_state
-from games.play.table import Effect, Table
+from games.play.step import Change
+from games.play.table import Effect, RoundEnded, Table
 from games.play.timing import due_at
 
-# In SQL because `bulk_update` cannot check each row's version, nor say which rows it saved.
 UPDATE = """
+    WITH new AS (
+        SELECT * FROM jsonb_to_recordset(%s::jsonb) AS (
+            code text, loaded bigint, state text, version bigint,
+            status text, due_at timestamptz, host_id bigint, is_match boolean
+        )
+    )
     UPDATE games_table AS old
-    SET state = new.state, version = new.version, status = new.status, due_at = new.due_at
-    FROM jsonb_to_recordset(%s::jsonb) AS new
-        (code text, loaded bigint, state jsonb, version bigint, status text, due_at timestamptz)
+    SET (state, version, status, due_at, host_id, is_match)
+        = (new.state, new.version, new.status, new.due_at, new.host_id, new.is_match)
+    FROM new
     WHERE old.code = new.code AND old.version = new.loaded AND old.id = ANY(ARRAY(
-        SELECT id FROM games_table WHERE code = ANY(%s) FOR NO KEY UPDATE {if_locked}
+        SELECT id FROM games_table WHERE code = ANY(ARRAY(SELECT code FROM new))
+        FOR NO KEY UPDATE {if_locked}
     ))
     RETURNING old.code, old.id, old.wallet_id
 """
 
 
 def load(code: str) -> Table:
-    return read_state(models.Table.objects.values_list("state", flat=True).get(code=code))
+    return models.Table.objects.only("state").get(code=code).play
 
 
 def save(before: Table, after: Table, effects: Sequence[Effect]) -> bool:
-    return bool(_save([Change(before, after, effects)], if_locked=""))
+    change = Change(before, after, tuple(effects))
+    with transaction.atomic() if effects else nullcontext(), connection.cursor() as cursor:
+        cursor.execute(*_update([change], if_locked=""))
+        if not (saved := cursor.fetchone()):
+            return False
+        _, id, wallet = saved
+        write_seats(models.Table(id=id, wallet_id=wallet), after, effects)
+        for statement in _history({id: change}):
+            cursor.execute(*statement)
+    return True
 
 
-def save_together(changes: Sequence[Change]) -> set[str]:
+def can_go_together(change: Change) -> bool:
+    """Anything else takes the ORM, and a wallet may refuse or keep the others waiting."""
+    return all(isinstance(effect, RoundEnded) for effect in change.effects)
+
+
+async def save_together(database: AsyncConnection, changes: Sequence[Change]) -> set[str]:
     """The codes of those that were saved. A locked table is passed over, to hold up no other."""
-    return _save(changes, if_locked="SKIP LOCKED")
+    with_history = {each.after.code: each for each in changes if each.effects}
+    async with database.transaction() if with_history else nullcontext():
+        cursor = await database.execute(*_update(changes, if_locked="SKIP LOCKED"))
+        saved = {code: id for code, id, _ in await cursor.fetchall()}
+        ended = {saved[code]: each for code, each in with_history.items() if code in saved}
+        for statement in _history(ended):
+            await cursor.execute(*statement)
+    return set(saved)
 
 
-def _save(changes: Sequence[Change], if_locked: str) -> set[str]:
-    by_code = {each.after.code: each for each in changes}
+def _update(changes: Sequence[Change], if_locked: str) -> Statement:
     rows = [
-        {"code": code, "loaded": each.before.version, **columns(each.after)}
-        for code, each in by_code.items()
+        {"code": each.after.code, "loaded": each.before.version, **columns(each.after)}
+        for each in changes
     ]
-    values: list[Any] = [orjson.dumps(rows).decode(), list(by_code)]
-    has_effects = any(each.effects for each in changes)
-    with transaction.atomic() if has_effects else nullcontext(), connection.cursor() as cursor:
-        # This locks the tables' rows, which always come before any wallet's.
-        cursor.execute(UPDATE.format(if_locked=if_locked), values)
-        saved = cursor.fetchall()
-        write_effects(
-            {
-                models.Table(id=id, wallet_id=wallet): by_code[code]
-                for code, id, wallet in saved
-                if by_code[code].effects
-            }
-        )
-    return {code for code, _, _ in saved}
+    return for_rows(UPDATE.format(if_locked=if_locked), rows)
+
+
+def _history(changes: Mapping[int, Change]) -> list[Statement]:
+    now = timezone.now()
+    return [*rounds.statements(changes, now), *totals.statements(changes, now.date())]
 
 
 def columns(table: Table) -> dict[str, object]:
@@ -70,4 +95,6 @@ def columns(table: Table) -> dict[str, object]:
         "version": table.version,
         "status": status(table),
         "due_at": None if due is None else datetime.fromtimestamp(due, UTC),
+        "host_id": table.host and table.host.user,
+        "is_match": bool(table.terms.rounds),
     }

@@ -54,6 +54,7 @@ def make_table(
         variant=variant,
         game=terms.rules.game,
         private=terms.private,
+        buy_in=terms.buy_in,
         wallet=Wallet.objects.create(),
         made_by=host,
         rematch_of=rematch_of,
@@ -70,16 +71,16 @@ def _check_room_for_another(host: User) -> None:
 
 def play_now(user: User) -> Table:
     """A public open table that the user can sit at: their own, one with people, or a new one."""
-    tables = Table.objects.filter(private=False, due_at__isnull=False, state__terms__rounds=0)
+    tables = Table.objects.filter(private=False, due_at__isnull=False, is_match=False)
     if own := tables.filter(seats__user=user, seats__left_at=None).first():
         return own
     people = Count("seats", filter=Q(seats__left_at=None, seats__user__isnull=False))
-    affordable = tables.filter(state__terms__buy_in__lte=min(user.wallet.balance, 2 * BUY_IN))
+    affordable = tables.filter(buy_in__lte=min(user.wallet.balance, 2 * BUY_IN))
     for table in affordable.annotate(people=people).filter(people__gt=0).order_by("-people")[:50]:
         if _welcomes(table.play, user):
             return table
     # One that they left to its bots. A new one each time would soon reach `MOST_TABLES`.
-    for left in affordable.filter(made_by=user, state__host=None):
+    for left in affordable.filter(made_by=user, host=None):
         if left.play.seats and user.id not in left.play.removed:
             return left
     return _table_with_bots(user)

@@ -5,21 +5,30 @@ their keys. So two tables that share players may wait for each other, but cannot
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
-from django.db import connection
 from django.db.models import Model
 
+from games.actions.statement import Statement, for_rows
 from games.history.hands import rung, usual_kind
 from games.models import DiceCount, PlayerDay, Ranking, RoundCount
 from games.models.totals import ALL_TIME, SHARDS, monday
 from games.play.chips import standings
+from games.play.step import Change
 from games.play.table import Deal, Effect, MatchEnded, RoundEnded, Table, Terms
 from games.rules.round import Round
 
 Key = tuple[int | str | date, ...]  # A row's primary key.
 Rows = defaultdict[Key, Counter[str]]  # What to add to each column of each row.
+
+
+def statements(changes: Mapping[int, Change], day: date) -> list[Statement]:
+    """For changes by their table's id."""
+    totals = Totals(day)
+    for table_id, change in changes.items():
+        totals.add(table_id, change.after, change.effects)
+    return [_add_to(model, rows) for model, rows in totals.rows.items() if rows]
 
 
 class Totals:
@@ -59,11 +68,6 @@ class Totals:
                 row = self.rows[PlayerDay][user, self.day, game, private]
                 row.update(matches=1, matches_won=int(standing.place == 1))
 
-    def save(self) -> None:
-        for model, rows in self.rows.items():
-            if rows:
-                _add(model, rows)
-
 
 def _outcomes(round: Round) -> Iterator[str]:
     """The face of each die that was thrown, and the kind of each player's first throw."""
@@ -75,19 +79,16 @@ def _outcomes(round: Round) -> Iterator[str]:
             yield usual_kind(move.dice, round.rules.game).value
 
 
-def _add(model: type[Model], rows: Rows) -> None:
-    """One statement, in SQL because `bulk_create` can overwrite a row but not add to it."""
-    keys = ", ".join(str(field.column) for field in model._meta.pk_fields)
+def _add_to(model: type[Model], rows: Rows) -> Statement:
+    table, keys = model._meta.db_table, [str(field.column) for field in model._meta.pk_fields]
     columns = sorted({column for row in rows.values() for column in row})
-    values = [(*key, *(rows[key][column] for column in columns)) for key in sorted(rows)]
-    blanks = f"({', '.join(['%s'] * len(values[0]))})"
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {model._meta.db_table} AS total ({keys}, {', '.join(columns)}) "
-            f"VALUES {', '.join([blanks] * len(values))} "
-            f"ON CONFLICT ({keys}) DO UPDATE SET {', '.join(map(_merge, columns))}",
-            [value for row in values for value in row],
-        )
+    names, zeros = ", ".join(keys + columns), dict.fromkeys(columns, 0)
+    return for_rows(
+        f"INSERT INTO {table} AS total ({names}) "
+        f"SELECT {names} FROM jsonb_populate_recordset(NULL::{table}, %s::jsonb) "
+        f"ON CONFLICT ({', '.join(keys)}) DO UPDATE SET {', '.join(map(_merge, columns))}",
+        [zeros | rows[key] | dict(zip(keys, key, strict=True)) for key in sorted(rows)],
+    )
 
 
 def _merge(column: str) -> str:

@@ -1,9 +1,9 @@
 """The `hint` frame, which goes only to the player who asked."""
 
-from games.announce.round_view import Json
 from games.play import dealing
 from games.play.commands import checks
 from games.play.table import Table
+from games.rules.fields import Json
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.strategy import coach

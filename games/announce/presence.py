@@ -8,7 +8,7 @@ from functools import cache
 from django.conf import settings
 from redis import Redis
 
-from games.announce.round_view import Json
+from games.rules.fields import Json
 
 SECONDS = 10
 ONLINE = "presence:online"

@@ -8,10 +8,10 @@ from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
 
-from games.announce.round_view import Json
 from games.announce.snapshot import snapshot
 from games.models import Message
 from games.play.table import Table
+from games.rules.fields import Json
 
 
 def table_group(code: str) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import accumulate
 
-from games.announce.round_view import Json, hand_view, round_view
+from games.announce.round_view import hand_view, round_view
 from games.announce.snapshot import legal_view
 from games.models import Round, RoundPlayer
 from games.play.table import Deal, Who
 from games.rules import flow
 from games.rules.fair import Proof
+from games.rules.fields import Json
 from games.rules.record import read_record
 from games.rules.round import Round as PlayedRound
 from games.strategy import coach

@@ -1,16 +1,14 @@
 """A round as a page needs it, with every judgement made here: the browser knows no rule."""
 
-from typing import Any
 
 from games.play.table import Deal
 from games.rules import pots
 from games.rules.fair import commitment, write_proof
+from games.rules.fields import Json
 from games.rules.hands import hand
 from games.rules.house_rules import HouseRules
-from games.rules.moves import Do, write_move
+from games.rules.moves import Do
 from games.rules.round import Pot, Round
-
-Json = dict[str, Any]
 
 
 def round_view(deal: Deal) -> Json:
@@ -72,10 +70,10 @@ def _to_beat(round: Round) -> Json | None:
 
 
 def _moves(round: Round) -> list[Json]:
-    moves = [write_move(move) for move in round.moves]
+    moves = [move.written for move in round.moves]
     for bet in round.bets:
         if bet.kind in (Do.CALL, Do.RAISE):
-            moves[bet.moves - 1]["paid"] = bet.amount
+            moves[bet.moves - 1] = moves[bet.moves - 1] | {"paid": bet.amount}
     return moves
 
 

@@ -1,13 +1,14 @@
 """The `state` frame: all that anybody may know of a table. It is the same for every reader."""
 
-from games.announce.round_view import Json, round_view
+from games.announce.round_view import round_view
 from games.play import timing
 from games.play.chips import standings
-from games.play.commands.seating import open_seats, top_up_refusal
+from games.play.commands.seating import open_seats, why_no_top_up
 from games.play.lineup import not_ready, status
 from games.play.table import Deal, Seat, Table
 from games.rules import flow
 from games.rules.fair import commitment
+from games.rules.fields import Json
 
 
 def snapshot(table: Table, now: float) -> Json:
@@ -28,6 +29,8 @@ def snapshot(table: Table, now: float) -> Json:
 def _table(table: Table) -> Json:
     terms = table.terms
     joinable = not table.ending and not table.match_begun
+    seats = open_seats(table) if joinable else []
+    keeps_a_seat = joinable and terms.private and not seats
     return {
         "code": table.code,
         "status": status(table),
@@ -42,8 +45,8 @@ def _table(table: Table) -> Json:
         "hints": terms.hints,
         "rules_changed": terms.rules_changed,
         "host": table.host and table.host.name,
-        "open_seats": open_seats(table) if joinable else [],
-        "host_can_sit": joinable and bool(open_seats(table, table.host)),
+        "open_seats": seats,
+        "host_can_sit": bool(open_seats(table, table.host) if keeps_a_seat else seats),
         "started": table.started,
         "pause": table.pause,
         "last_round": table.ending_since is not None,
@@ -65,7 +68,7 @@ def _seat(table: Table, seat: Seat) -> Json:
         "leaving": seat.leaving,
         "ready": seat.ready,
         "seed": seat.seed,  # So that its sender knows that it came in time.
-        "can_top_up": top_up_refusal(table, seat) is None,
+        "can_top_up": not why_no_top_up(table, seat),
     }
 
 
@@ -77,7 +80,7 @@ def _legal(table: Table) -> Json:
 
 def legal_view(deal: Deal) -> Json:
     return {
-        str(deal.seats[player]): {do.value: vars(option) for do, option in options.items()}
+        str(deal.seats[player]): {str(do): vars(option) for do, option in options.items()}
         for player, options in flow.legal(deal.round).items()
     }
 

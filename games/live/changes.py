@@ -12,11 +12,11 @@ from collections.abc import Iterable
 from weakref import WeakValueDictionary
 
 from games.actions.change import change, new_secret
-from games.actions.effects import Change
-from games.actions.store import save_together
+from games.actions.store import can_go_together, save_together
 from games.announce.publish import announce_together
+from games.live import postgres
 from games.live.threads import query
-from games.play.step import Command, step
+from games.play.step import Change, Command, step
 from games.play.table import Table
 from games.rules.refusal import Refused
 
@@ -35,6 +35,7 @@ class Kept:
     async def change(self, command: Command) -> Table:
         self._waiting[ticket := object()] = command
         try:
+            await asyncio.sleep(0)  # Those that came in with it, such as `ready`, join it.
             async with self._turn:
                 # Unless an earlier command took this one along with it.
                 if not self._table or (ticket in self._waiting and not await self._short_cut()):
@@ -63,8 +64,7 @@ def _work_out(before: Table, commands: Iterable[Command]) -> Change | None:
         except Refused:
             return None
         made = Change(before, after, (*made.effects, *effects))
-    # A wallet may refuse, or keep the rest of the batch waiting for its lock.
-    return None if made.after is before or made.moves_chips else made
+    return made if made.after is not before and can_go_together(made) else None
 
 
 class Batches:
@@ -85,7 +85,7 @@ class Batches:
         while batch := [each for each in self._next if not each[1].cancelled()]:
             self._next, codes = [], set()
             try:
-                codes = await query(save_together, [made for made, _ in batch])
+                codes = await save_together(await postgres.on_loop(), [made for made, _ in batch])
                 await announce_together(made.after for made, _ in batch if made.after.code in codes)
             except Exception:
                 # What was saved stands, and the heartbeat brings it. The rest go the long way.

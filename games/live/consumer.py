@@ -2,11 +2,10 @@
 
 import asyncio
 import json
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
-from typing import Any
 
 from channels.consumer import get_handler_name
-from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.core.handlers.asgi import ASGIRequest
 from django.db import Error as DatabaseError
@@ -17,17 +16,18 @@ from games.actions.store import load
 from games.actions.visits import note_visit
 from games.announce.hint import hint_frame
 from games.announce.publish import serialise
-from games.announce.round_view import Json
 from games.live import changes, failures, limits, login, protocol, pulse
 from games.live.hub import Socket, hub
-from games.live.outbox import Close, Outbox
+from games.live.outbox import Close, Outbox, Send
 from games.live.threads import query, think
 from games.models import Event, Table
 from games.rules import fields
-from games.rules.fields import Fields
-from games.rules.moves import Do
+from games.rules.fields import Fields, Json
+from games.rules.moves import MOVES
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
+
+Receive = Callable[[], Awaitable[Json]]
 
 PROTOCOL = 1
 OUT_OF_REACH = Refused("unavailable", _("The table is out of reach. Try again soon."))
@@ -47,16 +47,14 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         self._flood = limits.Bucket(limits.FLOOD_BURST, limits.FLOOD_EACH_SECOND)
         self._on_parting = AsyncExitStack()
 
-    async def __call__(self, *args: Any) -> None:
-        async with self._on_parting:  # Channels skips `disconnect` after an error.
-            await super().__call__(*args)
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels' own goes through one shared thread on every message, where any wait stalls all.
-        await getattr(self, get_handler_name(message))(message)
-
-    async def websocket_disconnect(self, message: dict[str, Any]) -> None:
-        raise StopConsumer
+    async def __call__(self, scope: Json, receive: Receive, send: Send) -> None:
+        # Channels' own makes a task for each message, and takes it through one shared thread,
+        # where any wait stalls every socket. It also skips `disconnect` after an error.
+        self.scope, self.base_send = scope, send
+        async with self._on_parting:
+            while (message := await receive())["type"] != "websocket.disconnect":
+                await getattr(self, get_handler_name(message))(message)
+                await asyncio.sleep(0)  # However many more it has sent, others get their turn.
 
     async def connect(self) -> None:
         request = login.handshake(self.scope)
@@ -94,7 +92,7 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def _write(self) -> None:
         with suppress(OSError, RuntimeError):  # The other end has gone.
-            await self.close(await self.outbox.deliver(self.send))
+            await self.close(await self.outbox.deliver(self.base_send))
 
     async def _part(self) -> None:
         await hub.leave(self.socket)
@@ -141,7 +139,7 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
                 self._post(await think(hint_frame, await query(load, code), user.id, turn))
             case _:
                 await self.table.change(protocol.read_command(message, user.id, user.username))
-                if message["do"] in (*Do, "ready"):
+                if message["do"] in (*MOVES, "ready"):
                     self._messages.give(limits.MOVE_EARNS)
 
     def _refused(self, refusal: Refused, message: Fields | None = None) -> str:
@@ -149,7 +147,8 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             text = refusal.translated(translation.gettext)
         echo = {"id": message["id"]} if message and "id" in message else {}
         # Not `serialise`, which takes no lone surrogate or huge number: an `id` may be either.
-        return json.dumps({"type": "refused", "code": refusal.code, "message": text, **echo})
+        frame = {"type": "refused", "code": refusal.code, "message": text, **echo}
+        return json.dumps(frame, separators=(",", ":"))
 
     def _post(self, frame: Json) -> None:
         self.outbox.post(serialise(frame))

@@ -7,10 +7,10 @@ from uuid import uuid4
 from accounts.sockets import user_group
 from games.actions.chat import RECENT
 from games.announce.publish import table_group
-from games.announce.round_view import Json
 from games.live.login import Login
 from games.live.outbox import Close, Outbox
 from games.live.subscription import Event, Subscription
+from games.rules.fields import Json
 
 
 @dataclass(eq=False)

@@ -1,10 +1,13 @@
 """The frames on their way to one socket."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable
 from enum import IntEnum
 
 MOST_FRAMES = 100
+
+Send = Callable[[dict[str, str]], Awaitable[None]]
 
 
 class Close(IntEnum):
@@ -21,27 +24,31 @@ class Outbox:
     def __init__(self) -> None:
         self.closed = False
         self.version = -1  # Of the last snapshot posted.
-        self._queue = asyncio.Queue[str | Close]()
+        self._frames = deque[str | Close]()
+        self._posted = asyncio.Event()
 
     def post(self, text: str, version: int | None = None) -> None:
         if self.closed or (version is not None and version <= self.version):
             return
-        if self._queue.qsize() >= MOST_FRAMES:
+        if len(self._frames) >= MOST_FRAMES:
             self.close(Close.TOO_SLOW)
             return
-        self._queue.put_nowait(text)
+        self._frames.append(text)
+        self._posted.set()
         if version is not None:
             self.version = version
 
     def close(self, code: Close, last_words: str | None = None) -> None:
         self.closed = True
-        while not self._queue.empty():
-            self._queue.get_nowait()
-        if last_words:
-            self._queue.put_nowait(last_words)
-        self._queue.put_nowait(code)
+        self._frames = deque([last_words, code] if last_words else [code])
+        self._posted.set()
 
-    async def deliver(self, send: Callable[[str], Awaitable[None]]) -> Close:
-        while isinstance(text := await self._queue.get(), str):
-            await send(text)
-        return text
+    async def deliver(self, send: Send) -> Close:
+        """Through the ASGI server's own `send`, until it is closed."""
+        while True:
+            await self._posted.wait()
+            self._posted.clear()
+            while self._frames:
+                if isinstance(frame := self._frames.popleft(), Close):
+                    return frame
+                await send({"type": "websocket.send", "text": frame})

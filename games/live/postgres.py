@@ -1,4 +1,4 @@
-"""Noticing that Postgres has gone, and being ready as soon as it is back."""
+"""Postgres from the event loop: a connection of its own, and noticing when it goes and is back."""
 
 import asyncio
 from typing import Any
@@ -10,6 +10,7 @@ from psycopg_pool import PoolTimeout
 PATIENCE = 0.5  # Seconds to wait for a pooled connection before asking why.
 
 _is_down = False
+_on_loop: psycopg.AsyncConnection | None = None
 
 
 class Down(OperationalError):
@@ -20,6 +21,17 @@ def check_up() -> None:
     """Fail now, rather than queue behind queries that each wait out the pool's time limit."""
     if _is_down:
         raise Down("It does not accept connections.")
+
+
+async def on_loop() -> psycopg.AsyncConnection:
+    """The one connection that needs no thread. It prepares its statements, as they are so few."""
+    global _on_loop
+    check_up()
+    if not _on_loop or _on_loop.closed:
+        database: Any = connection
+        own = {"cursor_factory": psycopg.AsyncCursor, "prepare_threshold": 0}
+        _on_loop = await psycopg.AsyncConnection.connect(**database.pool.kwargs | own)
+    return _on_loop
 
 
 async def watch() -> None:

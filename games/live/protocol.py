@@ -7,7 +7,7 @@ from games.play.table import MOST_ROUNDS, Leaving, Who
 from games.rules import fields
 from games.rules.fair import read_seed
 from games.rules.fields import Fields
-from games.rules.moves import Do, read_choice
+from games.rules.moves import MOVES, read_choice
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.strategy.bots import Level
@@ -37,7 +37,7 @@ def _read_bare(message: Fields, user: int, name: str) -> Command:
         return None if message.get(key) is None else fields.whole(message[key], key, *bounds)
 
     match message.get("do"):
-        case str(do) if do in tuple(Do):
+        case str(do) if do in MOVES:
             choice = read_choice(message)
             return playing.Play(user, fields.text(message.get("turn"), "turn"), choice)
         case "ready":

@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, Wallet
 from games.models import labels
+from games.models.state import read_state
 from games.models.variant import Variant
 from games.play import table as play
-from games.play.state import read_state
 
 CODE_PATTERN = "[a-z0-9]{1,40}"
 
@@ -23,6 +23,7 @@ class Table(models.Model):
     variant = models.ForeignKey(Variant, models.PROTECT, verbose_name=_("variant"))
     game = models.CharField(_("game"), choices=labels.GAMES)
     private = models.BooleanField(_("private"))
+    buy_in = models.PositiveBigIntegerField(_("buy-in"))
     wallet = models.OneToOneField(Wallet, models.PROTECT, verbose_name=_("wallet"))
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("made by"))
     made_at = models.DateTimeField(_("made at"), default=timezone.now)
@@ -31,9 +32,14 @@ class Table(models.Model):
     )
 
     status = models.CharField(_("status"), choices=labels.STATUSES)
-    state = models.JSONField(editable=False)  # It holds the secret: never show it raw.
+    # JSON that holds the secret: never show it raw. As `jsonb`, a move would cost Postgres double.
+    state = models.TextField(editable=False)
     version = models.PositiveBigIntegerField(editable=False)
     due_at = models.DateTimeField(null=True, editable=False)  # Empty once it is finished.
+    host = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", editable=False, db_index=False
+    )
+    is_match = models.BooleanField(editable=False)
 
     class Meta:
         verbose_name = _("table")

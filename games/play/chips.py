@@ -1,5 +1,6 @@
 """Chips coming to a table and leaving it, and the standings that follow."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from games.play.table import Left, Sat, Score, Seat, Table, ToppedUp, Who
@@ -59,10 +60,16 @@ class Standing(NamedTuple):
     left_early: bool
 
 
-def standings(table: Table) -> list[Standing]:
+def standings(table: Table) -> tuple[Standing, ...]:
     """Best first. Equal results share a place, and those who left a match early share the last."""
-    stacks = {seat.who.key: seat.stack for seat in table.seats}
-    scores = [score for score in table.scores if score.bought]
+    return _standings(table.scores, tuple((seat.who.key, seat.stack) for seat in table.seats))
+
+
+@lru_cache(maxsize=1024)  # Every snapshot has them, and they change only with the round.
+def _standings(
+    accounts: tuple[Score, ...], seated: tuple[tuple[int | str, int], ...]
+) -> tuple[Standing, ...]:
+    stacks, scores = dict(seated), [score for score in accounts if score.bought]
     nets = [score.cashed + stacks.get(score.who.key, 0) - score.bought for score in scores]
     marks = [(0, 0) if s.left_early else (1, net) for s, net in zip(scores, nets, strict=True)]
     rows = (
@@ -77,7 +84,7 @@ def standings(table: Table) -> list[Standing]:
         )
         for score, net, mark in zip(scores, nets, marks, strict=True)
     )
-    return sorted(rows, key=lambda row: (row.place, -row.net, row.who.name))
+    return tuple(sorted(rows, key=lambda row: (row.place, -row.net, row.who.name)))
 
 
 def carried_on(table: Table) -> tuple[Score, ...]:

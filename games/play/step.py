@@ -1,4 +1,4 @@
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from games.play.table import Effect, Table
 from games.play.upkeep import carry_on
@@ -10,6 +10,12 @@ class Command(Protocol):
 
     def apply(self, table: Table, now: float) -> Table:
         """The table with the command carried out. Raises `Refused`."""
+
+
+class Change(NamedTuple):
+    before: Table
+    after: Table
+    effects: tuple[Effect, ...]
 
 
 def step(

@@ -177,7 +177,8 @@ class Table:
 
     @property
     def in_play(self) -> Deal | None:
-        return self.deal if self.deal and not self.deal.over else None
+        deal = self.deal
+        return deal if deal and deal.round.phases and not deal.void else None
 
     @property
     def dealt(self) -> int:
@@ -202,7 +203,7 @@ class Table:
         return next((seat for seat in self.seats if seat.who.user == user), None)
 
     def playing(self, seat: Seat) -> bool:
-        return self.in_play is not None and seat.number in self.in_play.seats
+        return (deal := self.in_play) is not None and seat.number in deal.seats
 
     def stack(self, seat: Seat) -> int:
         """What the seat has in front of it now."""

@@ -3,21 +3,23 @@
 import json
 import math
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 MAX_DEPTH = 16
 
-Fields = Mapping[str, object]
+Fields = Mapping[str, object]  # As read, and not yet checked.
+Json = dict[str, Any]
 Word = TypeVar("Word", bound=str)
 
 
 def parse(source: str) -> object:
     try:
-        value = json.loads(source, parse_constant=_finite, parse_float=_finite)
-        too_deep = _deeper_than(value, MAX_DEPTH)
+        value = _decoder.decode(source)
+        brackets = source.count("[") + source.count("{")
+        too_deep = brackets > MAX_DEPTH and _deeper_than(value, MAX_DEPTH)
     except RecursionError:
         too_deep = True
     except ValueError as error:
@@ -31,6 +33,9 @@ def _finite(number: str) -> float:
     if not math.isfinite(float(number)):
         raise ValueError(f"{number[:20]} is not a finite number")
     return float(number)
+
+
+_decoder = json.JSONDecoder(parse_constant=_finite, parse_float=_finite)
 
 
 def _deeper_than(value: object, depth: int) -> bool:

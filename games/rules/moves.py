@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from games.rules import fields
-from games.rules.fields import Fields
+from games.rules.fields import Fields, Json
 from games.rules.hands import DICE
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -20,6 +21,9 @@ class Do(StrEnum):
     RAISE = "raise"
     FOLD = "fold"
     STAKE = "stake"
+
+
+MOVES = tuple(Do)
 
 
 class By(StrEnum):
@@ -45,6 +49,19 @@ class Move:
     dice: str = ""  # All five, after a throw.
     at: str = ""
     by: By = By.PLAYER
+
+    @cached_property  # Every later snapshot and saved state of the round repeats it.
+    def written(self) -> Json:
+        """As in a record. Readers share it, so none may change it."""
+        choice = self.choice
+        more = {
+            "keep": list(choice.keep),
+            "amount": choice.amount,
+            "dice": self.dice,
+            "at": self.at,
+        }
+        given = {key: value for key, value in more.items() if value}
+        return {"player": self.player, "do": choice.do, **given, "by": self.by}
 
 
 @dataclass(frozen=True)
@@ -80,7 +97,7 @@ Options = dict[Do, Option | Barred]
 
 
 def read_choice(given: Fields) -> Choice:
-    do = fields.choice(given.get("do"), "do", tuple(Do))
+    do = fields.choice(given.get("do"), "do", MOVES)
     if do in (Do.OPEN, Do.BET, Do.RAISE, Do.STAKE):
         return Choice(do, amount=fields.whole(given.get("amount"), "amount"))
     if do is Do.THROW:
@@ -102,18 +119,3 @@ def read_move(value: object) -> Move:
         at=str(given.get("at", "")),
         by=fields.choice(given.get("by", By.PLAYER), "by", tuple(By)),
     )
-
-
-def write_move(move: Move) -> dict[str, object]:
-    choice = move.choice
-    written: dict[str, object] = {"player": move.player, "do": choice.do}
-    if choice.keep:
-        written["keep"] = list(choice.keep)
-    if choice.amount:
-        written["amount"] = choice.amount
-    if move.dice:
-        written["dice"] = move.dice
-    if move.at:
-        written["at"] = move.at
-    written["by"] = move.by
-    return written

@@ -7,7 +7,7 @@ from typing import Any
 from games.rules import fields, flow
 from games.rules.fair import Proof, read_proof, write_proof
 from games.rules.house_rules import read_rules
-from games.rules.moves import Move, read_move, write_move
+from games.rules.moves import Move, read_move
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.round import Round
@@ -37,7 +37,7 @@ def write_record(round: Round, proof: Proof | None = None) -> dict[str, Any]:
         "format": FORMAT,
         "rules": dict(vars(round.rules)),
         "players": [{"stack": stack} for stack in round.stacks],
-        "moves": [write_move(move) for move in round.moves],
+        "moves": [move.written for move in round.moves],
     }
     if round.finished:
         record["result"] = {"stacks": [player.stack for player in round.players]}

@@ -64,5 +64,5 @@ def _listings(user: int | None) -> dict[str, object]:
 
 def _of_user(tables: QuerySet[Table], user: int) -> QuerySet[Table]:
     seated = Seat.objects.filter(user=user, left_at=None).values("table")
-    # Only its maker can be a table's host without a seat, which spares reading the other states.
-    return tables.filter(Q(id__in=seated) | Q(made_by=user, state__host__user=user))
+    # Only its maker can be a table's host without a seat, and only the maker is indexed.
+    return tables.filter(Q(id__in=seated) | Q(made_by=user, host=user))

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pgtrigger
 import pytest
@@ -9,6 +10,7 @@ from accounts import ledger
 from accounts.models import Transfer, Wallet
 from games import audit
 from games.actions.change import change
+from games.actions.store import load
 from games.actions.users import delete_account
 from games.models import Bet, Round, RoundPlayer, Table
 from games.models.first_variants import FIRST_VARIANTS
@@ -23,6 +25,7 @@ from tests.builders import (
     play_rounds,
     sit,
     started_table,
+    tamper,
 )
 
 pytestmark = pytest.mark.django_db
@@ -130,10 +133,7 @@ def test_a_seat_that_differs_from_the_state(table):
 
 
 def test_chips_moved_between_stacks_by_no_round(table):
-    table.refresh_from_db()
-    for seat in table.state["seats"]:
-        seat["stack"] = 100
-    table.save()
+    tamper(table, seats=tuple(replace(seat, stack=100) for seat in load(table.code).seats))
     table.seats.update(stack=100)
     assert faults(table) == [
         "Table T: The stack of north changed by +0, but their rounds by +5.",
@@ -142,7 +142,7 @@ def test_chips_moved_between_stacks_by_no_round(table):
 
 
 def test_a_state_that_cannot_be_read(table):
-    Table.objects.update(state={})
+    Table.objects.update(state="{}")
     assert faults(table) == ["Table T: Its state cannot be read."]
 
 

@@ -95,16 +95,17 @@ class TopUp:
 
     def apply(self, table: Table, now: float) -> Table:
         seat = checks.seated(table, self.user)
-        if refusal := top_up_refusal(table, seat):
-            raise refusal
+        if why := why_no_top_up(table, seat):
+            raise Refused(*why)
         return chips.top_up(table, seat)
 
 
-def top_up_refusal(table: Table, seat: Seat) -> Refused | None:
+def why_no_top_up(table: Table, seat: Seat) -> tuple[str, str] | None:
+    """The code and the text of a refusal."""
     if table.match_begun:
-        return Refused("match_begun", _("There is no topping up in a match."))
+        return "match_begun", _("There is no topping up in a match.")
     if table.playing(seat):
-        return Refused("round_in_play", _("Top up when this round is over."))
+        return "round_in_play", _("Top up when this round is over.")
     if seat.stack >= table.terms.buy_in:
-        return Refused("stack_full", _("You already have the buy-in or more."))
+        return "stack_full", _("You already have the buy-in or more.")
     return None

@@ -1,14 +1,15 @@
 """A table that is kept in the process, and changes that are saved together."""
 
+import asyncio
 import time
 
 from django.core.management import call_command
 from django.db import connection, connections
 
 from games.actions import store
-from games.actions.effects import Change
+from games.live import postgres
 from games.play.commands.playing import Play
-from games.play.step import step
+from games.play.step import Change, step
 from games.rules.moves import Choice, Do
 from tests.builders import first_wins, make_user, move, started_table
 from tests.sockets import moves
@@ -42,6 +43,11 @@ def last_move(users):
     return table, Change(before, *step(before, command, time.time(), "00" * 32))
 
 
+async def save_together(changes):
+    async with await postgres.on_loop() as database:
+        return await store.save_together(database, changes)
+
+
 def test_a_batch_saves_what_it_can_and_passes_over_the_stale_and_the_locked(live_db):
     users = [make_user(), make_user()]
     tables, changes = zip(*(last_move(users) for _ in range(4)), strict=True)
@@ -49,7 +55,7 @@ def test_a_batch_saves_what_it_can_and_passes_over_the_stale_and_the_locked(live
     other = connections.create_connection(connection.alias)
     other.set_autocommit(False)
     other.cursor().execute("SELECT FROM games_table WHERE id = %s FOR UPDATE", [tables[1].id])
-    saved = store.save_together(changes)
+    saved = asyncio.run(save_together(changes))
     other.rollback()
     other.close()
 

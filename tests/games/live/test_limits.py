@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 from websockets import ConnectionClosed
 
-from games.actions.effects import MOST_SEATS
+from games.actions.seats import MOST_SEATS
 from games.actions.store import load
 from games.announce.publish import publish
 from games.live import limits

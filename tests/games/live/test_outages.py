@@ -141,7 +141,7 @@ def test_a_broken_table_is_logged_and_kills_neither_its_socket_nor_the_clock(joi
     table = started_table(north, make_user())
     player, row = join(table, north), Table.objects.filter(id=table.id)
     state = row.get().state
-    row.update(state={}, due_at="2000-01-01T00:00Z")
+    row.update(state="{}", due_at="2000-01-01T00:00Z")
     wait_until(lambda: f"Something failed at table {table.code}" in server.output)
     assert player.refusal("throw")["code"] == "server_error"
     assert join(started_table(make_user(), make_user(), seconds=1)).until(moves(1))

@@ -6,9 +6,9 @@ from games.live.outbox import Close, Outbox
 def delivered(outbox):
     sent = []
 
-    async def send(text):
-        sent.append(text)
-        if text == "last":
+    async def send(message):
+        sent.append(message["text"])
+        if message["text"] == "last":
             outbox.close(Close.SIGNED_OUT)
 
     return asyncio.run(outbox.deliver(send)), sent

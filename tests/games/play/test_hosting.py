@@ -1,12 +1,11 @@
-import json
 
 import pytest
 
+from games.models.state import write_state
 from games.play.commands.hosting import AddBot, End, Pause, Remove, Resume, SetClock, Start
 from games.play.commands.playing import Ready
 from games.play.commands.seating import Leave, SitIn
 from games.play.commands.site import Close, Rename
-from games.play.state import write_state
 from games.play.table import Left, RoundEnded, RoundVoided, Who
 from games.rules.refusal import Refused
 
@@ -105,4 +104,4 @@ def test_closing_voids_the_round_and_gives_back_the_stacks_from_before_it():
 def test_a_rename_leaves_the_old_name_nowhere():
     evening = Evening(NORTH, EAST)
     evening.do(Rename(Who("deleted-1", NORTH), "north"))
-    assert "north" not in json.dumps(write_state(evening.table))
+    assert "north" not in write_state(evening.table)

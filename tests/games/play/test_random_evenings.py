@@ -1,13 +1,12 @@
-import json
 from contextlib import suppress
 from random import Random
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from games.models.state import read_state, write_state
 from games.play import timing
 from games.play.commands import hosting, playing, seating
-from games.play.state import read_state, write_state
 from games.play.table import Leaving, Left, Sat, ToppedUp
 from games.rules import flow
 from games.rules.refusal import Refused
@@ -63,4 +62,4 @@ def test_any_evening_keeps_every_chip_and_never_stalls(rules, seats, rounds, pri
         pot = table.in_play.round.pot if table.in_play else 0
         assert sum(map(table.stack, table.seats)) + pot == bought - paid
         assert table.in_play or all(seat.number < seats for seat in table.seats)
-        assert read_state(json.loads(json.dumps(write_state(table)))) == table
+        assert read_state(write_state(table)) == table

@@ -4,40 +4,26 @@ A round is stored as its record and replayed on reading, so the inside of `Round
 A field added to the other values needs a default, so that older states still read.
 """
 
-from typing import Any
+import orjson
 
 from games.play.table import Deal, Ending, Leaving, Score, Seat, Table, Terms, Who
 from games.rules.fair import Proof
+from games.rules.fields import Json
 from games.rules.house_rules import read_rules
 from games.rules.record import read_record, write_record
 
 FORMAT = 1
 
-Json = dict[str, Any]
 
-
-def write_state(table: Table) -> Json:
-    state = vars(table) | {
-        "format": FORMAT,
-        "terms": vars(table.terms) | {"rules": vars(table.terms.rules)},
-        "host": table.host and vars(table.host),
-        "seats": [vars(seat) | {"who": vars(seat.who)} for seat in table.seats],
-        "scores": [vars(score) | {"who": vars(score.who)} for score in table.scores],
-        "deal": table.deal and _write_deal(table.deal),
-    }
+def write_state(table: Table) -> str:
+    deal = table.deal and vars(table.deal) | {"round": write_record(table.deal.round)}
+    state = vars(table) | {"format": FORMAT, "deal": deal}
     del state["effects"]
-    return state
+    return orjson.dumps(state).decode()
 
 
-def _write_deal(deal: Deal) -> Json:
-    return vars(deal) | {
-        "players": [vars(who) for who in deal.players],
-        "round": write_record(deal.round),
-        "proof": vars(deal.proof),
-    }
-
-
-def read_state(state: Json) -> Table:
+def read_state(text: str) -> Table:
+    state = orjson.loads(text)
     values: Json = {
         **state,
         "terms": Terms(**state["terms"] | {"rules": read_rules(state["terms"]["rules"])}),

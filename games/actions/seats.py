@@ -1,73 +1,23 @@
-"""Writing down what a step did outside the table's state: seats, chips and history."""
+"""Writing down what a step did to a table's seats, and moving the chips that go with them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from django.db import connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts import ledger
 from accounts.models import Transfer, User, Wallet
 from games import models
-from games.actions.rounds import Ended, write_rounds
-from games.actions.totals import Totals
 from games.play import table as play
 from games.play.chips import standings
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 MOST_SEATS = 30  # At once, for one user.
-
-
-# In SQL because the ORM would first have to read the seats, to learn their ids.
-UPDATE_STACKS = """
-    UPDATE games_seat AS seat SET stack = new.stack
-    FROM unnest(%s::bigint[], %s::int[], %s::bigint[]) AS new (table_id, number, stack)
-    WHERE seat.table_id = new.table_id AND seat.number = new.number AND seat.left_at IS NULL
-"""
 PAYING = (play.Sat, play.ToppedUp, play.Left)
 
 
-@dataclass(frozen=True)
-class Change:
-    before: play.Table
-    after: play.Table
-    effects: Sequence[play.Effect]
-
-    @property
-    def moves_chips(self) -> bool:
-        """Between wallets, that is."""
-        return any(isinstance(effect, PAYING) for effect in self.effects)
-
-
-def write_effects(changes: Mapping[models.Table, Change]) -> None:
-    ended: list[Ended] = []
-    totals = Totals(timezone.now().date())
-    for row, change in changes.items():
-        _write_seats_and_chips(row, change.after, change.effects)
-        totals.add(row.id, change.after, change.effects)
-        ended += (
-            (row.id, change.after.terms, effect)
-            for effect in change.effects
-            if isinstance(effect, play.RoundEnded | play.RoundVoided)
-        )
-    if ended:
-        write_rounds(ended)
-        _write_stacks(changes)
-    totals.save()
-
-
-def _write_stacks(changes: Mapping[models.Table, Change]) -> None:
-    seats = [(row.id, s.number, s.stack) for row, each in changes.items() for s in each.after.seats]
-    if seats:
-        with connection.cursor() as cursor:
-            cursor.execute(UPDATE_STACKS, [list(column) for column in zip(*seats, strict=True)])
-
-
-def _write_seats_and_chips(
-    row: models.Table, table: play.Table, effects: Sequence[play.Effect]
-) -> None:
+def write_seats(row: models.Table, table: play.Table, effects: Sequence[play.Effect]) -> None:
     users = _lock_wallets(row, effects)
     for effect in effects:
         match effect:

@@ -1,0 +1,15 @@
+"""SQL for the writes that every round makes, where the ORM would cost more than the game itself."""
+
+from typing import NamedTuple
+
+import orjson
+
+
+class Statement(NamedTuple):
+    sql: str
+    values: list[str]
+
+
+def for_rows(sql: str, rows: object) -> Statement:
+    """The rows go as one JSON value, so the SQL is the same for any number of them."""
+    return Statement(sql, [orjson.dumps(rows).decode()])
