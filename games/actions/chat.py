@@ -1,11 +1,9 @@
 """Saying, reporting and hiding."""
 
 import unicodedata
-from collections.abc import Collection
 
 from django.core.cache import cache
-from django.db.models import QuerySet, Window
-from django.db.models.functions import RowNumber
+from django.db.models import QuerySet
 
 from accounts.models import User
 from games.announce.publish import chat_frame, publish
@@ -23,16 +21,6 @@ DIRECTION_MARKS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"
 def recent(code: str) -> list[Message]:
     messages = Message.objects.filter(table__code=code, hidden=False).select_related("author")
     return list(messages.order_by("-id")[:RECENT])[::-1]
-
-
-def recent_ids(codes: Collection[str]) -> dict[str, list[int]]:
-    """Which messages `recent` would give for each of these tables."""
-    messages = Message.objects.filter(table__code__in=codes, hidden=False)
-    ranked = messages.annotate(age=Window(RowNumber(), partition_by="table", order_by="-id"))
-    ids: dict[str, list[int]] = {code: [] for code in codes}
-    for code, message in ranked.filter(age__lte=RECENT).values_list("table__code", "id"):
-        ids[code].append(message)
-    return {code: sorted(each) for code, each in ids.items()}
 
 
 def say(code: str, user: User, text: str) -> None:

@@ -70,8 +70,10 @@ async def save_together(database: AsyncConnection, changes: Sequence[Change]) ->
         cursor = await database.execute(*_update(changes, if_locked="SKIP LOCKED"))
         saved = {code: id for code, id, _ in await cursor.fetchall()}
         ended = {saved[code]: each for code, each in with_history.items() if code in saved}
-        for statement in _history(ended):
-            await cursor.execute(*statement)
+        if history := _history(ended):
+            async with database.pipeline():
+                for statement in history:
+                    await cursor.execute(*statement)
     return set(saved)
 
 

@@ -1,8 +1,18 @@
-from games.models import Event, Seat
+from django.db import connection
+from django.utils import timezone
+
+from games.models import Event
+
+# In SQL because a restart brings one for every socket at once.
+NOTE = """
+    INSERT INTO games_event (table_id, user_id, kind, at)
+    SELECT table_id, user_id, %s, %s
+    FROM games_seat JOIN games_table ON games_table.id = table_id
+    WHERE code = %s AND user_id = %s AND left_at IS NULL
+"""
 
 
 def note_visit(code: str, user: int, kind: Event.Kind) -> None:
     """Keep a seated player's comings and goings, for when they say that they were cut off."""
-    seats = Seat.objects.filter(table__code=code, user=user, left_at=None)
-    if table := seats.values_list("table", flat=True).first():
-        Event.objects.create(table_id=table, user_id=user, kind=kind)
+    with connection.cursor() as cursor:
+        cursor.execute(NOTE, [kind.value, timezone.now(), code, user])

@@ -37,10 +37,8 @@ def announce(table: Table) -> None:
     publish(table.code, snapshot(table, time.time()))
 
 
-async def announce_together(tables: Iterable[Table]) -> None:
-    """For changes that are already committed."""
-    events = [_event(table.code, snapshot(table, time.time())) for table in tables]
-    await get_channel_layer().groups_send({event["group"]: event for event in events})
+def state_event(table: Table) -> Json:
+    return _event(table.code, snapshot(table, time.time()))
 
 
 def publish(code: str, frame: Json) -> None:

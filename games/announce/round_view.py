@@ -1,6 +1,5 @@
 """A round as a page needs it, with every judgement made here: the browser knows no rule."""
 
-
 from games.play.table import Deal
 from games.rules import pots
 from games.rules.fair import commitment, write_proof

@@ -11,10 +11,13 @@ import time
 from collections.abc import Iterable
 from weakref import WeakValueDictionary
 
+from psycopg import AsyncConnection
+
 from games.actions.change import change, new_secret
 from games.actions.store import can_go_together, save_together
-from games.announce.publish import announce_together
+from games.announce.publish import state_event
 from games.live import postgres
+from games.live.hub import hub
 from games.live.threads import query
 from games.play.step import Change, Command, step
 from games.play.table import Table
@@ -48,7 +51,7 @@ class Kept:
         """Do all the commands that are waiting, or none."""
         tickets = list(self._waiting)
         made = self._table and _work_out(self._table, self._waiting.values())
-        if not made or not await _batches.add(made):
+        if not made or not await (_round_ends if made.effects else _moves).add(made):
             return False
         self._table = made.after
         for ticket in tickets:
@@ -73,6 +76,7 @@ class Batches:
     def __init__(self) -> None:
         self._next: list[tuple[Change, asyncio.Future[bool]]] = []
         self._working: asyncio.Task[None] | None = None
+        self._database: AsyncConnection | None = None
 
     def add(self, made: Change) -> asyncio.Future[bool]:
         saved = asyncio.get_running_loop().create_future()
@@ -85,8 +89,9 @@ class Batches:
         while batch := [each for each in self._next if not each[1].cancelled()]:
             self._next, codes = [], set()
             try:
-                codes = await save_together(await postgres.on_loop(), [made for made, _ in batch])
-                await announce_together(made.after for made, _ in batch if made.after.code in codes)
+                codes = await save_together(await self._connected(), [made for made, _ in batch])
+                tables = (made.after for made, _ in batch if made.after.code in codes)
+                await hub.announce(map(state_event, tables))
             except Exception:
                 # What was saved stands, and the heartbeat brings it. The rest go the long way.
                 logger.exception("A batch of %s changes failed.", len(batch))
@@ -94,8 +99,13 @@ class Batches:
                 if not saved.cancelled():
                     saved.set_result(made.after.code in codes)
 
+    async def _connected(self) -> AsyncConnection:
+        if not self._database or self._database.closed:
+            self._database = await postgres.connect()
+        return self._database
 
-_batches = Batches()
+
+_moves, _round_ends = Batches(), Batches()  # Apart, so that no move waits for history.
 _kept = WeakValueDictionary[str, Kept]()
 
 

@@ -1,8 +1,12 @@
 """This process's sockets, by group."""
 
+import asyncio
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from uuid import uuid4
+
+from channels.layers import get_channel_layer
 
 from accounts.sockets import user_group
 from games.actions.chat import RECENT
@@ -64,7 +68,16 @@ class Hub:
             if not self._groups[group]:
                 del self._groups[group]
         for group in socket.groups:
-            await self.subscription.update(group)
+            if group not in self._groups:
+                await self.subscription.update(group)
+
+    async def announce(self, events: Iterable[Event]) -> None:
+        """Of changes that are committed. The sockets here need not wait for Redis to echo them."""
+        by_group = {event["group"]: event for event in events}
+        for event in by_group.values():
+            self._deliver(event)
+        await asyncio.sleep(0)
+        await get_channel_layer().groups_send(by_group)
 
     def _deliver(self, event: Event) -> None:
         sockets = self._groups.get(event["group"], ())

@@ -8,12 +8,22 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
-from django.contrib.sessions.models import Session
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
-from django.utils import timezone
+from django.db import connection
 
 from accounts.models import User
+from games.actions.statement import for_rows
+
+# In SQL because every beat asks it of every socket.
+STILL_GOOD = """
+    SELECT login.ordinality
+    FROM ROWS FROM (jsonb_to_recordset(%s::jsonb) AS (key text, id bigint, password text))
+        WITH ORDINALITY AS login
+    JOIN django_session ON session_key = login.key AND expire_date > now()
+    JOIN accounts_user USING (id, password)
+    WHERE is_active
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +56,9 @@ def read_login(request: ASGIRequest) -> Login:
 
 def ended(logins: Iterable[Login]) -> list[Login]:
     """Those that have expired, or whose logout, ban or new password was not heard of."""
-    users = {login: login.user for login in logins if login.user}
-    keys = [login.session_key for login in users]
-    sessions = Session.objects.filter(session_key__in=keys, expire_date__gt=timezone.now())
-    live = set(sessions.values_list("session_key", flat=True))
-    active = User.objects.filter(id__in=[user.id for user in users.values()], is_active=True)
-    passwords = dict(active.values_list("id", "password"))
-    return [
-        login
-        for login, user in users.items()
-        if login.session_key not in live or passwords.get(user.id) != user.password
-    ]
+    users = [(login, login.user) for login in logins if login.user]
+    given = [{"key": login.session_key, "id": u.id, "password": u.password} for login, u in users]
+    with connection.cursor() as cursor:
+        cursor.execute(*for_rows(STILL_GOOD, given))
+        good = {place for [place] in cursor}
+    return [login for place, (login, _) in enumerate(users, start=1) if place not in good]

@@ -1,4 +1,4 @@
-"""Postgres from the event loop: a connection of its own, and noticing when it goes and is back."""
+"""Postgres from the event loop: connecting, and noticing when it goes and is back."""
 
 import asyncio
 from typing import Any
@@ -10,7 +10,6 @@ from psycopg_pool import PoolTimeout
 PATIENCE = 0.5  # Seconds to wait for a pooled connection before asking why.
 
 _is_down = False
-_on_loop: psycopg.AsyncConnection | None = None
 
 
 class Down(OperationalError):
@@ -23,15 +22,12 @@ def check_up() -> None:
         raise Down("It does not accept connections.")
 
 
-async def on_loop() -> psycopg.AsyncConnection:
-    """The one connection that needs no thread. It prepares its statements, as they are so few."""
-    global _on_loop
+async def connect() -> psycopg.AsyncConnection:
+    """A connection that needs no thread. It prepares its statements, as they are so few."""
     check_up()
-    if not _on_loop or _on_loop.closed:
-        database: Any = connection
-        own = {"cursor_factory": psycopg.AsyncCursor, "prepare_threshold": 0}
-        _on_loop = await psycopg.AsyncConnection.connect(**database.pool.kwargs | own)
-    return _on_loop
+    database: Any = connection
+    own = {"cursor_factory": psycopg.AsyncCursor, "prepare_threshold": 0}
+    return await psycopg.AsyncConnection.connect(**database.pool.kwargs | own)
 
 
 async def watch() -> None:

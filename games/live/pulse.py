@@ -4,6 +4,8 @@ import asyncio
 import time
 from collections import defaultdict
 
+from django.db import connection
+
 from games.actions import chat
 from games.actions.store import load
 from games.announce import presence
@@ -13,11 +15,18 @@ from games.live import login
 from games.live.hub import Socket, hub
 from games.live.outbox import Close
 from games.live.threads import query
-from games.models import Table
 
 SECONDS = 3
 TABLES_AT_ONCE = 20  # So that moves never queue behind the work for every socket.
 ON_ITS_WAY_SECONDS = 0.1
+
+LATEST = """
+    SELECT code, version, ARRAY(
+        SELECT id FROM games_message WHERE table_id = games_table.id AND NOT hidden
+        ORDER BY id DESC LIMIT %s
+    )
+    FROM games_table WHERE code = ANY(%s)
+"""
 
 
 async def beat() -> None:
@@ -28,22 +37,26 @@ async def beat() -> None:
 
 async def _beat(codes: set[str], delay: float) -> None:
     await asyncio.sleep(delay)
-    versions = await query(_versions, codes)
-    await asyncio.sleep(ON_ITS_WAY_SECONDS)  # A snapshot that was only just saved is not lost.
-    for code, version in versions.items():
+    logins = [socket.login for code in codes for socket in hub.at(code)]
+    tables, ended = await query(lambda: (_latest(codes), set(login.ended(logins))))
+    await asyncio.sleep(ON_ITS_WAY_SECONDS)  # What was only just saved is not lost.
+    for code, version, messages in tables:
         if any(socket.outbox.version < version for socket in hub.at(code)):
             await send_state(code)
-        for socket in hub.at(code):
-            socket.outbox.post(serialise({"type": "beat", "version": socket.outbox.version}))
-    await _check_logins([socket for code in codes for socket in hub.at(code)])
-    for code, ids in (await query(chat.recent_ids, codes)).items():
-        if missed := [socket for socket in hub.at(code) if socket.chat != ids]:
+        if missed := [socket for socket in hub.at(code) if socket.chat != messages]:
             await send_chat(code, missed)
+        for socket in hub.at(code):
+            if socket.login in ended:
+                socket.outbox.close(Close.SIGNED_OUT)
+            socket.outbox.post(serialise({"type": "beat", "version": socket.outbox.version}))
+        await asyncio.sleep(0)  # A move may come between any two tables.
     await _renew_presence(codes)
 
 
-def _versions(codes: set[str]) -> dict[str, int]:
-    return dict(Table.objects.filter(code__in=codes).values_list("code", "version"))
+def _latest(codes: set[str]) -> list[tuple[str, int, list[int]]]:
+    with connection.cursor() as cursor:
+        cursor.execute(LATEST, [chat.RECENT, list(codes)])
+        return [(code, version, messages[::-1]) for code, version, messages in cursor]
 
 
 async def send_state(code: str) -> None:
@@ -79,10 +92,3 @@ async def _renew_presence(codes: set[str]) -> None:
             if socket.presence != text:
                 socket.presence = text
                 socket.outbox.post(text)
-
-
-async def _check_logins(sockets: list[Socket]) -> None:
-    ended = set(await query(login.ended, [socket.login for socket in sockets]))
-    for socket in sockets:
-        if socket.login in ended:
-            socket.outbox.close(Close.SIGNED_OUT)

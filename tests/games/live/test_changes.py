@@ -44,7 +44,7 @@ def last_move(users):
 
 
 async def save_together(changes):
-    async with await postgres.on_loop() as database:
+    async with await postgres.connect() as database:
         return await store.save_together(database, changes)
 
 
