@@ -15,3 +15,8 @@ def assert_accessible(page):
 
 def assert_no_sideways_scroll(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def assert_usable(page):
+    assert_no_sideways_scroll(page)
+    assert_accessible(page)

@@ -4,11 +4,10 @@ from playwright.sync_api import expect
 
 from games.actions import chat
 from games.models import Variant
-from tests.browser.pages import assert_accessible
 from tests.builders import balance, make_user, move, started_table
 from tests.games.admin.pages import make_admin, make_moderator, page_of
 
-from .pages import PHONE, assert_no_sideways_scroll
+from .pages import PHONE, assert_accessible, assert_no_sideways_scroll, assert_usable
 
 
 @pytest.fixture
@@ -78,7 +77,6 @@ def test_a_moderator_follows_a_report_on_a_phone(visit):
     click(page, "link", "Round 1")
     expect(page.get_by_text("Voided by east: Collusion")).to_be_visible()
     expect(page.locator(".timeline")).to_contain_text("Said “Let me win” (hidden)")
-    assert_no_sideways_scroll(page)
-    assert_accessible(page)
+    assert_usable(page)
     assert balance(south) == balance(west) == 1000
     call_command("audit")

@@ -10,7 +10,7 @@ from games.rules.record import replay
 from tests.builders import finish_round, make_user, started_table
 from tests.games.history.plays import beat, unmatched_bet, void_round
 
-from .pages import SMALL_PHONE, assert_accessible, assert_no_sideways_scroll
+from .pages import SMALL_PHONE, assert_usable
 
 
 @pytest.fixture(scope="module")
@@ -31,11 +31,6 @@ def evening(live_db):
     return SimpleNamespace(north=north, match=match, slip=slip)
 
 
-def assert_fits(page):
-    assert_no_sideways_scroll(page)
-    assert_accessible(page)
-
-
 @pytest.mark.parametrize(
     "path",
     [
@@ -49,7 +44,7 @@ def assert_fits(page):
     ],
 )
 def test_a_page_fits_a_small_phone_and_is_accessible(evening, visit, path):
-    assert_fits(visit(path.format(code=evening.match.code), evening.north, SMALL_PHONE))
+    assert_usable(visit(path.format(code=evening.match.code), evening.north, SMALL_PHONE))
 
 
 def test_a_profile_fetches_its_coach_which_links_to_the_move(evening, visit):
@@ -58,7 +53,7 @@ def test_a_profile_fetches_its_coach_which_links_to_the_move(evening, visit):
         page.locator(f".slips a[href='/tables/{evening.slip.code}/rounds/1/#move-1']")
     ).to_be_visible()
     expect(page.get_by_role("img", name="The last 4 rounds")).to_be_visible()
-    assert_fits(page)
+    assert_usable(page)
 
 
 def test_a_profile_says_when_its_coach_cannot_be_reached(evening, visit):

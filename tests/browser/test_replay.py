@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.builders import finish_round, make_user, move, started_table
 
-from .pages import SMALL_PHONE, assert_accessible, assert_no_sideways_scroll
+from .pages import SMALL_PHONE, assert_usable
 
 
 def nines_full_of_tens(first, second):
@@ -19,8 +19,7 @@ def test_a_round_is_stepped_through_with_the_coach(visit):
         "Keeping the nines and throwing again wins 55%."
     )
     expect(page.locator(".slip")).to_have_count(2)
-    assert_accessible(page)
-    assert_no_sideways_scroll(page)
+    assert_usable(page)
 
     page.keyboard.press("Home")
     expect(page.locator(".legend b")).to_have_text(["46%", "54%"])

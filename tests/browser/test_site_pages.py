@@ -1,5 +1,9 @@
 """The pages around the table."""
 
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.template.loader import render_to_string
+from django.test import Client, override_settings
 from playwright.sync_api import expect
 
 from accounts.first_admin import link_path
@@ -7,28 +11,26 @@ from games.actions.chips import grant
 from games.models import Table
 from tests.builders import PASSWORD, make_table, make_user, sit, started_table
 
-from .pages import PHONE, SMALL_PHONE, assert_accessible, assert_no_sideways_scroll
+from .pages import PHONE, SMALL_PHONE, assert_accessible, assert_usable
+from .players import sign_up
 
 
 def check(page, *paths):
     for path in paths:
         page.goto(path)
-        assert_no_sideways_scroll(page)
-        assert_accessible(page)
+        assert_usable(page)
 
 
-def sign_up(page, name):
-    page.get_by_label("Username").fill(name)
-    page.get_by_label("Password", exact=True).fill(PASSWORD)
-    page.get_by_label("Password (again)").fill(PASSWORD)
-    page.get_by_role("button", name="Sign up").click()
+def check_html(page, html):
+    page.route("**/made-here/", lambda route: route.fulfill(body=html, content_type="text/html"))
+    check(page, "/made-here/")
 
 
 def test_a_visitors_pages_fit_a_small_phone_and_pass_axe(visit):
     started_table(make_user("W" * 20), make_user(), name="W" * 40, hints=True, rounds=10)
-    accounts = ["login/", "signup/", "inactive/", "password/reset/", "password/reset/key/1-old/"]
+    accounts = ["login/", "signup/", "inactive/"]
     page = visit("/", size=SMALL_PHONE)
-    check(page, "/", "/rules/", "/nowhere/", link_path(), *(f"/accounts/{p}" for p in accounts))
+    check(page, "/", "/rules/", link_path(), *(f"/accounts/{p}" for p in accounts))
 
 
 def test_a_users_pages_fit_a_small_phone_and_pass_axe(visit):
@@ -38,6 +40,32 @@ def test_a_users_pages_fit_a_small_phone_and_pass_axe(visit):
     accounts = ["", "email/", "password/change/", "delete/", "logout/"]
     page = visit("/", user, SMALL_PHONE)
     check(page, "/", "/tables/new/", *(f"/accounts/{path}" for path in accounts))
+
+
+def test_the_error_pages_fit_a_small_phone_and_pass_axe(visit):
+    page = visit("/admin/", make_user(), SMALL_PHONE)
+    expect(page.get_by_role("heading")).to_have_text("That is not open to you")
+    assert_usable(page)
+    check(page, "/nowhere/")
+    for name in "400", "403_csrf", "429", "500":  # No link leads to these.
+        check_html(page, render_to_string(f"{name}.html"))
+
+
+def test_the_pages_that_reset_a_password_fit_a_small_phone_and_pass_axe(visit):
+    user, reset = make_user(), "/accounts/password/reset/"
+    page = visit(reset, size=SMALL_PHONE)
+    assert_usable(page)
+    with override_settings(SENDS_MAIL=True):  # The server sends none.
+        check_html(page, Client().get(reset).text)
+    expect(page.get_by_role("button", name="Send the link")).to_be_visible()
+    check(page, f"{reset}done/", f"{reset}key/1-old/")
+
+    page.goto(f"{reset}key/{user_pk_to_url_str(user)}-{default_token_generator.make_token(user)}/")
+    page.locator("[name=password1]").fill(PASSWORD)
+    page.locator("[name=password2]").fill("Another one")
+    page.get_by_role("button", name="Save and log in").click()
+    expect(page.locator("[name=password2]")).to_have_attribute("aria-invalid", "true")
+    assert_usable(page)
 
 
 def test_a_friend_goes_from_a_link_through_sign_up_and_straight_back(visit):
@@ -69,9 +97,12 @@ def test_the_lobby_updates_and_leaves_focus_alone(visit):
 
 
 def test_the_lobby_says_when_it_is_out_of_date(visit):
-    page = visit("/", before=lambda page: page.route("**/lobby/tables/", lambda r: r.abort()))
+    page = visit("/", before=lambda page: page.clock.install())
+    page.route("**/lobby/tables/", lambda route: route.abort())
+    page.clock.fast_forward(2000)
     expect(page.get_by_text("The site does not answer")).to_be_visible()
     page.unroute("**/lobby/tables/")
+    page.clock.fast_forward(2000)
     expect(page.get_by_text("The site does not answer")).to_be_hidden()
 
 
