@@ -8,13 +8,30 @@ from asgiref.sync import AsyncToSync
 from django.db import connection
 from playwright.sync_api import Error, expect, sync_playwright
 
+from games.play import timing
 from tests.builders import session_cookie
+from tests.server import FIVEACES, Server
 from tests.services import unavailable
 
 from .pages import DESKTOP
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# A break lasts until everyone is ready, however slow the machine, and bots do not dawdle.
+TIMING = {"BREAK_SECONDS": 600, "BOT_SECONDS": 0}
 expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def server(live_db):
+    """With `TIMING` both in the server and here, since both change tables."""
+    *python, script = FIVEACES
+    retime = f"from games.play import timing; vars(timing).update({TIMING})"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("tests.server.FIVEACES", [*python, f"{retime}; {script}"])
+        for name, seconds in TIMING.items():
+            patch.setattr(timing, name, seconds)
+        with Server() as server:
+            yield server
 
 
 @pytest.fixture(scope="module")

@@ -36,6 +36,7 @@ def test_two_friends_sign_up_play_a_round_and_take_their_chips_home(visit):
     sign_up(host, "north")
     host.get_by_role("link", name="New table").click()
     host.locator("[name=min_bet]").fill("5")
+    host.locator("[name=seconds]").fill("0")
     host.locator("[name=private]").check()
     host.get_by_role("button", name="Make the table").click()
     button(live(host), "Sit down for 100").click()

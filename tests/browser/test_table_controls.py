@@ -12,6 +12,7 @@ from games.models import Report
 from tests.builders import (
     balance,
     finish_round,
+    first_wins,
     make_table,
     make_user,
     move,
@@ -228,7 +229,7 @@ def test_leaving_out_of_turn_keeps_the_turn_and_brings_the_chips_home_after(visi
 
 def test_sitting_out_coming_back_and_topping_up(visit, users):
     rules = {"min_bet": 60, "max_bet": 60}
-    table = started_table(*users, rules=rules, hands=lambda a, b: a.strength > b.strength)
+    table = started_table(*users, rules=rules, hands=first_wins)
     page = live(visit(table.get_absolute_url(), users[1]))
     page.get_by_role("button", name="Sit out").click()
     expect(button(page, "Come back")).to_be_visible()
@@ -236,7 +237,10 @@ def test_sitting_out_coming_back_and_topping_up(visit, users):
     button(page, "Top up").click()
     expect(page.locator("#balance")).to_have_text("840")
     button(page, "Come back").click()
-    expect(page.locator(".pot")).to_contain_text("Round 2")
+    expect(button(page, "Ready")).to_be_visible()
+    play_rounds(table, 1)
+    assert users[1].id in [who.user for who in load(table.code).deal.players]
+    expect(page.locator("#headline")).to_have_text("Round 2 is over")
 
 
 def test_the_host_runs_the_table(visit, users):
