@@ -4,11 +4,12 @@ from typing import Any
 
 from games.play.table import Deal
 from games.rules import pots
+from games.rules.bank import BANKER
 from games.rules.fair import commitment, write_proof
 from games.rules.hands import hand
-from games.rules.house_rules import HouseRules
+from games.rules.house_rules import HouseRules, Style
 from games.rules.moves import Do, write_move
-from games.rules.round import Pot, Round
+from games.rules.round import Phase, Pot, Round
 
 Json = dict[str, Any]
 
@@ -20,7 +21,9 @@ def round_view(deal: Deal) -> Json:
         "finished": deal.over,
         "void": deal.void,
         "phase": None if deal.over else round.phase,
+        "throw": _throw(round),
         "rerolls": round.rerolls,
+        "banker": BANKER if round.rules.style is Style.BANK else None,
         "pot": 0 if deal.over else round.pot,
         "seconds": deal.seconds,
         "commitment": commitment(deal.proof.secret),
@@ -42,7 +45,17 @@ def hand_view(dice: str, rules: HouseRules) -> Json | None:
     if not dice:
         return None
     made = hand(dice, rules)
-    return {"kind": made.kind, "faces": made.faces, "kickers": made.kickers}
+    made_of = [position for position, face in enumerate(dice) if face in made.faces]
+    return {"kind": made.kind, "faces": made.faces, "made_of": made_of}
+
+
+def _throw(round: Round) -> int | None:
+    """Which throw is to be made, from 1. With betting, one that was passed up still counts."""
+    if round.phase is Phase.TURNS:
+        return round.players[round.waiting[0]].throws + 1
+    if round.phase is Phase.THROWS:
+        return round.rules.throws - round.phases[1:].count(Phase.THROWS)
+    return None
 
 
 def _player(deal: Deal, number: int) -> Json:
@@ -86,5 +99,17 @@ def _pot(pot: Pot, rules: HouseRules) -> Json:
         "winners": [{"player": p, "amount": share} for p, share in pots.shares(pot).items()],
         "hand": hand_view(pot.dice, rules),
         "beaten": hand_view(pot.beaten, rules),
+        "kicker": _kicker(pot, rules),
         "rerolled": pot.rerolled,
     }
+
+
+def _kicker(pot: Pot, rules: HouseRules) -> str | None:
+    """The face that won the pot, where the combinations were level."""
+    if not pot.beaten:
+        return None
+    won, lost = hand(pot.dice, rules), hand(pot.beaten, rules)
+    if (won.kind, won.faces) != (lost.kind, lost.faces):
+        return None
+    pairs = zip(won.kickers, lost.kickers, strict=False)
+    return next((face for face, other in pairs if face != other), None)

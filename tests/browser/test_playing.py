@@ -149,6 +149,33 @@ def test_a_klondike_match_is_played_to_its_result_and_rematched(visit):
     assert int(evening.text_content().replace("\N{MINUS SIGN}", "-")) == chips - 100
 
 
+def queens_and_an_ace_each(first, second):
+    """Only the first has a king as well."""
+    same = first.faces == second.faces == "Q" and first.kind == second.kind == "one_pair"
+    return same and first.kickers[:2] == "AK" and second.kickers[:2] in ("AJ", "AT")
+
+
+def test_a_win_names_its_kicker_and_lights_only_the_combination(visit):
+    user, rival = make_user(), make_user()
+    table = started_table(user, rival, hands=queens_and_an_ace_each)
+    finish_round(table)
+    page = visit(table.get_absolute_url(), user)
+    expect(page.locator(".result")).to_contain_text("A pair of queens each, and the king decided.")
+    expect(page.locator(".near > .dice .lit")).to_have_count(2)
+    expect(page.locator(".near > .dice .lit[data-face=Q]")).to_have_count(2)
+
+
+def test_with_betting_a_throw_that_was_passed_up_still_counts(visit):
+    users = make_user(), make_user()
+    table = started_table(*users, variant="poker-dice-betting", rules={"kept_dice": "free"})
+    move(table, users[0], "open", amount=1)
+    for do in "throw", "check", "stand", "check":
+        for user in users:
+            move(table, user, do)
+    page = visit(table.get_absolute_url(), users[0])
+    expect(page.locator("#headline")).to_have_text("Your throw, 3 of 3")
+
+
 def test_a_returned_bet_is_not_shown_as_a_win(visit):
     rival, user = make_user(), make_user()
     table = make_table(rival, "poker-dice-betting", buy_in=12, private=True)

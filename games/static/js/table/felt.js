@@ -54,15 +54,17 @@ function drawMiddle(felt, { table, seats, round }, { you, lingering }) {
     let text = table.rounds
       ? gettext("Round %(number)s of %(rounds)s")
       : gettext("Round %(number)s");
-    text += ` · ${table.rules.style === "bank" ? gettext("Staked") : gettext("Pot")}`;
+    text += ` · ${round.banker === null ? gettext("Pot") : gettext("Staked")}`;
     setText(pot.querySelector("small"), fill(text, { number: round.number, rounds: table.rounds }));
     setText(pot.querySelector("b"), chips(round.pot));
   }
   const shown = round?.finished ? round : lingering;
   // Each stake's outcome is on its own seat, so the middle needs only yours and the bank's.
-  const lines = (shown ? resultLines(shown, you) : [])
-    .filter((line) => !line.player || shown.players[line.player].name === you)
-    .sort((one, other) => (other.player ?? 0) - (one.player ?? 0))
+  const all = shown ? resultLines(shown, you) : [];
+  const lines = [
+    ...all.filter((line) => line.staker === you),
+    ...all.filter((line) => !line.staker),
+  ]
     .slice(0, shown === round ? undefined : 1)
     .map((line, key) => ({ ...line, key }));
   if (!round && !table.ending) {

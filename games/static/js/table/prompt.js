@@ -19,7 +19,7 @@ function yourTurn(now, picked) {
   if (options.call) return [fill(gettext("%(amount)s to call"), options.call), beat];
   if (options.check) return [gettext("Check or bet"), beat];
 
-  const values = { number: throwNumber(now), throws: table.rules.throws };
+  const values = { number: round.throw, throws: table.rules.throws };
   let headline =
     values.throws > 1 ? gettext("Your throw, %(number)s of %(throws)s") : gettext("Your throw");
   if (round.rerolls) headline = `${gettext("A tie.")} ${headline}`;
@@ -29,14 +29,6 @@ function yourTurn(now, picked) {
     advice = gettext("Pick dice to keep. They stay kept.");
   else if (picked) advice = gettext("Pick dice to keep.");
   return [fill(headline, values), `${beat} ${advice}`.trim()];
-}
-
-/** With betting, a throw that was passed up by standing still counts. */
-function throwNumber({ table, round, player }) {
-  if (table.rules.style !== "betting" || round.rerolls) return player.throws + 1;
-  const number = round.players.indexOf(player);
-  const stands = round.moves.filter((move) => move.player === number && move.do === "stand");
-  return player.throws + stands.length + 1;
 }
 
 function othersTurn(now) {
@@ -51,7 +43,7 @@ function othersTurn(now) {
 }
 
 function banker({ round, you }) {
-  const { name } = round.players[0];
+  const { name } = round.players[round.banker];
   return name === you
     ? gettext("You hold the bank.")
     : fill(gettext("%(name)s holds the bank."), { name });

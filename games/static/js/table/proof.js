@@ -1,5 +1,6 @@
 // Checking a finished round's dice against its secret and seeds.
 
+// Not taken from the snapshot, since a server could then choose the dice by reordering them.
 const FACES = { poker_dice: "AKQJT9", klondike: "165432" };
 
 export const toHex = (bytes) =>

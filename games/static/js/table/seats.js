@@ -47,7 +47,7 @@ export function diceOf(player, round) {
       key: position,
       face,
       kept: !!face && !round.finished && player.kept.length < 5 && player.kept.includes(position),
-      lit: !!face && player.won && player.hand.faces.includes(face),
+      lit: !!face && player.won && player.hand.made_of.includes(position),
       faded: !!face && (player.folded || !player.throws),
     };
   });
@@ -90,8 +90,8 @@ function drawSeat(node, seat, state, { you, here }) {
   drawList(part("dice"), diceOf(player, state.round), makeDie, drawDie);
 }
 
-function mark(seat, { table }, away) {
-  const banks = seat.number === 0 && table.rules.style === "bank";
+function mark(seat, { table, round }, away) {
+  const banks = seat.number === round?.banker;
   const marks = [banks && gettext("bank"), away && gettext("away")].filter(Boolean);
   if (marks.length) return marks.join(", ");
   return seat.name === table.host && !table.started ? gettext("host") : LEVELS[seat.level];

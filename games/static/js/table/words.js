@@ -82,7 +82,7 @@ function throwWords({ dice, keep = [] }) {
   return fill(text, { kept, thrown });
 }
 
-/** How a finished round came out, as `{ what, why }` for each pot or stake. */
+/** How a finished round came out, as `{ what, why }` for each pot. Each stake's also has `staker`. */
 export function resultLines(round, you) {
   if (round.void) {
     return [{ what: gettext("This round is void"), why: gettext("Every stack went back.") }];
@@ -116,23 +116,22 @@ function potLines(pots, name) {
   });
 }
 
-function whyWon({ hand, beaten, winners, rerolled }, index) {
+function whyWon({ hand, beaten, kicker, winners, rerolled }, index) {
   if (!hand)
     return index ? gettext("Nobody else was in for it.") : gettext("All the others folded.");
   const values = { hand: handWords(hand), beaten: beaten && handWords(beaten) };
   let text = gettext("%(hand)s beat %(beaten)s.");
   if (winners.length > 1) {
     text = gettext("They tied with %(hand)s.");
-  } else if (hand.kind === beaten.kind && hand.faces === beaten.faces) {
-    const deciding = [...hand.kickers].findIndex((face, place) => face !== beaten.kickers[place]);
-    values.kicker = faceWord(hand.kickers[deciding]);
+  } else if (kicker) {
+    values.kicker = faceWord(kicker);
     text = gettext("%(hand)s each, and the %(kicker)s decided.");
   }
   const why = capital(fill(text, values));
   return rerolled ? `${gettext("A tie was thrown again.")} ${why}` : why;
 }
 
-function bankLines({ players, stakes }, name) {
+function bankLines({ players, stakes, banker }, name) {
   const net = (player) => {
     const chipsWon = players[player].net;
     let text =
@@ -140,7 +139,7 @@ function bankLines({ players, stakes }, name) {
     if (!chipsWon) text = gettext("%(who)s broke even");
     return fill(text, { who: name(player), amount: chips(Math.abs(chipsWon)) });
   };
-  const bank = handWords(players[0].hand);
+  const bank = handWords(players[banker].hand);
   const why = (stake) =>
     stake.outcome === "won" || stake.outcome === "lost"
       ? capital(
@@ -151,8 +150,12 @@ function bankLines({ players, stakes }, name) {
         )
       : `${outcomeWords(stake)}.`;
   return [
-    { player: 0, what: net(0), why: fill(gettext("The bank had %(bank)s."), { bank }) },
-    ...stakes.map((stake) => ({ player: stake.player, what: net(stake.player), why: why(stake) })),
+    { what: net(banker), why: fill(gettext("The bank had %(bank)s."), { bank }) },
+    ...stakes.map((stake) => ({
+      staker: players[stake.player].name,
+      what: net(stake.player),
+      why: why(stake),
+    })),
   ];
 }
 
