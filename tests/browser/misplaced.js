@@ -1,7 +1,7 @@
 // The parts of a table's page that are off the screen, spill out of their seat, or overlap.
 () => {
   const PARTS = `.title > *, .seat > :not(.clock, .says), .hand, .note, .pot, .result li,
-    .near > .dice > *, .prompt, #act button, #amount`;
+    .near > .dice > *, .prompt, #bar button, #amount`;
   const parts = [...document.querySelectorAll(PARTS)].filter(
     (part) => part.checkVisibility() && part.offsetWidth,
   );

@@ -15,7 +15,7 @@ def live(page):
 
 
 def button(page, name):
-    return page.locator("#act").get_by_role("button", name=re.compile(f"^({name})$")).first
+    return page.locator("#bar").get_by_role("button", name=re.compile(f"^({name})$")).first
 
 
 def menu(page, name):

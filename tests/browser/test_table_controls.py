@@ -61,7 +61,7 @@ def test_a_button_that_has_just_changed_its_meaning_ignores_clicks(visit, users)
     page.evaluate("""() => new MutationObserver((_, observer) => {
         if (!document.querySelector("#buttons").textContent.includes("Call")) return;
         observer.disconnect();
-        for (const button of document.querySelectorAll("#act button")) button.click();
+        for (const button of document.querySelectorAll("#bar button")) button.click();
     }).observe(document.querySelector("#buttons"), { childList: true, subtree: true })""")
     button(page, "Check").click()
     expect(page.locator("#headline")).to_contain_text("to move")

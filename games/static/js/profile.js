@@ -4,7 +4,7 @@ const panel = document.querySelector(".coaching");
 
 try {
   // A redirect would be to the login page.
-  const response = await fetch(panel.dataset.from, { redirect: "error" });
+  const response = await fetch(panel.dataset.url, { redirect: "error" });
   if (!response.ok) throw new Error(response.statusText);
   panel.innerHTML = await response.text();
 } catch {

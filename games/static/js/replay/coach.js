@@ -1,9 +1,9 @@
 // The coach's panel on a round's page.
 
-import { byId, element, setText } from "../table/dom.js";
-import { called } from "../table/words.js";
+import { byId, element, setText } from "../dom.js";
+import { called, percent } from "../words.js";
 import { drawPlot, swatch } from "./plot.js";
-import { onCall, onThrow, percent } from "./remarks.js";
+import { onCall, onThrow } from "./remarks.js";
 
 export async function loadCoach(round, you, onStep) {
   const panel = byId("coach");

@@ -1,8 +1,9 @@
 // A finished round, step by step. The address says which: `#start`, or `#move-0` and so on.
 
-import { byId, element, setText } from "../table/dom.js";
-import { drawFelt } from "../table/felt.js";
-import { moveSentence, resultLines } from "../table/words.js";
+import { byId, element, setText } from "../dom.js";
+import { drawFelt } from "../felt/felt.js";
+import { resultLines, resultParts } from "../felt/results.js";
+import { moveSentence } from "../words.js";
 import { loadCoach } from "./coach.js";
 
 const { table, moves, steps, you } = JSON.parse(byId("replay").textContent);
@@ -52,9 +53,7 @@ byId("moves").append(
   ),
 );
 byId("outcome").append(
-  ...resultLines(end, you).map(({ what, why }) =>
-    element("li", {}, element("b", {}, `${what}.`), ` ${why}`),
-  ),
+  ...resultLines(end, you).map((line) => element("li", {}, ...resultParts(line))),
 );
 
 for (const button of document.querySelectorAll(".stepper button")) {

@@ -1,14 +1,6 @@
 // What the coach says of a move.
 
-import { facesWord, fill, handWords, spoken } from "../table/words.js";
-
-export function percent(chance, exact, digits = 0) {
-  const figure = chance.toLocaleString(document.documentElement.lang, {
-    style: "percent",
-    maximumFractionDigits: digits,
-  });
-  return exact ? figure : fill(gettext("about %(figure)s"), { figure });
-}
+import { facesWord, faceWord, fill, handWords, percent, spoken } from "../words.js";
 
 export function onThrow({ dice, hand, chosen, best, advice, cost, exact }, move) {
   // Enough digits to tell the two chances apart.
@@ -33,14 +25,15 @@ function wording(choice) {
 function keptWords(dice, keep) {
   const kept = keep.map((position) => dice[position]);
   const all = [...dice].filter((face) => face === kept[0]);
-  const whole = kept.length > 1 && kept.join() === all.join();
-  return whole ? fill(gettext("the %(faces)s"), { faces: facesWord(kept[0]) }) : spoken(kept);
+  if (!kept.length || kept.join() !== all.join()) return spoken(kept);
+  const word = kept.length > 1 ? facesWord : faceWord;
+  return fill(gettext("the %(faces)s"), { faces: word(kept[0]) });
 }
 
 export function onCall({ hint }) {
   const values = {
     amount: hint.amount,
-    price: percent(hint.price, true),
+    price: percent(hint.price),
     chance: percent(hint.chance, hint.exact),
   };
   const text = hint.amount

@@ -1,6 +1,6 @@
 // What the page's own buttons do, as opposed to the game's moves.
 
-import { ask, byId, setText } from "./dom.js";
+import { ask, byId, setText } from "../dom.js";
 import { host, start } from "./hosting.js";
 import { narrow, openTab, selectTab } from "./side.js";
 
@@ -21,18 +21,6 @@ export function act(name, now, send) {
     lobby: () => location.assign(document.querySelector(".brand").href),
   };
   (actions[name] ?? (() => send({ do: name })))(now, send);
-}
-
-export function drawActions({ seat, hosting }) {
-  const shown = {
-    host: hosting,
-    top_up: seat?.can_top_up,
-    sit_out: seat && !seat.sitting_out && !seat.leaving,
-    leave: seat && seat.leaving !== "now",
-  };
-  for (const [name, show] of Object.entries(shown)) {
-    for (const button of document.querySelectorAll(`[data-action=${name}]`)) button.hidden = !show;
-  }
 }
 
 async function sit(_now, send) {

@@ -1,11 +1,8 @@
 // Making sure that nobody misses their turn: the tab's title and icon, a sound and a notification.
 
-import { byId, setText } from "./dom.js";
+import { byId, setText } from "../dom.js";
+import { markTab, usualTitle } from "../tab.js";
 import { recall, remember } from "./memory.js";
-
-const title = document.title;
-const icon = document.querySelector("link[rel=icon]");
-const usualIcon = icon.href;
 
 let calling = false;
 let audio = null;
@@ -14,8 +11,7 @@ let notification = null;
 export function callPlayer(yourTurn) {
   if (yourTurn === calling) return;
   calling = yourTurn;
-  document.title = yourTurn ? `${gettext("Your turn")} · ${title}` : title;
-  icon.href = yourTurn ? byId("stage").dataset.turnIcon : usualIcon;
+  markTab(yourTurn);
   notification?.close();
   if (yourTurn && recall("sound", true)) chime();
   if (yourTurn && !document.hasFocus() && globalThis.Notification?.permission === "granted")
@@ -37,7 +33,10 @@ function chime() {
 
 function notify() {
   try {
-    notification = new Notification(gettext("Your turn"), { body: title, tag: location.pathname });
+    notification = new Notification(gettext("Your turn"), {
+      body: usualTitle,
+      tag: location.pathname,
+    });
     notification.onclick = () => focus();
   } catch {
     navigator.vibrate?.(200); // Android lets only a service worker notify.

@@ -1,16 +1,30 @@
 // The bar under the felt. When its buttons change their meaning, they all ignore clicks for a moment.
 
-import { byId, drawList, element, setText } from "./dom.js";
+import { byId, drawList, element, setText, showText } from "../dom.js";
+import { hintWords } from "./hints.js";
+import { offers } from "./offers.js";
+import { prompt } from "./prompt.js";
 
 const GUARD_MS = 550;
 
+const bar = byId("bar");
 const offered = new WeakMap();
 let meaning = null;
 let guard = null;
 let meaningWhenPressed = null;
 
-export function drawBar({ buttons, amounts }, { turn, enabled, onPress }) {
-  const bar = byId("act");
+export function drawBar(now, { picked, hint, lastStake, live, onPress }) {
+  const [headline, detail] = prompt(now, picked);
+  setText(byId("headline"), headline);
+  setText(byId("detail"), detail);
+  byId("break").hidden = now.inPlay || !now.seat || now.table.status !== "playing";
+  showText(byId("hint"), now.yourTurn && hint?.turn === now.turn ? hintWords(hint, now) : "");
+  bar.classList.toggle("your-turn", now.yourTurn);
+  if (byId("join")) byId("join").hidden = !now.canSit;
+  drawButtons(offers(now, picked, lastStake), { turn: now.turn, live, onPress });
+}
+
+function drawButtons({ buttons, amounts }, { turn, live, onPress }) {
   const hadFocus = bar.contains(document.activeElement);
   const all = [...buttons, ...(amounts ? [...amounts.least, ...amounts.most] : [])];
   // The dice that are picked change a throw's label, but by the player's own hand.
@@ -35,7 +49,7 @@ export function drawBar({ buttons, amounts }, { turn, enabled, onPress }) {
         setText(button, offer.label);
         button.classList.toggle("primary", !!offer.primary);
         button.ariaKeyShortcuts = offer.shortcut ?? null;
-        button.dataset.off = !!offer.disabled || !enabled;
+        button.dataset.off = !!offer.disabled || !live;
       },
     );
   draw(byId("buttons"), buttons);
@@ -48,7 +62,7 @@ export function drawBar({ buttons, amounts }, { turn, enabled, onPress }) {
   }
   arm();
   // The button that had the focus may be gone. Keep the keyboard's place in the page.
-  if (hadFocus && !document.activeElement.closest("#act :not([hidden] *)"))
+  if (hadFocus && !document.activeElement.closest("#bar :not([hidden] *)"))
     bar.focus({ preventScroll: true });
 }
 
@@ -58,7 +72,7 @@ function lower() {
 }
 
 function arm() {
-  for (const button of byId("act").querySelectorAll("button")) {
+  for (const button of bar.querySelectorAll("button")) {
     button.ariaDisabled = guard !== null || button.dataset.off === "true";
   }
 }
@@ -79,6 +93,6 @@ function makeButton({ typed }, onPress) {
 }
 
 // A finger may come down on one button and lift from another.
-byId("act").addEventListener("pointerdown", () => {
+bar.addEventListener("pointerdown", () => {
   meaningWhenPressed = meaning;
 });

@@ -1,10 +1,11 @@
 // Chat: saying, muting and reporting. Muting is this browser's own affair.
 
-import { byId, element, setText } from "./dom.js";
-import { addLine, announce } from "./log.js";
+import { byId, element, setText } from "../dom.js";
+import { fill, listed } from "../words.js";
+import { addLine } from "./log.js";
 import { recall, remember } from "./memory.js";
+import { announce } from "./notices.js";
 import { logIsSeen } from "./side.js";
-import { fill, listed } from "./words.js";
 
 const lines = () => [...byId("log").querySelectorAll(".said")];
 

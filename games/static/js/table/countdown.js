@@ -1,7 +1,7 @@
 // The time that is left, shown in every `[data-countdown]`.
 
-import { setText } from "./dom.js";
-import { fill } from "./words.js";
+import { setText } from "../dom.js";
+import { fill } from "../words.js";
 
 let ends = 0;
 let whole = 1;

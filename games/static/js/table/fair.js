@@ -1,10 +1,10 @@
 // This browser's part in fair dice: it adds a seed, notes what the site promised, and checks it.
 
-import { byId, showText } from "./dom.js";
+import { byId, showText } from "../dom.js";
+import { fill } from "../words.js";
 import { addLine, roundLink } from "./log.js";
 import { recall, remember } from "./memory.js";
 import { fault, toHex } from "./proof.js";
-import { fill } from "./words.js";
 
 const MOST_NOTES = 60;
 

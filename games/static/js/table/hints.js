@@ -1,8 +1,6 @@
 // Live hints, at tables that have them.
 
-import { fill, spoken } from "./words.js";
-
-const percent = (chance) => `${Math.round(100 * chance)}%`;
+import { fill, percent, spoken } from "../words.js";
 
 export function hintWords(hint, { player }) {
   const values = { chance: percent(hint.chance), price: percent(hint.price ?? 0) };

@@ -1,7 +1,7 @@
 // The host's dialogs: starting the game, and running it.
 
-import { ask, byId, drawList, element, setText } from "./dom.js";
-import { called, clockWords, fill } from "./words.js";
+import { ask, byId, drawList, element, setText } from "../dom.js";
+import { called, fill } from "../words.js";
 
 const CLOCKS = [10, 15, 20, 30, 45, 60, 120, 0];
 
@@ -58,6 +58,10 @@ export async function host({ table }, send) {
   clock.onchange = () => send({ do: "set_clock", seconds: Number(clock.value) });
   const choice = await ask(byId("host-dialog"));
   if (choice && (choice !== "end" || (await ask(byId("end-dialog"))))) send({ do: choice });
+}
+
+function clockWords(seconds) {
+  return seconds ? fill(gettext("%(seconds)s seconds"), { seconds }) : gettext("No clock");
 }
 
 export function drawHosting({ table, seats, you, hosting, matchBegun }, send) {

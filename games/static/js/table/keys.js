@@ -1,6 +1,6 @@
 // Keyboard shortcuts. Each presses the control that a pointer would, so the same guards apply.
 
-import { byId } from "./dom.js";
+import { byId } from "../dom.js";
 import { recall, remember } from "./memory.js";
 import { closeSheet, openTab } from "./side.js";
 
@@ -14,7 +14,7 @@ document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("input, select");
   if (event.key === "Escape") {
     closeSheet();
-    if (typing) byId("act").focus();
+    if (typing) byId("bar").focus();
   } else if (!typing && enabled.checked && press(event.key.toLowerCase())) {
     event.preventDefault();
   }

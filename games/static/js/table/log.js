@@ -1,17 +1,13 @@
-// The running log of the play, and what is read out to screen readers.
+// The running log of the play.
 
-import { byId, element } from "./dom.js";
-import { capital, fill, handWords, moveSentence, resultLines } from "./words.js";
+import { byId, element } from "../dom.js";
+import { resultLines, resultParts } from "../felt/results.js";
+import { capital, fill, handWords, moveSentence } from "../words.js";
+import { announce } from "./notices.js";
 
 const MOST_LINES = 300;
 
 let logged = null; // The round, as far as it has been logged.
-
-export function announce(text) {
-  const announcer = byId("announcer");
-  announcer.append(element("p", {}, text));
-  if (announcer.children.length > 20) announcer.firstChild.remove();
-}
 
 export function addLine(className, ...children) {
   const log = byId("log");
@@ -52,8 +48,8 @@ export function logRound(round, you, aloud) {
     say(addLine("", gettext("A tie. Those who are level throw again.")).textContent);
   }
   if (round.finished && !before?.finished) {
-    for (const { what, why } of resultLines(round, you)) {
-      say(addLine("outcome", element("b", {}, `${what}.`), ` ${why}`).textContent);
+    for (const line of resultLines(round, you)) {
+      say(addLine("outcome", ...resultParts(line)).textContent);
     }
     if (!round.void)
       addLine("", roundLink(round.number, fill(gettext("Replay round %(number)s"), round)));

@@ -1,26 +1,28 @@
-// The live table: frames come in, and the page is drawn from the latest snapshot.
+// The live table. A press becomes a message (`onPress`, `send`) and changes nothing by itself. The
+// server answers everybody with a snapshot (`onState`), and the page is drawn from that (`draw`).
 
 import "./keys.js";
-import { act, drawActions } from "./actions.js";
+import { byId } from "../dom.js";
+import { drawFelt } from "../felt/felt.js";
+import { act } from "./actions.js";
 import { callPlayer } from "./attention.js";
 import { drawBar } from "./bar.js";
 import { startChat } from "./chat.js";
 import { drawCountdown, setCountdown } from "./countdown.js";
-import { byId, setText, showText } from "./dom.js";
 import { forgetOldSecrets, seedFor, watchDice } from "./fair.js";
-import { drawFelt } from "./felt.js";
 import { hintWords } from "./hints.js";
 import { drawHosting } from "./hosting.js";
-import { announce, logRound } from "./log.js";
-import { offers } from "./offers.js";
+import { logRound } from "./log.js";
+import { announce, toast } from "./notices.js";
+import { drawPanels } from "./panels.js";
 import { prompt } from "./prompt.js";
-import { closeSheet, drawStandings, selectTab } from "./side.js";
+import { closeSheet, selectTab } from "./side.js";
 import { situation } from "./situation.js";
 import { TableSocket } from "./socket.js";
-import { chips, fill, termsSentence } from "./words.js";
+import { drawTitle } from "./title.js";
+import { followWallet } from "./wallet.js";
 
 const LINGER_MS = 5000;
-const TOAST_MS = 6000;
 
 const opening = JSON.parse(byId("opening").textContent);
 const { you } = opening;
@@ -32,9 +34,8 @@ let picked = null; // The positions to keep, while there is such a choice.
 let hint = null;
 let lastStake = null;
 let lingering = null; // A result that may not have been read yet.
-let toastTimer;
 
-const socket = new TableSocket(opening.state.table.code, { onFrame, onChange: onConnection });
+const socket = new TableSocket(opening.state.table.code, { onFrame, onConnection });
 const chat = startChat(you, send);
 
 function send(message) {
@@ -93,7 +94,7 @@ function onState(state) {
     round?.moves.find((move) => move.do === "stake" && round.players[move.player].name === you)
       ?.amount ?? lastStake;
   if (round?.finished && !before?.round?.finished) linger(round);
-  if (before && walletMoved(before)) showBalance();
+  if (before) followWallet(before, now);
   if (now.table.ending && !before?.table.ending) selectTab("standings");
   if (now.yourTurn && !before?.yourTurn && !document.activeElement.matches("input")) closeSheet();
 
@@ -107,30 +108,13 @@ function onState(state) {
 }
 
 function draw() {
-  const { table, options, seats, inPlay } = now;
-  const locked = picked ? options.throw.locked : [];
+  const { live } = socket;
+  const locked = picked ? now.options.throw.locked : [];
+  drawTitle(now, live);
   drawFelt(now, { you, here: presence?.here, picked, locked, onPick, lingering });
-
-  const [headline, detail] = prompt(now, picked);
-  setText(byId("headline"), headline);
-  setText(byId("detail"), detail);
-  byId("break").hidden = inPlay || !now.seat || table.status !== "playing";
-  showText(byId("hint"), now.yourTurn && hint?.turn === now.turn ? hintWords(hint, now) : "");
-  byId("act").classList.toggle("yours", now.yourTurn);
-  if (byId("join")) byId("join").hidden = !now.canSit;
-  drawBar(offers(now, picked, lastStake), { turn: now.turn, enabled: socket.live, onPress });
-
-  byId("connection").dataset.live = socket.live;
-  setText(byId("connection"), socket.live ? gettext("Live") : gettext("Connecting…"));
-  const seated = seats.map((seat) => seat.name);
-  const count = presence
-    ? presence.guests + presence.here.filter((name) => !seated.includes(name)).length
-    : 0;
-  showText(byId("watching"), count ? fill(gettext("%(count)s watching"), { count }) : "");
-  for (const line of document.querySelectorAll("[data-terms]")) setText(line, termsSentence(table));
-  drawActions(now);
+  drawBar(now, { picked, hint, lastStake, live, onPress });
+  drawPanels(now, presence);
   drawHosting(now, send);
-  drawStandings(now);
   drawCountdown();
 }
 
@@ -156,23 +140,6 @@ function linger(round) {
     if (lingering === round) lingering = null;
     draw();
   }, LINGER_MS);
-}
-
-function toast(text) {
-  showText(byId("toast"), text);
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => showText(byId("toast"), ""), TOAST_MS);
-}
-
-function walletMoved(before) {
-  const bought = ({ standings }) => standings.find((row) => row.name === you)?.bought;
-  return !now.seat !== !before.seat || bought(now) !== bought(before);
-}
-
-async function showBalance() {
-  const response = await fetch(byId("stage").dataset.balance).catch(() => null);
-  if (response?.ok && !response.redirected)
-    setText(byId("balance"), chips((await response.json()).balance));
 }
 
 document.addEventListener("click", ({ target }) => {

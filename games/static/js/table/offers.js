@@ -1,7 +1,7 @@
 // Which buttons the bar has. A button either has a `move` to send or names an `action`.
 // Moves come only from the snapshot's `legal`, so nothing is offered that the rules forbid.
 
-import { fill } from "./words.js";
+import { fill } from "../words.js";
 
 const AMOUNTS = {
   open: [gettext("Open"), gettext("Open for %(amount)s")],

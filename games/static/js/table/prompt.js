@@ -1,6 +1,6 @@
 // What the bar under the felt says: `[headline, detail]`.
 
-import { called, capital, chips, fill, handWords, listed } from "./words.js";
+import { called, capital, chips, fill, handWords, listed } from "../words.js";
 
 export function prompt(now, picked) {
   if (now.table.ending) return ended(now);

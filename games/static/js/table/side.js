@@ -1,7 +1,6 @@
 // The tabs beside the felt, which on a phone are a sheet over it.
 
-import { byId, drawList, element, setText } from "./dom.js";
-import { called, chips, signed } from "./words.js";
+import { byId } from "../dom.js";
 
 const side = byId("side");
 const tabs = [...side.querySelectorAll("[role=tab]")];
@@ -29,7 +28,7 @@ export function openTab(name) {
 export function closeSheet() {
   if (!side.classList.contains("open")) return;
   setOpen(false);
-  byId("act").focus();
+  byId("bar").focus();
 }
 
 export const logIsSeen = () => byId("log").offsetParent !== null;
@@ -37,27 +36,6 @@ export const logIsSeen = () => byId("log").offsetParent !== null;
 function setOpen(open) {
   side.classList.toggle("open", open && narrow.matches);
   byId("stage").inert = open && narrow.matches;
-}
-
-export function drawStandings({ standings, you }) {
-  const table = byId("standings");
-  table.classList.toggle(
-    "carried",
-    standings.some((row) => row.evening !== row.net),
-  );
-  const number = (more = "") => element("td", { className: `number ${more}` });
-  const make = () => element("tr", {}, element("td"), number(), number(), number("evening"));
-  const rows = standings.map((row) => ({ ...row, key: row.name }));
-  drawList(table.tBodies[0], rows, make, ({ cells }, row) => {
-    const left = row.left_early ? ` (${gettext("left")})` : "";
-    const texts = [
-      `${row.place}. ${called(row.name, you)}${left}`,
-      chips(row.chips),
-      signed(row.net),
-      signed(row.evening),
-    ];
-    for (const [index, text] of texts.entries()) setText(cells[index], text);
-  });
 }
 
 tabs.forEach((tab, index) => {

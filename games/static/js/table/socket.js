@@ -11,10 +11,10 @@ export class TableSocket {
   #failures = 0;
   #retry;
 
-  constructor(code, { onFrame, onChange }) {
+  constructor(code, { onFrame, onConnection }) {
     this.url = `${location.origin.replace("http", "ws")}/ws/tables/${code}/`;
     this.onFrame = onFrame;
-    this.onChange = onChange;
+    this.onConnection = onConnection;
     this.#open();
     setInterval(() => this.#dropIfSilent(), 1000);
     addEventListener("online", () => this.#wake());
@@ -40,7 +40,7 @@ export class TableSocket {
       const wakes = frame.type === "state" && !this.live;
       if (wakes) [this.live, this.#failures] = [true, 0];
       this.onFrame(frame);
-      if (wakes) this.onChange();
+      if (wakes) this.onConnection();
     };
   }
 
@@ -56,7 +56,7 @@ export class TableSocket {
       () => this.#open(),
       AT_A_LIMIT.includes(code) ? 10 * MOST_WAIT_MS : wait,
     );
-    this.onChange();
+    this.onConnection();
   }
 
   #dropIfSilent() {

@@ -1,16 +1,9 @@
 // One seat on the felt: who it is, their dice, and what they last did.
 
-import { byId, drawList, element, setText, showText } from "./dom.js";
-import {
-  called,
-  capital,
-  chips,
-  handWords,
-  moveNote,
-  outcomeWords,
-  signed,
-  spoken,
-} from "./words.js";
+import { byId, drawList, setText, showText } from "../dom.js";
+import { called, capital, chips, handWords, moveNote, signed } from "../words.js";
+import { drawSeatDice } from "./dice.js";
+import { outcomeWords } from "./results.js";
 
 const LEVELS = { easy: gettext("easy"), steady: gettext("steady"), sharp: gettext("sharp") };
 
@@ -39,35 +32,16 @@ export function sitters({ table, seats, round, legal, standings = [] }, you) {
   return [...all.slice(first), ...all.slice(0, first)];
 }
 
-/** What each of a player's five dice shows. */
-export function diceOf(player, round) {
-  return Array.from({ length: 5 }, (_, position) => {
-    const face = player?.dice?.[position] ?? "";
-    return {
-      key: position,
-      face,
-      kept: !!face && !round.finished && player.kept.length < 5 && player.kept.includes(position),
-      lit: !!face && player.won && player.hand.made_of.includes(position),
-      faded: !!face && (player.folded || !player.throws),
-    };
-  });
-}
-
-export function drawDie(node, { face, kept, lit, faded }) {
-  node.dataset.face = face;
-  for (const [name, on] of Object.entries({ kept, lit, faded })) node.classList.toggle(name, on);
-}
-
 export function drawSeats(list, seats, state, viewer) {
   drawList(list, seats, makeSeat, (node, seat) => drawSeat(node, seat, state, viewer));
 }
 
 function makeSeat({ name, bot }) {
   const node = byId("seat").content.firstElementChild.cloneNode(true);
-  const face = node.querySelector(".face");
-  face.textContent = bot ? "⚄" : name[0].toUpperCase();
+  const avatar = node.querySelector(".avatar");
+  avatar.textContent = bot ? "⚄" : name[0].toUpperCase();
   const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 7);
-  face.style.setProperty("--hue", hue);
+  avatar.style.setProperty("--hue", hue);
   return node;
 }
 
@@ -85,9 +59,7 @@ function drawSeat(node, seat, state, { you, here }) {
   part("paid").hidden = !player?.paid || state.round.finished;
   setText(part("amount"), player?.paid ?? "");
   part("clock").hidden = !seat.moving || typeof state.due_in !== "number";
-  part("dice").ariaLabel = player?.dice ? spoken(player.dice) : gettext("No dice yet");
-  const makeDie = () => element("span", { className: "die" });
-  drawList(part("dice"), diceOf(player, state.round), makeDie, drawDie);
+  drawSeatDice(part("dice"), player, state.round);
 }
 
 function mark(seat, { table, round }, away) {

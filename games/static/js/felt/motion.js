@@ -1,6 +1,6 @@
 // Dice that tumble and chips that move, from the difference between two views of a round.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 

@@ -1,0 +1,51 @@
+// A player's five dice: small on their seat, or large and ready to pick at the near edge.
+
+import { drawList, element } from "../dom.js";
+import { capital, faceWord, fill, spoken } from "../words.js";
+
+export function drawSeatDice(row, player, round) {
+  row.ariaLabel = player?.dice ? spoken(player.dice) : gettext("No dice yet");
+  drawList(row, diceOf(player, round), () => element("span", { className: "die" }), drawDie);
+}
+
+export function drawNearDice(row, seat, round, { picked, locked = [], onPick }) {
+  row.hidden = !seat;
+  row.dataset.key = seat?.name;
+  row.ariaLabel = fill(gettext("Dice of %(name)s"), { name: seat?.name });
+  const make = ({ key }) =>
+    element("button", { className: "die", type: "button", onclick: () => onPick(key) });
+  drawList(row, diceOf(seat?.player, round), make, (button, die) => {
+    drawDie(button, { ...die, kept: die.kept && !picked });
+    const isLocked = locked.includes(die.key);
+    const isPicked = !!picked?.has(die.key);
+    button.disabled = !picked || isLocked;
+    button.classList.toggle("locked", isLocked);
+    button.ariaKeyShortcuts = picked ? die.key + 1 : null;
+    button.ariaPressed = picked ? isPicked : null;
+    button.dataset.label = isLocked ? gettext("Locked") : isPicked ? gettext("Keep") : "";
+    const face = die.face ? capital(faceWord(die.face)) : gettext("Not thrown");
+    const text = isLocked
+      ? gettext("%(face)s, die %(number)s, locked")
+      : gettext("%(face)s, die %(number)s");
+    button.ariaLabel = fill(text, { face, number: die.key + 1 });
+  });
+}
+
+/** What each of a player's five dice shows. */
+function diceOf(player, round) {
+  return Array.from({ length: 5 }, (_, position) => {
+    const face = player?.dice?.[position] ?? "";
+    return {
+      key: position,
+      face,
+      kept: !!face && !round.finished && player.kept.length < 5 && player.kept.includes(position),
+      lit: !!face && player.won && player.hand.made_of.includes(position),
+      faded: !!face && (player.folded || !player.throws),
+    };
+  });
+}
+
+function drawDie(node, { face, kept, lit, faded }) {
+  node.dataset.face = face;
+  for (const [name, on] of Object.entries({ kept, lit, faded })) node.classList.toggle(name, on);
+}

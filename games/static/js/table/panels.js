@@ -1,0 +1,55 @@
+// What the tabs beside the felt show of a snapshot: who is watching, the standings and the terms.
+
+import { byId, drawList, element, setText, showText } from "../dom.js";
+import { called, chips, fill, signed } from "../words.js";
+
+export function drawPanels(now, presence) {
+  if (presence) drawWatching(now, presence);
+  drawStandings(now);
+  for (const line of document.querySelectorAll("[data-terms]"))
+    setText(line, termsSentence(now.table));
+}
+
+function drawWatching({ seats }, { here, guests }) {
+  const count = guests + here.filter((name) => !seats.some((seat) => seat.name === name)).length;
+  showText(byId("watching"), count ? fill(gettext("%(count)s watching"), { count }) : "");
+}
+
+function drawStandings({ standings, you }) {
+  const table = byId("standings");
+  table.classList.toggle(
+    "carried",
+    standings.some((row) => row.evening !== row.net),
+  );
+  const number = (more = "") => element("td", { className: `number ${more}` });
+  const make = () => element("tr", {}, element("td"), number(), number(), number("evening"));
+  const rows = standings.map((row) => ({ ...row, key: row.name }));
+  drawList(table.tBodies[0], rows, make, ({ cells }, row) => {
+    const left = row.left_early ? ` (${gettext("left")})` : "";
+    const texts = [
+      `${row.place}. ${called(row.name, you)}${left}`,
+      chips(row.chips),
+      signed(row.net),
+      signed(row.evening),
+    ];
+    for (const [index, text] of texts.entries()) setText(cells[index], text);
+  });
+}
+
+/** The table's own terms, which the host can change while the page is open. */
+function termsSentence({ rounds, seconds, buy_in, hints }) {
+  const game = rounds
+    ? ngettext(
+        "A match of %(rounds)s round, for a buy-in of %(buy_in)s.",
+        "A match of %(rounds)s rounds, for a buy-in of %(buy_in)s.",
+        rounds,
+      )
+    : gettext("An open table, for a buy-in of %(buy_in)s. Come and go between rounds.");
+  const clock = seconds
+    ? gettext("You have %(seconds)s seconds to decide.")
+    : gettext("There is no clock.");
+  const hinted = hints
+    ? gettext("Live hints are on, so these rounds stay off the leaderboard.")
+    : "";
+  return fill(`${game} ${clock} ${hinted}`, { rounds, seconds, buy_in });
+}

@@ -1,0 +1,13 @@
+// The balance in the masthead. A snapshot is the same for everybody, so it is not in one.
+
+import { byId, setText } from "../dom.js";
+import { chips } from "../words.js";
+
+const bought = ({ standings, you }) => standings.find((row) => row.name === you)?.bought;
+
+export async function followWallet(before, now) {
+  if (!now.seat === !before.seat && bought(now) === bought(before)) return;
+  const response = await fetch(byId("stage").dataset.balance).catch(() => null);
+  if (response?.ok && !response.redirected)
+    setText(byId("balance"), chips((await response.json()).balance));
+}

@@ -1,0 +1,84 @@
+// Numbers, hands and moves in words. Moves are in the past tense, which suits "You" as well as a name.
+
+export const fill = (text, values) => interpolate(text, values, true);
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const chips = (amount) => amount.toLocaleString(document.documentElement.lang);
+export const signed = (amount) => (amount < 0 ? "−" : amount ? "+" : "") + chips(Math.abs(amount));
+export const spoken = (dice) => [...dice].join(" ").replaceAll("T", "10");
+export const listed = (names) => new Intl.ListFormat(document.documentElement.lang).format(names);
+export const called = (name, you) => (name === you ? gettext("You") : name);
+
+export function percent(chance, exact = true, digits = 0) {
+  const figure = chance.toLocaleString(document.documentElement.lang, {
+    style: "percent",
+    maximumFractionDigits: digits,
+  });
+  return exact ? figure : fill(gettext("about %(figure)s"), { figure });
+}
+
+const ACE = [gettext("ace"), gettext("aces")];
+const FACES = {
+  A: ACE,
+  K: [gettext("king"), gettext("kings")],
+  Q: [gettext("queen"), gettext("queens")],
+  J: [gettext("jack"), gettext("jacks")],
+  T: [gettext("ten"), gettext("tens")],
+  9: [gettext("nine"), gettext("nines")],
+  1: ACE,
+  6: [gettext("six"), gettext("sixes")],
+  5: [gettext("five"), gettext("fives")],
+  4: [gettext("four"), gettext("fours")],
+  3: [gettext("three"), gettext("threes")],
+  2: [gettext("two"), gettext("twos")],
+};
+const HANDS = {
+  five_of_a_kind: gettext("five %(first)s"),
+  four_of_a_kind: gettext("four %(first)s"),
+  full_house: gettext("%(first)s full of %(second)s"),
+  straight: gettext("a straight to the %(top)s"),
+  three_of_a_kind: gettext("three %(first)s"),
+  two_pairs: gettext("%(first)s and %(second)s"),
+  one_pair: gettext("a pair of %(first)s"),
+  high_die: gettext("%(top)s high"),
+};
+const MOVES = {
+  stand: gettext("Stood"),
+  open: gettext("Opened for %(amount)s"),
+  check: gettext("Checked"),
+  bet: gettext("Bet %(amount)s"),
+  call: gettext("Called %(paid)s"),
+  raise: gettext("Raised %(amount)s"),
+  fold: gettext("Folded"),
+  stake: gettext("Staked %(amount)s"),
+};
+const MADE_BY = { clock: gettext("by the clock"), leaving: gettext("on leaving") };
+
+export const faceWord = (face) => FACES[face][0];
+export const facesWord = (face) => FACES[face][1];
+
+export function handWords({ kind, faces }) {
+  if (!faces) return gettext("no combination");
+  const [first, second] = [...faces].map(facesWord);
+  return fill(HANDS[kind], { top: faceWord(faces[0]), first, second });
+}
+
+/** Short enough for a seat. */
+export function moveNote(move) {
+  if (move.do !== "throw") return fill(MOVES[move.do], move);
+  return move.keep
+    ? fill(gettext("Kept %(count)s"), { count: move.keep.length })
+    : gettext("Threw");
+}
+
+export function moveSentence(move, round, you) {
+  const who = called(round.players[move.player].name, you);
+  const by = MADE_BY[move.by] ? ` (${MADE_BY[move.by]})` : "";
+  return `${who} ${move.do === "throw" ? throwWords(move) : moveNote(move).toLowerCase()}${by}`;
+}
+
+function throwWords({ dice, keep = [] }) {
+  const kept = spoken(keep.map((position) => dice[position]));
+  const thrown = spoken([...dice].filter((_, position) => !keep.includes(position)));
+  const text = kept ? gettext("kept %(kept)s and threw %(thrown)s") : gettext("threw %(thrown)s");
+  return fill(text, { kept, thrown });
+}
