@@ -48,6 +48,8 @@ def test_everything_fits_without_scrolling(visit, long_names, seats):
     finish_round(table)
     expect(button(page, "Ready")).to_be_visible()
     at_both_sizes()
+    page.set_viewport_size(DESKTOP)  # The log grew while it was out of sight.
+    expect(page.get_by_role("link", name="Replay round 1")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("size", [DESKTOP, SMALL_PHONE], ids=["desktop", "phone"])

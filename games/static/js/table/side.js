@@ -13,10 +13,14 @@ export function selectTab(name) {
     tab.tabIndex = selected ? 0 : -1;
     byId(tab.getAttribute("aria-controls")).hidden = !selected;
   }
-  if (logIsSeen()) {
-    byId("unread").hidden = true;
-    byId("log").scrollTop = byId("log").scrollHeight;
-  }
+  catchUp();
+}
+
+/** A log that is out of sight cannot scroll, so it has to when it comes back. */
+function catchUp() {
+  if (!logIsSeen()) return;
+  byId("unread").hidden = true;
+  byId("log").scrollTop = byId("log").scrollHeight;
 }
 
 export function openTab(name) {
@@ -47,4 +51,7 @@ tabs.forEach((tab, index) => {
   });
 });
 byId("close-side").addEventListener("click", closeSheet);
-narrow.addEventListener("change", closeSheet);
+narrow.addEventListener("change", () => {
+  closeSheet();
+  catchUp();
+});
