@@ -7,8 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from games.actions import chat
+from games.actions.change import change
 from games.actions.store import load
 from games.models import Report
+from games.play.commands.hosting import Remove
 from tests.builders import (
     balance,
     finish_round,
@@ -264,6 +266,18 @@ def test_the_host_runs_the_table(visit, users):
     expect(page.locator("#standings tbody tr")).to_have_count(3)
     expect(page.locator("#headline")).to_have_text("The host ended the game")
     assert balance(users[0]) + balance(users[1]) == 2000
+
+
+def test_a_player_whom_the_host_removed_is_offered_no_seat(visit, users):
+    table = started_table(*users)
+    page = live(visit(table.get_absolute_url(), users[1]))
+    change(table.code, Remove(users[0].id, seat=1))
+    expect(page.locator("#detail")).to_contain_text("The host has removed you.")
+    expect(button(page, "Stay")).to_be_hidden()
+    finish_round(table)
+    page.reload()
+    expect(page.locator("#headline")).to_have_text("The host has removed you from this table")
+    expect(button(page, "Sit down for 100")).to_be_hidden()
 
 
 def test_chat_stays_text_and_can_be_reported_and_muted(visit, users):

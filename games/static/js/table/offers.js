@@ -69,7 +69,7 @@ function amounts({ options }) {
   };
 }
 
-function meanwhile({ table, seat, seats, options, hosting, canSit, you, inPlay }) {
+function meanwhile({ table, seat, seats, options, hosting, canSit, removed, you, inPlay }) {
   const action = (key, label, primary) => ({ key, label, primary, action: key });
   const waiting = table.status === "waiting";
   const stays = seat && !seat.leaving && !seat.sitting_out;
@@ -90,7 +90,7 @@ function meanwhile({ table, seat, seats, options, hosting, canSit, you, inPlay }
     (low || (seat?.can_top_up && !seat.stack)) && action("top_up", gettext("Top up"), !seat.stack),
     seat &&
       !stays &&
-      !seat.removed &&
+      !removed &&
       action("sit_in", seat.leaving ? gettext("Stay") : gettext("Come back"), true),
     you && canSit && action("sit", fill(gettext("Sit down for %(buy_in)s"), table), true),
     options.ready && {

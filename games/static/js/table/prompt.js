@@ -66,8 +66,8 @@ function toBeat({ round, you, yourTurn }) {
   return capital(fill(text, values));
 }
 
-function aboutYou({ seat, player, matchBegun, inPlay, table }) {
-  if (seat.removed) return gettext("The host has removed you. You leave when this round ends.");
+function aboutYou({ seat, removed, player, matchBegun, inPlay, table }) {
+  if (removed) return gettext("The host has removed you. You leave when this round ends.");
   if (seat.leaving) return gettext("You leave when this round ends.");
   if (seat.sitting_out && player && !seat.absent)
     return gettext("You sit out from the next round.");
@@ -106,15 +106,19 @@ function between({ table, seats, hosting, round }) {
 }
 
 function watching(now) {
-  const { table, canSit, inPlay, matchBegun } = now;
+  const { table, canSit, inPlay } = now;
   const notes = [];
   if (table.rules_changed && canSit)
     notes.push(gettext("The house rules have changed since the last match."));
   if (inPlay) notes.push(`${othersTurn(now)[0]}.`, toBeat(now));
   else if (canSit) notes.push(fill(gettext("The buy-in is %(buy_in)s chips."), table));
   if (table.hints && canSit) notes.push(gettext("Live hints are on."));
-  const full = matchBegun ? gettext("You are watching a match") : gettext("This table is full");
-  return [canSit ? gettext("There is a seat for you") : full, notes.join(" ")];
+  return [canSit ? gettext("There is a seat for you") : whyNoSeat(now), notes.join(" ")];
+}
+
+function whyNoSeat({ removed, matchBegun }) {
+  if (removed) return gettext("The host has removed you from this table");
+  return matchBegun ? gettext("You are watching a match") : gettext("This table is full");
 }
 
 function ended({ table, standings, you, matchBegun }) {
