@@ -1,11 +1,12 @@
 """A round as a page needs it, with every judgement made here: the browser knows no rule."""
 
 from games.play.table import Deal
-from games.rules import pots
+from games.rules import pots, throwing
+from games.rules.bank import BANKER
 from games.rules.fair import commitment, write_proof
 from games.rules.fields import Json
 from games.rules.hands import hand
-from games.rules.house_rules import HouseRules
+from games.rules.house_rules import HouseRules, Style
 from games.rules.moves import Do
 from games.rules.round import Pot, Round
 
@@ -17,7 +18,9 @@ def round_view(deal: Deal) -> Json:
         "finished": deal.over,
         "void": deal.void,
         "phase": None if deal.over else round.phase,
+        "throw": throwing.next_throw(round),
         "rerolls": round.rerolls,
+        "banker": BANKER if round.rules.style is Style.BANK else None,
         "pot": 0 if deal.over else round.pot,
         "seconds": deal.seconds,
         "commitment": commitment(deal.proof.secret),
@@ -39,7 +42,7 @@ def hand_view(dice: str, rules: HouseRules) -> Json | None:
     if not dice:
         return None
     made = hand(dice, rules)
-    return {"kind": made.kind, "faces": made.faces, "kickers": made.kickers}
+    return {"kind": made.kind, "faces": made.faces, "made_of": made.made_of}
 
 
 def _player(deal: Deal, number: int) -> Json:
@@ -79,9 +82,9 @@ def _moves(round: Round) -> list[Json]:
 def _pot(pot: Pot, rules: HouseRules) -> Json:
     return {
         "amount": pot.amount,
-        "players": pot.players,
         "winners": [{"player": p, "amount": share} for p, share in pots.shares(pot).items()],
         "hand": hand_view(pot.dice, rules),
         "beaten": hand_view(pot.beaten, rules),
+        "kicker": pots.kicker(pot, rules),
         "rerolled": pot.rerolled,
     }

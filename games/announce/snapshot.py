@@ -47,6 +47,7 @@ def _table(table: Table) -> Json:
         "host": table.host and table.host.name,
         "open_seats": seats,
         "host_can_sit": bool(open_seats(table, table.host) if keeps_a_seat else seats),
+        "removed": [score.who.name for score in table.scores if score.who.user in table.removed],
         "started": table.started,
         "pause": table.pause,
         "last_round": table.ending_since is not None,
@@ -64,7 +65,6 @@ def _seat(table: Table, seat: Seat) -> Json:
         "level": seat.who.level or None,
         "sitting_out": seat.out_from is not None,
         "absent": bool(table.deal and timing.absent(table.deal, seat)),
-        "removed": seat.who.user in table.removed,
         "leaving": seat.leaving,
         "ready": seat.ready,
         "seed": seat.seed,  # So that its sender knows that it came in time.

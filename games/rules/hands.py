@@ -1,7 +1,7 @@
 """What five dice make, and which hand is better."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 
@@ -45,6 +45,7 @@ class Hand:
     faces: str  # Those of the combination, in the order that they decide.
     kickers: str  # The other dice, best first, where they count.
     strength: tuple[int, ...]  # The better hand has the greater.
+    made_of: tuple[int, ...] = field(compare=False)  # The positions of the combination's dice.
 
 
 @lru_cache(maxsize=2**15)
@@ -62,4 +63,5 @@ def hand(dice: str, rules: HouseRules) -> Hand:
         kind, faces, others = Kind.HIGH_DIE, "", ""
     kickers = others if rules.kickers else ""
     places = [KINDS[rules.straights].index(kind), *map(rules.faces.index, faces + kickers)]
-    return Hand(kind, faces, kickers, strength=tuple(-place for place in places))
+    made_of = tuple(position for position, face in enumerate(dice) if face in faces)
+    return Hand(kind, faces, kickers, tuple(-place for place in places), made_of)

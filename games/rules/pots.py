@@ -1,7 +1,8 @@
 """The showdown: cutting the pots, breaking ties and paying the winners."""
 
 from games.rules.bank import BANKER
-from games.rules.house_rules import Style, Ties
+from games.rules.hands import hand
+from games.rules.house_rules import HouseRules, Style, Ties
 from games.rules.round import Phase, Pot, Round
 from games.rules.values import replace
 
@@ -50,6 +51,17 @@ def best(round: Round, players: tuple[int, ...]) -> tuple[int, ...]:
     strengths = {player: round.hand(player).strength for player in players}
     strongest = max(strengths.values())
     return tuple(player for player in players if strengths[player] == strongest)
+
+
+def kicker(pot: Pot, rules: HouseRules) -> str | None:
+    """The face that won the pot, where the combinations were level."""
+    if not pot.beaten:
+        return None
+    won, lost = hand(pot.dice, rules), hand(pot.beaten, rules)
+    if (won.kind, won.faces) != (lost.kind, lost.faces):
+        return None
+    pairs = zip(won.kickers, lost.kickers, strict=False)
+    return next((face for face, other in pairs if face != other), None)
 
 
 def shares(pot: Pot) -> dict[int, int]:

@@ -25,6 +25,15 @@ def begin_throws(round: Round) -> Round:
     return replace(round, waiting=tuple(waiting))
 
 
+def next_throw(round: Round) -> int | None:
+    """Which throw is to be made, from 1. With betting, one that was passed up still counts."""
+    if round.phase is Phase.TURNS:
+        return round.players[round.waiting[0]].throws + 1
+    if round.phase is Phase.THROWS:
+        return round.rules.throws - round.phases[1:].count(Phase.THROWS)
+    return None
+
+
 def options(round: Round, player: int) -> Options:
     thrown = round.players[player].throws > 0
     return {

@@ -15,7 +15,7 @@ def live(page):
 
 
 def button(page, name):
-    return page.locator("#act").get_by_role("button", name=re.compile(f"^({name})$")).first
+    return page.locator("#bar").get_by_role("button", name=re.compile(f"^({name})$")).first
 
 
 def menu(page, name):
@@ -32,9 +32,9 @@ def seat(page, user):
 
 
 def sign_up(page, name):
-    page.locator("[name=username]").fill(name)
-    page.locator("[name=password1]").fill(PASSWORD)
-    page.locator("[name=password2]").fill(PASSWORD)
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password (again)").fill(PASSWORD)
     page.get_by_role("button", name="Sign up").click()
 
 

@@ -7,11 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 from games.actions import chat
+from games.actions.change import change
 from games.actions.store import load
 from games.models import Report
+from games.play.commands.hosting import Remove
 from tests.builders import (
     balance,
     finish_round,
+    first_wins,
     make_table,
     make_user,
     move,
@@ -60,7 +63,7 @@ def test_a_button_that_has_just_changed_its_meaning_ignores_clicks(visit, users)
     page.evaluate("""() => new MutationObserver((_, observer) => {
         if (!document.querySelector("#buttons").textContent.includes("Call")) return;
         observer.disconnect();
-        for (const button of document.querySelectorAll("#act button")) button.click();
+        for (const button of document.querySelectorAll("#bar button")) button.click();
     }).observe(document.querySelector("#buttons"), { childList: true, subtree: true })""")
     button(page, "Check").click()
     expect(page.locator("#headline")).to_contain_text("to move")
@@ -228,7 +231,7 @@ def test_leaving_out_of_turn_keeps_the_turn_and_brings_the_chips_home_after(visi
 
 def test_sitting_out_coming_back_and_topping_up(visit, users):
     rules = {"min_bet": 60, "max_bet": 60}
-    table = started_table(*users, rules=rules, hands=lambda a, b: a.strength > b.strength)
+    table = started_table(*users, rules=rules, hands=first_wins)
     page = live(visit(table.get_absolute_url(), users[1]))
     page.get_by_role("button", name="Sit out").click()
     expect(button(page, "Come back")).to_be_visible()
@@ -236,7 +239,10 @@ def test_sitting_out_coming_back_and_topping_up(visit, users):
     button(page, "Top up").click()
     expect(page.locator("#balance")).to_have_text("840")
     button(page, "Come back").click()
-    expect(page.locator(".pot")).to_contain_text("Round 2")
+    expect(button(page, "Ready")).to_be_visible()
+    play_rounds(table, 1)
+    assert users[1].id in [who.user for who in load(table.code).deal.players]
+    expect(page.locator("#headline")).to_have_text("Round 2 is over")
 
 
 def test_the_host_runs_the_table(visit, users):
@@ -260,6 +266,18 @@ def test_the_host_runs_the_table(visit, users):
     expect(page.locator("#standings tbody tr")).to_have_count(3)
     expect(page.locator("#headline")).to_have_text("The host ended the game")
     assert balance(users[0]) + balance(users[1]) == 2000
+
+
+def test_a_player_whom_the_host_removed_is_offered_no_seat(visit, users):
+    table = started_table(*users)
+    page = live(visit(table.get_absolute_url(), users[1]))
+    change(table.code, Remove(users[0].id, seat=1))
+    expect(page.locator("#detail")).to_contain_text("The host has removed you.")
+    expect(button(page, "Stay")).to_be_hidden()
+    finish_round(table)
+    page.reload()
+    expect(page.locator("#headline")).to_have_text("The host has removed you from this table")
+    expect(button(page, "Sit down for 100")).to_be_hidden()
 
 
 def test_chat_stays_text_and_can_be_reported_and_muted(visit, users):

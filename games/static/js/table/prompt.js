@@ -1,6 +1,6 @@
 // What the bar under the felt says: `[headline, detail]`.
 
-import { called, capital, chips, fill, handWords, listed } from "./words.js";
+import { called, capital, chips, fill, handWords, listed } from "../words.js";
 
 export function prompt(now, picked) {
   if (now.table.ending) return ended(now);
@@ -19,7 +19,7 @@ function yourTurn(now, picked) {
   if (options.call) return [fill(gettext("%(amount)s to call"), options.call), beat];
   if (options.check) return [gettext("Check or bet"), beat];
 
-  const values = { number: throwNumber(now), throws: table.rules.throws };
+  const values = { number: round.throw, throws: table.rules.throws };
   let headline =
     values.throws > 1 ? gettext("Your throw, %(number)s of %(throws)s") : gettext("Your throw");
   if (round.rerolls) headline = `${gettext("A tie.")} ${headline}`;
@@ -29,14 +29,6 @@ function yourTurn(now, picked) {
     advice = gettext("Pick dice to keep. They stay kept.");
   else if (picked) advice = gettext("Pick dice to keep.");
   return [fill(headline, values), `${beat} ${advice}`.trim()];
-}
-
-/** With betting, a throw that was passed up by standing still counts. */
-function throwNumber({ table, round, player }) {
-  if (table.rules.style !== "betting" || round.rerolls) return player.throws + 1;
-  const number = round.players.indexOf(player);
-  const stands = round.moves.filter((move) => move.player === number && move.do === "stand");
-  return player.throws + stands.length + 1;
 }
 
 function othersTurn(now) {
@@ -51,7 +43,7 @@ function othersTurn(now) {
 }
 
 function banker({ round, you }) {
-  const { name } = round.players[0];
+  const { name } = round.players[round.banker];
   return name === you
     ? gettext("You hold the bank.")
     : fill(gettext("%(name)s holds the bank."), { name });
@@ -74,8 +66,8 @@ function toBeat({ round, you, yourTurn }) {
   return capital(fill(text, values));
 }
 
-function aboutYou({ seat, player, matchBegun, inPlay, table }) {
-  if (seat.removed) return gettext("The host has removed you. You leave when this round ends.");
+function aboutYou({ seat, removed, player, matchBegun, inPlay, table }) {
+  if (removed) return gettext("The host has removed you. You leave when this round ends.");
   if (seat.leaving) return gettext("You leave when this round ends.");
   if (seat.sitting_out && player && !seat.absent)
     return gettext("You sit out from the next round.");
@@ -114,15 +106,19 @@ function between({ table, seats, hosting, round }) {
 }
 
 function watching(now) {
-  const { table, canSit, inPlay, matchBegun } = now;
+  const { table, canSit, inPlay } = now;
   const notes = [];
   if (table.rules_changed && canSit)
     notes.push(gettext("The house rules have changed since the last match."));
   if (inPlay) notes.push(`${othersTurn(now)[0]}.`, toBeat(now));
   else if (canSit) notes.push(fill(gettext("The buy-in is %(buy_in)s chips."), table));
   if (table.hints && canSit) notes.push(gettext("Live hints are on."));
-  const full = matchBegun ? gettext("You are watching a match") : gettext("This table is full");
-  return [canSit ? gettext("There is a seat for you") : full, notes.join(" ")];
+  return [canSit ? gettext("There is a seat for you") : whyNoSeat(now), notes.join(" ")];
+}
+
+function whyNoSeat({ removed, matchBegun }) {
+  if (removed) return gettext("The host has removed you from this table");
+  return matchBegun ? gettext("You are watching a match") : gettext("This table is full");
 }
 
 function ended({ table, standings, you, matchBegun }) {

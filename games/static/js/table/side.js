@@ -1,7 +1,6 @@
 // The tabs beside the felt, which on a phone are a sheet over it.
 
-import { byId, drawList, element, setText } from "./dom.js";
-import { called, chips, signed } from "./words.js";
+import { byId } from "../dom.js";
 
 const side = byId("side");
 const tabs = [...side.querySelectorAll("[role=tab]")];
@@ -14,10 +13,14 @@ export function selectTab(name) {
     tab.tabIndex = selected ? 0 : -1;
     byId(tab.getAttribute("aria-controls")).hidden = !selected;
   }
-  if (logIsSeen()) {
-    byId("unread").hidden = true;
-    byId("log").scrollTop = byId("log").scrollHeight;
-  }
+  catchUp();
+}
+
+/** A log that is out of sight cannot scroll, so it has to when it comes back. */
+function catchUp() {
+  if (!logIsSeen()) return;
+  byId("unread").hidden = true;
+  byId("log").scrollTop = byId("log").scrollHeight;
 }
 
 export function openTab(name) {
@@ -29,7 +32,7 @@ export function openTab(name) {
 export function closeSheet() {
   if (!side.classList.contains("open")) return;
   setOpen(false);
-  byId("act").focus();
+  byId("bar").focus();
 }
 
 export const logIsSeen = () => byId("log").offsetParent !== null;
@@ -37,27 +40,6 @@ export const logIsSeen = () => byId("log").offsetParent !== null;
 function setOpen(open) {
   side.classList.toggle("open", open && narrow.matches);
   byId("stage").inert = open && narrow.matches;
-}
-
-export function drawStandings({ standings, you }) {
-  const table = byId("standings");
-  table.classList.toggle(
-    "carried",
-    standings.some((row) => row.evening !== row.net),
-  );
-  const number = (more = "") => element("td", { className: `number ${more}` });
-  const make = () => element("tr", {}, element("td"), number(), number(), number("evening"));
-  const rows = standings.map((row) => ({ ...row, key: row.name }));
-  drawList(table.tBodies[0], rows, make, ({ cells }, row) => {
-    const left = row.left_early ? ` (${gettext("left")})` : "";
-    const texts = [
-      `${row.place}. ${called(row.name, you)}${left}`,
-      chips(row.chips),
-      signed(row.net),
-      signed(row.evening),
-    ];
-    for (const [index, text] of texts.entries()) setText(cells[index], text);
-  });
 }
 
 tabs.forEach((tab, index) => {
@@ -69,4 +51,7 @@ tabs.forEach((tab, index) => {
   });
 });
 byId("close-side").addEventListener("click", closeSheet);
-narrow.addEventListener("change", closeSheet);
+narrow.addEventListener("change", () => {
+  closeSheet();
+  catchUp();
+});
