@@ -115,10 +115,16 @@ def finish_round(table, until=None):
     return state
 
 
+def begin_round(table):
+    """Everyone says that they are ready. Gives the table then."""
+    state = store.load(table.code)
+    for seat in not_ready(state):
+        state = change(table.code, Ready(seat.who.user, state.turn))
+    return state
+
+
 def play_rounds(table, rounds):
     for _ in range(rounds):
-        state = store.load(table.code)
-        for seat in not_ready(state):
-            change(table.code, Ready(seat.who.user, state.turn))
+        begin_round(table)
         state = finish_round(table)
     return state

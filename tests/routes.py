@@ -10,10 +10,8 @@ from django.contrib.contenttypes.models import ContentType
 from django.urls import URLResolver, get_resolver
 
 from accounts.models import SiteSettings
-from games.actions.change import change
 from games.models import Report
-from games.play.commands.playing import Ready
-from tests.builders import finish_round, make_user, started_table
+from tests.builders import begin_round, finish_round, make_user, started_table
 
 PARAMETER = re.compile(r"<(\w+)>")
 
@@ -45,9 +43,8 @@ def site_in_play():
     """A private table in its second round, and a row for each of the admin's lists."""
     host, guest = make_user(), make_user()
     table = started_table(host, guest, private=True, hints=True)
-    state = finish_round(table)
-    for user in host, guest:
-        state = change(table.code, Ready(user.id, state.turn))
+    finish_round(table)
+    state = begin_round(table)
     assert state.in_play
     message = table.messages.create(author=guest, text="Good luck")
     Report.objects.create(message=message, reporter=host)
@@ -83,4 +80,4 @@ async def _streamed(response):
 
 
 def body(response):
-    return _streamed(response) if response.streaming else response.content
+    return (_streamed(response) if response.streaming else response.content).decode()

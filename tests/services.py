@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from django.test.utils import setup_databases
+from django.test.utils import modify_settings, setup_databases
 
 from config.launcher import account, environment
 from config.launcher.folder import DataFolder
@@ -112,6 +112,13 @@ def django_db_setup(postgres_server, redis_server, django_test_environment, djan
         setup_databases(verbosity=0, interactive=False)
     yield
     connection.close_pool()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_static_files():
+    """Each of Django's test clients would list them all afresh. Real servers still serve them."""
+    with modify_settings(MIDDLEWARE={"remove": "servestatic.middleware.ServeStaticMiddleware"}):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -248,7 +248,7 @@ def test_nobody_can_read_a_secret_before_its_round_ends(server, join):
         if list_of(route) == "/admin/games/table/":
             values["object_id"] = site.table.id
         for number in (1, 2, 3) if "<number>" in route else (1,):
-            seen.append(body(client.get(fill(route, values | {"number": number}))).decode())
+            seen.append(body(client.get(fill(route, values | {"number": number}))))
     socket.send("hint")
     socket.next("hint")
     everything = "".join(seen) + json.dumps(socket.frames)

@@ -34,7 +34,7 @@ class Fields(HTMLParser):
     def __init__(self, response):
         super().__init__()
         self.values, self.select = {}, None
-        self.feed(body(response).decode())
+        self.feed(body(response))
 
     def handle_starttag(self, tag, attributes):
         found = dict(attributes)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from config.launcher import account, fetch
@@ -32,6 +33,7 @@ def postgres(version: int | None = None) -> Path:
     return fetch.package("postgresql", version, advice) / "postgres"
 
 
+@cache  # A restore runs four tools, and each search runs programs too.
 def postgres_tools(version: int) -> Path:
     """The folder of pg_dump, pg_restore and psql, which a machine may have without the server."""
     for program, found in _installed("pg_dump"):

@@ -3,20 +3,10 @@ from django.db import DatabaseError, IntegrityError
 
 from accounts import ledger
 from accounts.models import Transfer, Wallet
-from tests.builders import balance, make_user
+from tests.builders import balance
 from tests.races import at_once
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def north():
-    return make_user("north")
-
-
-@pytest.fixture
-def south():
-    return make_user("south")
 
 
 def pay(payer, payee, amount):

@@ -9,11 +9,6 @@ from tests.builders import PASSWORD, make_user
 pytestmark = pytest.mark.django_db
 
 
-@pytest.fixture
-def north():
-    return make_user("north", PASSWORD)
-
-
 def test_a_user_logs_in_by_their_name_in_any_case_and_out_by_a_post(client, north):
     log_in(client, "North")
     client.get("/accounts/logout/")

@@ -17,8 +17,8 @@ RESET = "/accounts/password/reset/"
 
 
 @pytest.fixture
-def north(settings):
-    """Logged in, with an address, on a site that sends mail."""
+def owner(settings):
+    """North's browser: logged in, with an address, on a site that sends mail."""
     settings.SENDS_MAIL = True
     client = Client()
     sign_up(client, "north", email="north@example.com")
@@ -30,40 +30,40 @@ def choose_password(client, link):
     return client.post(form, {"password1": "four queens", "password2": "four queens"})
 
 
-def test_a_mailed_link_has_the_public_address_and_works_once(client, north, settings, mailoutbox):
+def test_a_mailed_link_has_the_public_address_and_works_once(client, owner, settings, mailoutbox):
     settings.PUBLIC_URL = "https://dice.example.com"
     client.post(RESET, {"email": "North@example.com"})
     [mail] = mailoutbox
     assert (mail.to, mail.subject) == (["north@example.com"], "A new password for Five Aces")
     link = re.search(r"https://dice\.example\.com(/\S+)", mail.body)[1]
     assert choose_password(client, link).url == "/"
-    assert (logged_in(client), logged_in(north)) == (True, False)
+    assert (logged_in(client), logged_in(owner)) == (True, False)
     assertContains(Client().get(link), "This link has been used")
 
 
-def test_an_unknown_address_gets_the_same_page_and_no_mail(client, north, mailoutbox):
+def test_an_unknown_address_gets_the_same_page_and_no_mail(client, owner, mailoutbox):
     answer = client.post(RESET, {"email": "south@example.com"}, follow=True)
     assertContains(answer, "If an account has that address")
     assert mailoutbox == []
 
 
-def test_a_mail_server_that_is_down_is_logged(client, north, settings, caplog):
+def test_a_mail_server_that_is_down_is_logged(client, owner, settings, caplog):
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
     assert client.post(RESET, {"email": "north@example.com"}).status_code == 302
     assert "Could not send mail" in caplog.text
 
 
-def test_after_a_change_of_email_only_the_new_one_gets_links(client, north, mailoutbox):
-    north.post("/accounts/email/", {"email": "New@example.com", "password": PASSWORD})
+def test_after_a_change_of_email_only_the_new_one_gets_links(client, owner, mailoutbox):
+    owner.post("/accounts/email/", {"email": "New@example.com", "password": PASSWORD})
     for address in "north@example.com", "new@example.com":
         client.post(RESET, {"email": address})
     assert [mail.to for mail in mailoutbox] == [["new@example.com"]]
 
 
-def test_changing_the_email_takes_a_login_and_the_password(client, north):
+def test_changing_the_email_takes_a_login_and_the_password(client, owner):
     change = {"email": "new@example.com", "password": "a guess"}
-    assertContains(north.post("/accounts/email/", change), "That is not your password.")
+    assertContains(owner.post("/accounts/email/", change), "That is not your password.")
     assert client.post("/accounts/email/", change).url.startswith("/accounts/login/")
     assert User.objects.get().email == "north@example.com"
 

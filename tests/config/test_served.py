@@ -11,7 +11,10 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 
 from accounts.models import User
+from config.body_limit import MAX_BYTES
 from tests.builders import PASSWORD, make_user, session_cookie
+
+CHUNKED = "Transfer-Encoding", "chunked"
 
 
 def get(server, path, cookies=""):
@@ -68,3 +71,39 @@ def test_twenty_friends_at_one_address_can_all_log_in_at_the_same_moment(server)
 
     with ThreadPoolExecutor(len(users)) as threads:
         assert set(threads.map(log_in, users)) == {302}
+
+
+def test_a_static_file_is_served_without_blocking_the_event_loop(server):
+    status, body = get(server, "/static/js/table/socket.js")
+    assert (status, "TableSocket" in body) == (200, True)
+    assert "synchronous iterators" not in server.output
+
+
+def status_of_upload(server, header, body):
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as connection:
+        connection.putrequest("GET", "/health")
+        connection.putheader(*header)
+        connection.endheaders(body)
+        return connection.getresponse().status
+
+
+def chunk(size):
+    return b"%x\r\n%b\r\n" % (size, b"x" * size)
+
+
+def test_a_body_said_to_be_too_large_is_refused_before_it_is_sent(server):
+    assert status_of_upload(server, ("Content-Length", MAX_BYTES + 1), b"") == 413
+
+
+def test_a_chunked_body_is_refused_as_soon_as_it_is_too_large(server):
+    assert status_of_upload(server, CHUNKED, chunk(MAX_BYTES) + b"1\r\nx") == 413
+    assert "Traceback" not in server.output
+
+
+@pytest.mark.parametrize(
+    ("header", "body"),
+    [(("Content-Length", MAX_BYTES), b"x" * MAX_BYTES), (CHUNKED, chunk(MAX_BYTES) + chunk(0))],
+    ids=["whole", "chunked"],
+)
+def test_a_body_at_the_limit_is_taken(server, header, body):
+    assert status_of_upload(server, header, body) == 200

@@ -29,9 +29,8 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def table():
+def table(north, south):
     """North has won 5 from south in round 1."""
-    north, south = make_user("north"), make_user("south")
     table = started_table(north, south, hands=first_wins, rules={"min_bet": 5})
     play_rounds(table, 1)
     with pgtrigger.ignore():  # History can be edited only behind the database's back.
@@ -49,8 +48,7 @@ def edit_record(edit):
 
 
 @pytest.mark.parametrize("variant", FIRST_VARIANTS)
-def test_an_evening_adds_up_at_every_stage(variant):
-    north, south, east = make_user(), make_user(), make_user()
+def test_an_evening_adds_up_at_every_stage(variant, north, south, east):
     table = make_table(north, variant)
     sit(table, north, south, east)
     change(table.code, AddBot(north.id, "easy"))
@@ -192,8 +190,7 @@ def test_rows_that_differ_from_the_replay(table, model, columns, fault):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_play_during_an_audit_is_no_fault():
-    north, south = make_user("north"), make_user("south")
+def test_play_during_an_audit_is_no_fault(north, south):
     table = started_table(north, south)
 
     def play():

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.request import urlopen
 
 import pytest
+from django.core.cache import cache
 
 from config.launcher import account
 from config.launcher.errors import CannotStart
@@ -33,6 +34,8 @@ def test_a_site_outlives_a_command_and_kill_9_and_then_leaves_nothing(fiveaces, 
         server.kill()
         assert running(folder) == ["postgres", "redis"]
         server.start()
+        with urlopen(f"{server.url}/health") as response:
+            assert response.status == 200
 
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait() == 0
@@ -63,6 +66,12 @@ def test_the_last_to_leave_stops_a_service_whoever_started_it(folder):
         starter.__exit__(None, None, None)
         assert running(folder) == ["redis"]
     assert running(folder) == []
+
+
+def test_a_restarted_redis_is_empty(redis_server):
+    cache.set("news", "old")
+    redis_server.restart()
+    assert cache.get("news") is None
 
 
 def test_a_crashed_postgres_is_replaced(folder):

@@ -33,16 +33,6 @@ def _audited(db):
     call_command("audit")
 
 
-@pytest.fixture
-def north():
-    return make_user("north")
-
-
-@pytest.fixture
-def east():
-    return make_user("east")
-
-
 def test_an_ordinary_move_is_one_read_and_one_write(north, east, django_assert_max_num_queries):
     table = started_table(north, east)
     with django_assert_max_num_queries(3):  # And the test's own read, for the turn.

@@ -24,13 +24,3 @@ def moderator(db):
 @pytest.fixture
 def outsider(db):
     return client_of(make_user())
-
-
-@pytest.fixture
-def north(db):
-    return make_user("north")
-
-
-@pytest.fixture
-def south(db):
-    return make_user("south")

@@ -32,8 +32,7 @@ def total(rows, column):
     return rows.aggregate(total=Sum(column))["total"]
 
 
-def test_a_day_adds_up_its_rounds_and_keeps_the_best_hand():
-    north, south = make_user(), make_user()
+def test_a_day_adds_up_its_rounds_and_keeps_the_best_hand(north, south):
     with time_machine.travel(datetime(2030, 1, 1, 12, tzinfo=UTC)):
         beat(north, south, stake=5)
         beat(south, north, stake=2, rounds=1, seats=2)
@@ -46,8 +45,7 @@ def test_a_day_adds_up_its_rounds_and_keeps_the_best_hand():
     assert total(RoundCount.objects.filter(day=date(2030, 1, 1)), "rounds") == 3
 
 
-def test_a_week_runs_from_monday():
-    north, south = make_user(), make_user()
+def test_a_week_runs_from_monday(north, south):
     for day in 6, 7, 13:  # A Sunday, and then a whole week.
         with time_machine.travel(datetime(2030, 1, day, 12, tzinfo=UTC)):
             beat(north, south, stake=day)
@@ -55,8 +53,7 @@ def test_a_week_runs_from_monday():
     assert nets == {date(2029, 12, 31): 6, date(2030, 1, 7): 7 + 13, ALL_TIME: 6 + 7 + 13}
 
 
-def test_private_rounds_and_those_with_hints_or_a_bot_are_not_ranked():
-    north, south = make_user(), make_user()
+def test_private_rounds_and_those_with_hints_or_a_bot_are_not_ranked(north, south):
     beat(north, south, private=True)
     beat(north, south, hints=True)
     table = make_table(north)
@@ -72,8 +69,7 @@ def test_a_void_round_is_in_no_total():
     assert not any(model.objects.exists() for model in (PlayerDay, Ranking, RoundCount, DiceCount))
 
 
-def test_only_dice_that_were_thrown_are_counted():
-    north, south = make_user(), make_user()
+def test_only_dice_that_were_thrown_are_counted(north, south):
     table = started_table(north, south, variant="poker-dice-split")
     move(table, north, "throw")
     move(table, north, "throw", keep=(0, 1, 2))

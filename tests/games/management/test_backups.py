@@ -11,11 +11,9 @@ from django.db.migrations.recorder import MigrationRecorder
 from accounts.models import Transfer, User, Wallet
 from games import audit
 from games.actions import store
-from games.actions.change import change
 from games.management import backups, postgres_tools, preparing, schema
 from games.models import Round
-from games.play.commands.playing import Ready
-from tests.builders import finish_round, make_user, play_rounds, started_table
+from tests.builders import begin_round, finish_round, make_user, play_rounds, started_table
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -39,10 +37,8 @@ def file(tmp_path):
 def table():
     """In its second round."""
     table = started_table(make_user(), make_user())
-    state = finish_round(table)
-    for seat in state.seats:
-        state = change(table.code, Ready(seat.who.user, state.turn))
-    assert state.in_play
+    finish_round(table)
+    assert begin_round(table).in_play
     return table
 
 

@@ -2,34 +2,18 @@ import json
 import os
 import subprocess
 import sys
-from io import StringIO
 
 import pytest
 from django.conf import settings
-from django.core.management import call_command
 
 from tests.games.rules.test_records import ROUNDS, load
+
+from .records import run, saved
 
 RECORD = load("legal/kicker-decides.json")
 LINE = json.dumps(RECORD)
 REPLAYED = {"stacks": [105, 95], "hands": ["four_of_a_kind"] * 2, "proof": "absent"}
 REPLAY = [sys.executable, settings.BASE_DIR / "manage.py", "replay"]
-
-
-def run(*arguments):
-    """The exit code, the lines of output and the errors."""
-    out, errors, code = StringIO(), StringIO(), 0
-    try:
-        call_command(*map(str, arguments), stdout=out, stderr=errors)
-    except SystemExit as exit:
-        code = exit.code
-    return code, out.getvalue().splitlines(), errors.getvalue()
-
-
-def saved(folder, content):
-    path = folder / "rounds.json"
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
 
 
 def test_json_has_a_line_for_each_file_in_order():

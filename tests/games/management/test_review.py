@@ -6,7 +6,7 @@ from games.rules.record import write_record
 from tests.games.rules.builders import played
 from tests.games.rules.test_records import ROUNDS
 
-from .test_replay import run, saved
+from .records import run, saved
 
 NINES_FULL = "0 throw 999TT, 0 stand, 1 throw AAAAK, 1 stand"
 

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.test import Client
 from pytest_django.asserts import assertContains
 
@@ -16,29 +15,19 @@ from tests.builders import (
     finish_round,
     first_wins,
     make_table,
-    make_user,
     play_rounds,
     started_table,
 )
+from tests.routes import body
 
 pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def north(client):
-    user = make_user("north", PASSWORD, email="north@example.com")
-    client.force_login(user)
-    return user
-
-
-@pytest.fixture
-def south():
-    return make_user("south")
-
-
-@async_to_sync
-async def read(response):
-    return b"".join([part async for part in response.streaming_content]).decode()
+def north(north):
+    north.email = "north@example.com"
+    north.save()
+    return north
 
 
 def delete(client, password=PASSWORD):
@@ -61,7 +50,7 @@ def test_the_download_has_all_of_a_users_data_and_nobody_elses(client, north, so
     play_rounds(table, 5)
     chat.say(table.code, north, "Good luck")
     chat.say(table.code, south, "You too")
-    text = read(client.get("/accounts/data.json"))
+    text = body(client.get("/accounts/data.json"))
     data = json.loads(text)
     assert (data["profile"]["email"], data["profile"]["balance"]) == ("north@example.com", 900)
     assert [(t["change"], t["balance"]) for t in data["transfers"]] == [(1000, 1000), (-100, 900)]

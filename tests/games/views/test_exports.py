@@ -11,21 +11,10 @@ from games.history import exports
 from games.rules.record import replay
 from tests.builders import make_user, play_rounds, started_table
 from tests.games.history.plays import beat, unmatched_bet, void_round
+from tests.routes import body
 
 pytestmark = pytest.mark.django_db
 DOWNLOADS = ["/history.jsonl", "/history.csv"]
-
-
-@pytest.fixture
-def north(client):
-    user = make_user("north")
-    client.force_login(user)
-    return user
-
-
-@async_to_sync
-async def body(response):
-    return b"".join([chunk async for chunk in response.streaming_content]).decode()
 
 
 def records(client, **query):

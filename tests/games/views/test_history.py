@@ -16,18 +16,6 @@ pytestmark = pytest.mark.django_db
 LISTS = ["/history/", "/history/matches/"]
 
 
-@pytest.fixture
-def north(client):
-    user = make_user("north")
-    client.force_login(user)
-    return user
-
-
-@pytest.fixture
-def south():
-    return make_user("south")
-
-
 def tables(client, path="/history/", **query):
     """The name of the table of each round or match on the page."""
     rows = client.get(path, query).context["page"].rows

@@ -12,18 +12,6 @@ pytestmark = pytest.mark.django_db
 TABLES = "/lobby/tables/"
 
 
-@pytest.fixture
-def north(client):
-    user = make_user("north")
-    client.force_login(user)
-    return user
-
-
-@pytest.fixture
-def south():
-    return make_user("south")
-
-
 def listed(client, section):
     return [listing.table.code for listing in client.get(TABLES).context[section]]
 

@@ -8,18 +8,11 @@ from games.models import Table, Variant
 from games.play.commands.hosting import End
 from games.play.commands.seating import Leave
 from games.rules.refusal import Refused
-from tests.builders import make_table, make_user, sit
+from tests.builders import make_table, sit
 from tests.races import at_once
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("north")]
 NEW = "/tables/new/"
-
-
-@pytest.fixture(autouse=True)
-def north(db, client):
-    user = make_user("north")
-    client.force_login(user)
-    return user
 
 
 def made(client, variant="poker-dice", **values):

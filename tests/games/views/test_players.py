@@ -18,12 +18,8 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def north():
+    """With a capital, and not logged in."""
     return make_user("North")
-
-
-@pytest.fixture
-def south():
-    return make_user("south")
 
 
 def figures(response):

@@ -12,13 +12,6 @@ pytestmark = pytest.mark.django_db
 REFILL = "/accounts/wallet/refill/"
 
 
-@pytest.fixture
-def north(client):
-    user = make_user("north")
-    client.force_login(user)
-    return user
-
-
 def lose(user, chips):
     grant(user, -chips, "", user)
 

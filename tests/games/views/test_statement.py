@@ -10,13 +10,6 @@ pytestmark = pytest.mark.django_db
 PATH = "/accounts/wallet/"
 
 
-@pytest.fixture
-def north(client):
-    user = make_user("north")
-    client.force_login(user)
-    return user
-
-
 def lines(response):
     rows = response.context["page"].rows
     return [(line.transfer.reason, line.change, line.balance, line.table) for line in rows]
