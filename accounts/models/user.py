@@ -37,3 +37,11 @@ class User(AbstractUser):
     def save(self, *args: Any, **kwargs: Any) -> None:
         with transaction.atomic():  # A new user and their wallet appear together.
             super().save(*args, **kwargs)
+
+    @classmethod
+    def called(cls, name: str) -> "User | None":
+        """In any letter case."""
+        if not (name.isascii() and name.isprintable()):
+            return None
+        # Not `iexact`, which could not use the index on the lower-case name.
+        return cls.objects.alias(lower=Lower("username")).filter(lower=name.lower()).first()

@@ -8,6 +8,10 @@ from django.utils.translation import gettext_lazy as _
 MOST_CHIPS = 1_000_000_000  # In any one amount that a person types.
 
 
+def unchanging() -> pgtrigger.Protect:
+    return pgtrigger.Protect(name="unchanging", operation=pgtrigger.Update | pgtrigger.Delete)
+
+
 class Wallet(models.Model):
     """A user's chips or a table's. Only `accounts.ledger` changes a balance."""
 
@@ -80,9 +84,7 @@ class Transfer(models.Model):
                 name="transfer_has_two_sides",
             ),
         ]
-        triggers = [
-            pgtrigger.Protect(name="unchanging", operation=pgtrigger.Update | pgtrigger.Delete)
-        ]
+        triggers = [unchanging()]
 
     def __str__(self) -> str:
         return f"{self.get_reason_display()}: {self.amount}"

@@ -63,14 +63,14 @@ def make_table(
 
 def _check_room_for_another(host: User) -> None:
     ledger.lock(host.wallet.id)  # So that requests made at once are counted one after the other.
-    if Table.objects.filter(made_by=host, due_at__isnull=False).count() >= MOST_TABLES:
+    if Table.objects.unfinished().filter(made_by=host).count() >= MOST_TABLES:
         text = _("You have made %(most)s tables that are still open. End one of them first.")
         raise Refused("too_many_tables", text, most=MOST_TABLES)
 
 
 def play_now(user: User) -> Table:
     """A public open table that the user can sit at: their own, one with people, or a new one."""
-    tables = Table.objects.filter(private=False, due_at__isnull=False, state__terms__rounds=0)
+    tables = Table.objects.unfinished().filter(private=False, state__terms__rounds=0)
     if own := tables.filter(seats__user=user, seats__left_at=None).first():
         return own
     people = Count("seats", filter=Q(seats__left_at=None, seats__user__isnull=False))

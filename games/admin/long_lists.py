@@ -8,7 +8,6 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import PAGE_VAR, ChangeList
 from django.db import DataError
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Lower
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -65,12 +64,9 @@ class ByUserOrTable(LongList):
         if not (term := search_term.strip().lower()):
             return queryset, False
         tables = Table.objects.filter(code=term).defer("state")
-        found = [*map(self.of_user, users_named(term)), *map(self.at_table, tables)]
+        found = [self.at_table(table) for table in tables]
+        if user := User.called(term):
+            found.append(self.of_user(user))
         if not found:
             return queryset.none(), False
         return queryset.filter(reduce(operator.or_, found)), len(found) > 1
-
-
-def users_named(name: str) -> QuerySet[User]:
-    """`iexact` would miss the index, which is on the name in lower case."""
-    return User.objects.alias(name=Lower("username")).filter(name=name.lower())

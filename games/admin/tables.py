@@ -6,12 +6,13 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User
 from games.actions.change import change
 from games.admin import links
 from games.admin.acting import ActingAdmin, ReasonForm
-from games.admin.long_lists import LongList, users_named
+from games.admin.long_lists import LongList
 from games.admin.rounds import WithRounds
-from games.models import Seat, Table, plain_words
+from games.models import Table, plain_words
 from games.play.commands.site import Close
 from games.play.lineup import Status
 
@@ -29,7 +30,7 @@ class TableAdmin(ActingAdmin, WithRounds, LongList):
         "status",
         "private",
         "chips",
-        "host",
+        "maker",
         "made_at",
         "its_rounds",
     ]
@@ -48,13 +49,13 @@ class TableAdmin(ActingAdmin, WithRounds, LongList):
     ) -> tuple[QuerySet[Table], bool]:
         if not (term := search_term.strip()):
             return queryset, False
-        users, ids = list(users_named(term)), Table.objects.values("id")
+        ids = Table.objects.values("id")
         # A union reads an index for each part, where OR would read every table.
         found = ids.filter(code=term.lower()).union(
-            ids.filter(due_at__isnull=False, name__icontains=term),
-            ids.filter(made_by__in=users),
-            Seat.objects.filter(user__in=users).values("table"),
+            Table.objects.unfinished().filter(name__icontains=term).values("id")
         )
+        if user := User.called(term):
+            found = found.union(ids.filter(made_by=user), user.seats.values("table"))
         return queryset.filter(id__in=found), False
 
     def render_change_form(
@@ -72,7 +73,7 @@ class TableAdmin(ActingAdmin, WithRounds, LongList):
         return table.wallet.balance
 
     @admin.display(description=_("made by"))
-    def host(self, table: Table) -> str:
+    def maker(self, table: Table) -> str:
         return links.to_row(table.made_by)
 
     @admin.display(description=_("rules"))

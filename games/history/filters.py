@@ -14,7 +14,6 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.history.paging import Keys, Paging
-from games.history.users import user_called
 from games.models import RoundPlayer, Seat, Table, labels
 from games.play.commands.hosting import BOT_NAMES
 
@@ -79,7 +78,7 @@ class Filter(Paging):
             return None
         if name.title() in BOT_NAMES:
             return Q(bot=name.title())
-        if not (user := user_called(name)):
+        if not (user := User.called(name)):
             raise forms.ValidationError(_("Nobody is called “%(name)s”."), params={"name": name})
         if user == self.user:
             raise forms.ValidationError(_("That is you. Name somebody you have played."))

@@ -46,7 +46,7 @@ def bring_up_to_date() -> None:
 
 def _finish_restore() -> None:
     """The mark goes last, so that after a crash the next start does all of this again."""
-    for code in Table.objects.filter(due_at__isnull=False).values_list("code", flat=True):
+    for code in Table.objects.unfinished().values_list("code", flat=True):
         # Pages left open ignore versions below the last that they saw. None has reached this one.
         table = store.load(code)
         store.save(table, replace(table, version=int(time.time() * 1000)), ())

@@ -1,18 +1,14 @@
 """History. These rows are written when a round ends, and the database refuses to change them."""
 
-import pgtrigger
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.models.wallet import unchanging
 from games.models import labels
 from games.models.table import Table
-
-
-def unchanging() -> pgtrigger.Protect:
-    return pgtrigger.Protect(name="unchanging", operation=pgtrigger.Update | pgtrigger.Delete)
 
 
 class Round(models.Model):

@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Self
 
 from django.db import models
 from django.db.models import Q
@@ -13,6 +14,12 @@ from games.play import table as play
 from games.play.state import read_state
 
 CODE_PATTERN = "[a-z0-9]{1,40}"
+
+
+class Tables(models.QuerySet["Table"]):
+    def unfinished(self) -> Self:
+        """Only these are ever due, and so have an index that stays small."""
+        return self.filter(due_at__isnull=False)
 
 
 class Table(models.Model):
@@ -34,6 +41,8 @@ class Table(models.Model):
     state = models.JSONField(editable=False)  # It holds the secret: never show it raw.
     version = models.PositiveBigIntegerField(editable=False)
     due_at = models.DateTimeField(null=True, editable=False)  # Empty once it is finished.
+
+    objects = Tables.as_manager()
 
     class Meta:
         verbose_name = _("table")

@@ -20,8 +20,7 @@ DAYS = 7
 def site_figures() -> dict[str, object]:
     return {
         "online": _online(),
-        # Only an unfinished table is ever due, and those have an index.
-        "tables": Table.objects.filter(due_at__isnull=False, status=Status.PLAYING).count(),
+        "tables": Table.objects.unfinished().filter(status=Status.PLAYING).count(),
         "chips": Wallet.objects.filter(balance__gt=0).aggregate(n=Sum("balance", default=0))["n"],
         "reports": Report.objects.filter(open=True).count(),
     }

@@ -49,7 +49,7 @@ def tables(request: HttpRequest) -> HttpResponse:
 
 def _listings(user: int | None) -> dict[str, object]:
     # Not by id: Postgres might then walk back through every finished table.
-    live = Table.objects.filter(due_at__isnull=False).order_by("-made_at").only("state")
+    live = Table.objects.unfinished().order_by("-made_at").only("state")
     yours = list(_of_user(live, user)[:MOST_YOURS]) if user else []
     with_people = Seat.objects.filter(left_at=None, user__isnull=False).values("table")
     public = live.filter(private=False, id__in=with_people).exclude(id__in=[t.id for t in yours])

@@ -2,16 +2,16 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from accounts.models import User
 from accounts.requests import UserRequest
 from config.pool import release_connection
 from games.history.coaching import coaching, recent_rounds
 from games.history.leaders import PERIODS, PeriodForm, boards
 from games.history.profile import profile_of
-from games.history.users import user_called
 
 
 def profile(request: HttpRequest, name: str) -> HttpResponse:
-    player = user_called(name)
+    player = User.called(name)
     if not player or player.deleted_at:
         raise Http404
     own = player == request.user
