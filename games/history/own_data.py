@@ -1,15 +1,13 @@
 """All that the site keeps about a user, as one JSON document that is never whole in memory."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import Iterator
 from typing import Any
 
-from asgiref.sync import sync_to_async
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import BigIntegerField, Case, F, Q, QuerySet, When
 
 from accounts.models import Transfer, User, Wallet
-from config.pool import release_connection
 from games.models import RoundPlayer
 
 BATCH = 500
@@ -18,19 +16,19 @@ Row = dict[str, Any]
 Rows = QuerySet[Any, Any]  # Dictionaries, each with a unique `key` that an index can page by.
 
 
-async def own_data(user: User, wallet: Wallet) -> AsyncIterator[str]:
+def own_data(user: User) -> Iterator[str]:
     profile = {
         "name": user.username,
         "email": user.email,
         "joined_at": user.date_joined,
         "last_login_at": user.last_login,
-        "balance": wallet.balance,
+        "balance": user.wallet.balance,
     }
     yield f'{{"profile": {_json(profile)}'
-    for name, rows in _lists(user, wallet).items():
+    for name, rows in _lists(user, user.wallet).items():
         yield f',\n"{name}": ['
         after, separator = 0, "\n"
-        while batch := await _batch(rows, after):
+        while batch := list(rows.filter(key__gt=after).order_by("key")[:BATCH]):
             after = max(row.pop("key") for row in batch)
             yield separator + ",\n".join(map(_json, batch))
             separator = ",\n"
@@ -82,13 +80,6 @@ def _lists(user: User, wallet: Wallet) -> dict[str, Rows]:
             "said_at", "text", "hidden", table_code=F("table__code"), key=F("id")
         ),
     }
-
-
-@sync_to_async
-def _batch(rows: Rows, after: int) -> list[Row]:
-    batch = list(rows.filter(key__gt=after).order_by("key")[:BATCH])
-    release_connection()  # A slow download must not keep it.
-    return batch
 
 
 def _json(value: Row) -> str:

@@ -5,7 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpResponse, HttpResponseRedirect, StreamingHttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
@@ -18,6 +18,7 @@ from games.actions import chips
 from games.actions.users import delete_account
 from games.history.own_data import own_data
 from games.rules.refusal import Refused
+from games.views.downloads import download
 
 
 @never_cache
@@ -33,13 +34,8 @@ def account(request: UserRequest) -> HttpResponse:
 
 @never_cache
 @login_required
-def download(request: UserRequest) -> StreamingHttpResponse:
-    disposition = content_disposition_header(True, f"{request.user.username}.json")
-    return StreamingHttpResponse(
-        own_data(request.user, request.user.wallet),
-        content_type="application/json",
-        headers={"Content-Disposition": disposition},
-    )
+def data(request: UserRequest) -> StreamingHttpResponse:
+    return download(own_data(request.user), f"{request.user.username}.json", "application/json")
 
 
 @login_required
