@@ -12,8 +12,8 @@ from games.views import (
     players,
     round,
     rules,
-    statement,
     table,
+    wallet,
 )
 
 
@@ -50,7 +50,7 @@ urlpatterns = [
     path("accounts/", account.account, name="account"),
     path("accounts/data.json", account.data, name="account_download"),
     path("accounts/delete/", account.delete, name="account_delete"),
-    path("accounts/wallet/", statement.statement, name="statement"),
-    path("accounts/wallet/balance/", table.balance, name="balance"),
-    path("accounts/wallet/refill/", account.refill, name="refill"),
+    path("accounts/wallet/", wallet.statement, name="statement"),
+    path("accounts/wallet/balance/", wallet.balance, name="balance"),
+    path("accounts/wallet/refill/", wallet.refill, name="refill"),
 ]

@@ -6,7 +6,7 @@ import segno
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
@@ -80,9 +80,3 @@ def rematch(request: UserRequest, code: str) -> HttpResponse:
 def _sit_at(request: HttpRequest, table: Table) -> HttpResponse:
     request.session["sit_at"] = table.code
     return redirect(table)
-
-
-@never_cache
-@login_required
-def balance(request: UserRequest) -> HttpResponse:
-    return JsonResponse({"balance": request.user.wallet.balance})
