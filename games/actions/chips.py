@@ -5,7 +5,7 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from accounts import ledger
-from accounts.models import SiteSettings, Transfer, User, Wallet
+from accounts.models import SiteSettings, Transfer, User
 from games.actions.users import hold
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -16,13 +16,13 @@ def chips_at_tables(user: User) -> int:
     return user.seats.filter(left_at=None).aggregate(chips=Sum("stack"))["chips"] or 0
 
 
-def refill_due(user: User, wallet: Wallet) -> int:
+def refill_due(user: User) -> int:
     """What the user's refill would be now, which may be nothing."""
-    short = SiteSettings.load().daily_refill - wallet.balance
+    short = SiteSettings.load().daily_refill - user.wallet.balance
     if short <= 0:
         return 0
     midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)  # In UTC.
-    if wallet.received.filter(reason=Transfer.Reason.REFILL, made_at__gte=midnight).exists():
+    if user.wallet.received.filter(reason=Transfer.Reason.REFILL, made_at__gte=midnight).exists():
         return 0
     return max(0, short - chips_at_tables(user))
 
@@ -30,11 +30,13 @@ def refill_due(user: User, wallet: Wallet) -> int:
 @transaction.atomic
 def refill(user: User) -> int:
     # With the wallet locked, no other claim, buy-in or pay-out can slip between count and transfer.
-    wallet = ledger.lock(user.wallet.id)[user.wallet.id]
-    if not (amount := refill_due(user, wallet)):
+    ledger.lock(user.wallet.id)
+    user.wallet.refresh_from_db()
+    if not (amount := refill_due(user)):
         text = _("The refill comes once each UTC day, when you have under %(level)s chips in all.")
         raise Refused("no_refill", text, level=SiteSettings.load().daily_refill)
-    ledger.transfer(ledger.HOUSE, wallet.id, amount, Transfer.Reason.REFILL)
+    ledger.transfer(ledger.HOUSE, user.wallet.id, amount, Transfer.Reason.REFILL)
+    user.wallet.refresh_from_db()
     return amount
 
 

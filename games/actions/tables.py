@@ -1,11 +1,10 @@
-"""Making tables: a host's own, one for "Play now", and a rematch."""
+"""Making tables: a host's own, and a rematch."""
 
 import string
 import time
 from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import Count, Q
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext
 
@@ -17,13 +16,11 @@ from games.models import Table, Variant
 from games.play import table as play
 from games.play.chips import carried_on, standings
 from games.play.commands.hosting import AddBot
-from games.play.commands.seating import open_seats
 from games.play.commands.site import OfferRematch
 from games.play.lineup import Status
 from games.rules.house_rules import MOST_PLAYERS
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-from games.strategy.bots import Level
 
 BUY_IN = 100
 STAKES_IN_A_BUY_IN = 10
@@ -37,6 +34,11 @@ def who(user: User) -> play.Who:
 
 def usual_name(host: User) -> str:
     return (gettext("%(name)s's table") % {"name": host.username})[: play.MAX_NAME]
+
+
+def usual_buy_in(host: User, stake: int) -> int:
+    """More for higher stakes, as far as the host could still pay it."""
+    return max(BUY_IN, stake, min(STAKES_IN_A_BUY_IN * stake, host.wallet.balance))
 
 
 @transaction.atomic
@@ -66,47 +68,6 @@ def _check_room_for_another(host: User) -> None:
     if Table.objects.unfinished().filter(made_by=host).count() >= MOST_TABLES:
         text = _("You have made %(most)s tables that are still open. End one of them first.")
         raise Refused("too_many_tables", text, most=MOST_TABLES)
-
-
-def play_now(user: User) -> Table:
-    """A public open table that the user can sit at: their own, one with people, or a new one."""
-    tables = Table.objects.unfinished().filter(private=False, state__terms__rounds=0)
-    if own := tables.filter(seats__user=user, seats__left_at=None).first():
-        return own
-    people = Count("seats", filter=Q(seats__left_at=None, seats__user__isnull=False))
-    affordable = tables.filter(state__terms__buy_in__lte=min(user.wallet.balance, 2 * BUY_IN))
-    for table in affordable.annotate(people=people).filter(people__gt=0).order_by("-people")[:50]:
-        if _welcomes(table.play, user):
-            return table
-    # One that they left to its bots. A new one each time would soon reach `MOST_TABLES`.
-    for left in affordable.filter(made_by=user, state__host=None):
-        if left.play.seats and user.id not in left.play.removed:
-            return left
-    return _table_with_bots(user)
-
-
-def _welcomes(table: play.Table, user: User) -> bool:
-    """Whether there is a seat, and somebody awake to play with."""
-    awake = any(s.who.user and s.idle_since is None and not s.leaving for s in table.seats)
-    # Hints must be seen before sitting, and "Play now" seats its user at once.
-    hinted = table.terms.hints and not table.terms.practice
-    return awake and not hinted and bool(open_seats(table)) and user.id not in table.removed
-
-
-@transaction.atomic
-def _table_with_bots(user: User) -> Table:
-    if not (variant := Variant.objects.filter(on_offer=True).first()):
-        raise Refused("no_variant", _("No game is on offer just now."))
-    rules = variant.rules_near(min_bet=5)
-    buy_in = min(max(BUY_IN, STAKES_IN_A_BUY_IN * rules.min_bet), user.wallet.balance)
-    if buy_in < (least := max(rules.min_bet, 4)):
-        text = _("You have %(balance)s chips, and a game takes at least %(least)s.")
-        raise Refused("not_enough_chips", text, balance=user.wallet.balance, least=least)
-    terms = play.Terms(usual_name(user), variant.title, rules, 4, buy_in, SECONDS, rounds=0)
-    table = make_table(user, variant, replace(terms, hints=True, practice=True))
-    for level in Level.EASY, Level.STEADY:
-        change(table.code, AddBot(user.id, level))
-    return table
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.models.wallet import MOST_CHIPS
-from games.actions.tables import BUY_IN, SECONDS, STAKES_IN_A_BUY_IN, usual_name
+from games.actions.tables import SECONDS, usual_buy_in, usual_name
 from games.models import Variant
 from games.play.table import MAX_NAME, MOST_ROUNDS, Terms
 from games.play.timing import LEAST_SECONDS, MOST_SECONDS
@@ -118,16 +118,12 @@ class NewTableForm(forms.Form):
             variant=variant.title,
             rules=rules,
             seats=seats,
-            buy_in=self._given("buy_in", self._buy_in(rules.min_bet)),
+            buy_in=self._given("buy_in", usual_buy_in(self.host, rules.min_bet)),
             seconds=self._given("seconds", SECONDS),
             rounds=self._given("rounds", equal_turns if rules.game is Game.KLONDIKE else 0),
             private=self.cleaned_data["private"],
             hints=self.cleaned_data["hints"],
         )
-
-    def _buy_in(self, stake: int) -> int:
-        """More for higher stakes, as far as the host could still pay it."""
-        return max(BUY_IN, stake, min(STAKES_IN_A_BUY_IN * stake, self.host.wallet.balance))
 
     def show_defaults(self, terms: Terms) -> None:
         """Each empty field shows the value that it will take."""

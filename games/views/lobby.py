@@ -38,7 +38,7 @@ class Listing:
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
     user = request.user
-    refill = refill_due(user, user.wallet) if user.is_authenticated else 0
+    refill = refill_due(user) if user.is_authenticated else 0
     return render(request, "games/lobby.html", {"refill": refill, **_listings(user.id)})
 
 

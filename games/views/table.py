@@ -16,7 +16,8 @@ from accounts import invitations
 from accounts.links import public_link
 from accounts.models import User
 from accounts.requests import UserRequest
-from games.actions import chips, tables
+from games.actions import tables
+from games.actions.play_now import find_table
 from games.announce.snapshot import snapshot
 from games.models import Table
 from games.models.chat import MAX_LENGTH
@@ -55,10 +56,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
         page = "account_signup" if invitations.may_sign_up(request) else "account_login"
         return redirect_to_login(request.path, page)
     try:
-        if user.wallet.balance < tables.BUY_IN and chips.refill_due(user, user.wallet):
-            chips.refill(user)
-            user.wallet.refresh_from_db()
-        return _sit_at(request, tables.play_now(user))
+        return _sit_at(request, find_table(user))
     except Refused as refusal:
         messages.error(request, refusal.translated(gettext))
         return redirect("lobby")

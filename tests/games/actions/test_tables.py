@@ -1,5 +1,4 @@
 import pytest
-from django.core.management import call_command
 from django.db import IntegrityError, InternalError, ProgrammingError, transaction
 
 from accounts.models import Transfer
@@ -9,7 +8,7 @@ from games.actions.store import load
 from games.models import Bet, Round, RoundPlayer, Seat, Variant
 from games.play.chips import standings
 from games.play.commands.hosting import AddBot, End
-from games.play.commands.seating import Leave, SitOut, TopUp
+from games.play.commands.seating import Leave, TopUp
 from games.play.commands.site import Close
 from games.rules.refusal import Refused
 from tests.builders import (
@@ -26,11 +25,7 @@ from tests.builders import (
     started_table,
 )
 
-
-@pytest.fixture(autouse=True)
-def _audited(db):
-    yield
-    call_command("audit")
+pytestmark = pytest.mark.usefixtures("audited")
 
 
 def test_an_ordinary_move_is_one_read_and_one_write(north, east, django_assert_max_num_queries):
@@ -112,39 +107,6 @@ def test_an_edit_to_a_variant_leaves_its_tables_alone(north, east):
     table = started_table(north, east)
     Variant.objects.update(ties="split")
     assert play_rounds(table, 2).deal.round.rules.ties == "reroll"
-
-
-class TestPlayNow:
-    def test_a_lone_visitor_gets_a_table_with_bots(self, north):
-        seats = load(tables.play_now(north).code).seats
-        assert [seat.who.level for seat in seats] == ["easy", "steady"]
-
-    def test_its_hints_end_when_a_second_person_sits(self, north, east):
-        table = tables.play_now(north)
-        sit(table, north)
-        assert load(table.code).terms.hints
-        sit(tables.play_now(east), east)
-        assert not load(table.code).terms.hints
-
-    def test_a_table_with_people_comes_first(self, north, east):
-        table = make_table(north)
-        sit(table, north)
-        assert tables.play_now(east) == table
-        assert tables.play_now(north) == table
-
-    @pytest.mark.parametrize(
-        "terms", [{"private": True}, {"rounds": 4}, {"buy_in": 900}, {"hints": True}]
-    )
-    def test_nobody_is_seated_unasked_on_unusual_terms(self, north, east, terms):
-        table = make_table(north, **terms)
-        sit(table, north)
-        assert tables.play_now(east) != table
-
-    def test_nobody_is_sent_to_a_player_who_is_sitting_out(self, north, east):
-        table = make_table(north)
-        sit(table, north)
-        change(table.code, SitOut(north.id))
-        assert tables.play_now(east) != table
 
 
 class TestRematch:

@@ -6,9 +6,8 @@ from games.actions import tables
 from games.actions.change import change
 from games.models import Table, Variant
 from games.play.commands.hosting import End
-from games.play.commands.seating import Leave
 from games.rules.refusal import Refused
-from tests.builders import make_table, sit
+from tests.builders import make_table
 from tests.races import at_once
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("north")]
@@ -131,10 +130,3 @@ def test_tables_made_at_once_are_all_counted(north, monkeypatch):
             return refusal.code
 
     assert sorted(at_once(make, make, make)) == ["too_many_tables", "too_many_tables", "waiting"]
-
-
-def test_play_now_goes_back_to_a_table_left_to_its_bots(north):
-    table = tables.play_now(north)
-    sit(table, north)
-    change(table.code, Leave(north.id))
-    assert tables.play_now(north) == table
