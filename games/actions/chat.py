@@ -1,4 +1,4 @@
-"""Saying, reporting and hiding."""
+"""Saying and reporting, and a moderator's answer: hiding or dismissing."""
 
 import unicodedata
 from collections.abc import Collection
@@ -62,6 +62,10 @@ def hide(messages: QuerySet[Message]) -> None:
     Report.objects.filter(message__in=found).update(open=False)
     for code in set(found.values()):
         publish(code, chat_frame(recent(code), history=True))
+
+
+def dismiss(report: Report) -> None:
+    Report.objects.filter(id=report.id).update(open=False)
 
 
 def _is_text(character: str) -> bool:

@@ -1,8 +1,9 @@
-"""What reaches from an account to its tables: a ban, lifting it, and deleting the account."""
+"""What is done to an account: a ban, making it a moderator's, and deleting it."""
 
 from contextlib import suppress
 
 from allauth.account.models import EmailAddress
+from django.contrib.auth.models import Group
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -13,6 +14,7 @@ from games.actions import admin_log
 from games.actions.change import change
 from games.actions.tables import who
 from games.models import Seat, Table
+from games.models.moderators import MODERATORS
 from games.play.commands.seating import Leave
 from games.play.commands.site import Rename
 from games.rules.refusal import Refused
@@ -33,6 +35,22 @@ def unban(user: User) -> None:
     hold(user)
     user.is_active = True
     user.save(update_fields=["is_active"])
+
+
+@transaction.atomic
+def appoint_moderator(user: User) -> None:
+    hold(user)
+    user.groups.add(Group.objects.get(name=MODERATORS))
+    user.is_staff = True
+    user.save(update_fields=["is_staff"])
+
+
+@transaction.atomic
+def remove_moderator(user: User) -> None:
+    user.groups.remove(Group.objects.get(name=MODERATORS))
+    if not (user.is_superuser or user.groups.exists()):
+        user.is_staff = False
+        user.save(update_fields=["is_staff"])
 
 
 def hold(user: User) -> None:

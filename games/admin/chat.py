@@ -96,7 +96,7 @@ class ReportAdmin(ChatAdmin):
     @admin.action(description=_("Dismiss the report"), permissions=["hide"])
     def dismiss(self, request: HttpRequest, reports: QuerySet[Report]) -> HttpResponse:
         def dismiss(report: Report) -> str:
-            Report.objects.filter(id=report.id).update(open=False)
+            chat.dismiss(report)
             return gettext("Dismissed the report.")
 
         return self.act(request, reports, dismiss)

@@ -6,8 +6,6 @@ from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from django import forms
 from django.contrib import admin, messages
-from django.contrib.auth.models import Group
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -110,24 +108,16 @@ class UserActions(ActingAdmin):
 
     @admin.action(description=_("Appoint as moderator"), permissions=["superuser"])
     def appoint(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
-        @transaction.atomic
         def appoint(user: User) -> str:
-            users.hold(user)
-            user.groups.add(Group.objects.get(name=MODERATORS))
-            user.is_staff = True
-            user.save(update_fields=["is_staff"])
+            users.appoint_moderator(user)
             return gettext("Appointed as moderator.")
 
         return self.act(request, chosen, appoint)
 
     @admin.action(description=_("Remove as moderator"), permissions=["superuser"])
     def stand_down(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
-        @transaction.atomic
         def stand_down(user: User) -> str:
-            user.groups.remove(Group.objects.get(name=MODERATORS))
-            if not (user.is_superuser or user.groups.exists()):
-                user.is_staff = False
-                user.save(update_fields=["is_staff"])
+            users.remove_moderator(user)
             return gettext("Removed as moderator.")
 
         return self.act(request, chosen, stand_down)
