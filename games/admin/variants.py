@@ -8,8 +8,11 @@ from django.utils.translation import gettext_lazy as _
 
 from games.admin.base import Admin
 from games.models import Table, Variant, labels, plain_words
+from games.models.variant import RULES
 from games.rules import figures
 from games.rules.house_rules import HouseRules, Style
+
+STAKES = ["min_bet", "max_bet", "raises", "least_stake", "most_stake"]
 
 
 @admin.register(Variant)
@@ -28,9 +31,8 @@ class VariantAdmin(Admin):
                 ),
             },
         ),
-        (_("Play"), {"fields": ["game", "style", "throws", "kept_dice"]}),
-        (_("Hands and ties"), {"fields": ["kickers", "high_die", "straights", "ties"]}),
-        (_("Stakes"), {"fields": ["min_bet", "max_bet", "raises", "least_stake", "most_stake"]}),
+        (_("House rules"), {"fields": [key for key in RULES if key not in STAKES]}),
+        (_("Stakes"), {"fields": STAKES}),
     ]
 
     def has_delete_permission(self, request: HttpRequest, obj: Variant | None = None) -> bool:

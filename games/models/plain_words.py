@@ -9,10 +9,9 @@ from games.rules.house_rules import Game, HouseRules, KeptDice, Straights, Style
 def stakes(rules: HouseRules) -> str:
     if rules.style is Style.POT:
         return _("Stake %(min_bet)s") % vars(rules)
-    text = _("Stakes %(min_bet)s to %(max_bet)s")
-    return (text if rules.style is Style.BANK else _("Bets %(min_bet)s to %(max_bet)s")) % vars(
-        rules
-    )
+    if rules.style is Style.BANK:
+        return _("Stakes %(min_bet)s to %(max_bet)s") % vars(rules)
+    return _("Bets %(min_bet)s to %(max_bet)s") % vars(rules)
 
 
 def tags(rules: HouseRules) -> list[str]:

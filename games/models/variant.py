@@ -1,3 +1,5 @@
+from dataclasses import fields
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -9,6 +11,7 @@ from games.models.impossible_rules import causes
 from games.rules.house_rules import HouseRules, read_rules
 
 MOST_STAKE = 1_000_000
+RULES = [rule.name for rule in fields(HouseRules)]  # A variant has a field of each of these names.
 
 
 class Variant(models.Model):
@@ -146,16 +149,12 @@ class Variant(models.Model):
 
     def clean(self) -> None:
         errors = causes(self._given())
-        if "min_bet" not in errors and self.least_stake and self.least_stake > self.min_bet:
+        if "min_bet" not in errors and self.least_stake > self.min_bet:
             errors["least_stake"] = gettext("This must not be above the stake.")
-        if (
-            "max_bet" not in errors
-            and self.most_stake is not None
-            and self.most_stake < self.max_bet
-        ):
+        if "max_bet" not in errors and self.most_stake < self.max_bet:
             errors["most_stake"] = gettext("This must not be below the limit.")
         if errors:
             raise ValidationError(errors)
 
     def _given(self) -> dict[str, object]:
-        return {key: getattr(self, key) for key in HouseRules.__dataclass_fields__}
+        return {key: getattr(self, key) for key in RULES}

@@ -1,11 +1,11 @@
 """What a bot does on its turn. It is given the round alone, so it sees what a player sees."""
 
-from collections import Counter
+from dataclasses import replace
 from enum import StrEnum
 from random import Random
 
 from games.rules import flow
-from games.rules.hands import Kind
+from games.rules.hands import Kind, hand
 from games.rules.moves import Choice, Do, Keep, Option, Range
 from games.rules.round import Phase, Round
 from games.rules.throwing import ALL_FIVE
@@ -30,7 +30,7 @@ def choose(round: Round, player: int, level: Level, random: Random) -> Choice:
             return coach.weigh_throw(round, player).advice
         if level is Level.EASY and random.random() < CARELESS:
             return Choice(Do.STAND)
-        return _keep_what_matches(round, player, throw.locked)
+        return _keep_the_combination(round, player, throw.locked)
     if round.phase is Phase.BETS:
         if level is Level.SHARP:
             return _bet_on_the_odds(round, player, options)
@@ -41,13 +41,12 @@ def choose(round: Round, player: int, level: Level, random: Random) -> Choice:
     return flow.quietest(round, player)
 
 
-def _keep_what_matches(round: Round, player: int, locked: tuple[int, ...]) -> Choice:
+def _keep_the_combination(round: Round, player: int, locked: tuple[int, ...]) -> Choice:
     dice = round.players[player].dice
-    counts = Counter(dice)
-    keep = tuple(n for n, face in enumerate(dice) if counts[face] > 1 or n in locked)
-    if keep == ALL_FIVE or round.hand(player).kind is Kind.STRAIGHT:
-        return Choice(Do.STAND)
-    return Choice(Do.THROW, keep)
+    made = hand(dice, replace(round.rules, kickers=True))  # So that it names the spare dice.
+    spare = dice if made.kind is Kind.HIGH_DIE else made.kickers
+    keep = tuple(n for n, face in enumerate(dice) if face not in spare or n in locked)
+    return Choice(Do.STAND) if keep == ALL_FIVE else Choice(Do.THROW, keep)
 
 
 def _bet_on_a_whim(options: dict[Do, Option], random: Random) -> Choice:

@@ -6,10 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.functional import Promise
 
+from games.history.hands import usual_rules
 from games.models import Variant, labels
 from games.rules import figures
 from games.rules.hands import hand
-from games.rules.house_rules import Game, read_rules
+from games.rules.house_rules import Game
 
 EXAMPLES = {  # Best first.
     Game.POKER_DICE: ["AAAAA", "KKKK9", "QQQJJ", "AKQJT", "TTTA9", "KKJJ9", "QQAT9", "AKJT9"],
@@ -38,7 +39,7 @@ def rules(request: HttpRequest) -> HttpResponse:
 
 
 def _ranking(game: Game) -> list[Rank]:
-    usual = read_rules({"game": game})
+    usual = usual_rules(game)
     counts = figures.counts(usual)
     kinds = {dice: hand(dice, usual).kind for dice in EXAMPLES[game]}
     return [Rank(labels.HANDS[kind], dice, counts[kind]) for dice, kind in kinds.items()]

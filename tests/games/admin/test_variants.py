@@ -81,6 +81,12 @@ def test_the_page_counts_each_hand(admin):
     assert "edge" not in page.text
 
 
+def test_the_form_has_every_field_and_so_every_house_rule(admin):
+    form = admin.get(url(Variant, "add")).context["adminform"].form
+    assert form.fields.keys() == model_to_dict(variant(), exclude=["id"]).keys()
+    assert form.fields.keys() >= vars(variant().rules()).keys()
+
+
 def test_a_copy_starts_from_the_original(admin):
     form = admin.get(url(Variant, "add"), {"copy_of": "klondike"}).context["adminform"].form
     admin.post(url(Variant, "add"), form.initial | {"slug": "mine"})

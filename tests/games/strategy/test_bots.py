@@ -32,6 +32,21 @@ def test_sharp_breaks_up_a_full_house_that_steady_stands_on():
     assert choice(Level.SHARP, "0 throw 999TT") == Choice(Do.THROW, (0, 1, 2))
 
 
+@pytest.mark.parametrize(
+    ("dice", "given", "expected"),
+    [
+        ("K9QK9", {}, Choice(Do.THROW, (0, 1, 3, 4))),
+        ("K9QKA", {"kickers": False}, Choice(Do.THROW, (0, 3))),
+        ("AKQJ9", {}, Choice(Do.THROW)),
+        ("AKQJ9", {"high_die": False}, Choice(Do.THROW)),
+        ("AKQJT", {}, Choice(Do.STAND)),
+        ("AKQJT", {"straights": "none"}, Choice(Do.THROW)),
+    ],
+)
+def test_steady_keeps_what_the_rules_count_as_its_combination(dice, given, expected):
+    assert choice(Level.STEADY, f"0 throw {dice}", **given) == expected
+
+
 def test_sharp_stands_on_a_poor_hand_that_wins():
     assert choice(Level.SHARP, "0 throw 99AKQ, 0 stand, 1 throw TTAKQ") == Choice(Do.STAND)
 
