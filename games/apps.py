@@ -13,10 +13,12 @@ class GamesConfig(AppConfig):
         post_migrate.connect(furnish, sender=self)
 
 
-def furnish(apps: Any = None, **kwargs: Any) -> None:
+def furnish(**kwargs: Any) -> None:
     """Give a new site its first rows. A data migration's would not outlive a flush."""
+    from games.management import schema
     from games.models.first_variants import make_first_variants
     from games.models.moderators import make_moderators
 
-    make_first_variants(apps)
-    make_moderators(apps)
+    if not schema.is_behind():  # Else a table may lack a column, such as a new house rule's.
+        make_first_variants()
+        make_moderators()

@@ -1,6 +1,4 @@
-from django.apps import apps as installed_apps
-from django.apps.registry import Apps
-
+from games.models.variant import Variant
 from games.rules.house_rules import read_rules
 
 FIRST_VARIANTS: dict[str, tuple[str, dict[str, object]]] = {
@@ -17,13 +15,9 @@ FIRST_VARIANTS: dict[str, tuple[str, dict[str, object]]] = {
 }
 
 
-def make_first_variants(apps: Apps | None) -> None:
+def make_first_variants() -> None:
     """Only a site with no variant at all gets them, so an admin's edits and deletions last."""
-    try:
-        variants = (apps or installed_apps).get_model("games", "Variant").objects
-    except LookupError:  # Migrated to before there were variants.
-        return
-    if not variants.exists():
+    if not Variant.objects.exists():
         for slug, (title, given) in FIRST_VARIANTS.items():
             rules = read_rules({"game": "poker_dice", **given})
-            variants.create(slug=slug, title=title, **vars(rules))
+            Variant.objects.create(slug=slug, title=title, **vars(rules))
