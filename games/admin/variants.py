@@ -32,7 +32,7 @@ class VariantAdmin(Admin):
             },
         ),
         (_("House rules"), {"fields": [key for key in RULES if key not in STAKES]}),
-        (_("Stakes"), {"fields": STAKES}),
+        (_("Stakes"), {"fields": [*STAKES]}),
     ]
 
     def has_delete_permission(self, request: HttpRequest, obj: Variant | None = None) -> bool:
