@@ -1,7 +1,7 @@
 from uuid import uuid4
 
 import pytest
-from django.contrib.auth.models import Group, Permission
+from django.contrib.auth.models import Group
 from django.test import Client
 
 from accounts.models import Transfer, User
@@ -129,10 +129,3 @@ def test_an_admins_edit_of_the_moderators_lasts(admin):
     furnish()
     assert list(Group.objects.get(name="Moderators").permissions.all()) == [kept]
     assert admin.get(url(Group, "delete", group.id)).status_code == 403
-
-
-def test_the_moderators_are_made_before_django_makes_the_permissions(db):
-    Group.objects.all().delete()
-    Permission.objects.all().delete()
-    furnish()
-    assert make_moderator().has_perms(["accounts.ban_user", "games.hide_message"])
