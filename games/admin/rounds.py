@@ -12,8 +12,8 @@ from games.admin import links
 from games.admin.base import Admin
 from games.admin.long_lists import ByUserOrTable
 from games.admin.timeline import timeline
+from games.announce.replay import played
 from games.models import Bet, Round, RoundPlayer, Table
-from games.rules.record import read_record
 
 LATEST = 10
 
@@ -45,7 +45,7 @@ class RoundAdmin(ByUserOrTable):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         row = context["original"]
-        round = read_record(row.record).round
+        round = played(row)
         chat = request.user.has_perm("games.view_message")
         context |= {"rules": round.rules, "timeline": timeline(row, round, with_chat=chat)}
         return super().render_change_form(request, context, *args, **kwargs)

@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 
+import pgtrigger
 import pytest
 import time_machine
 
@@ -78,3 +79,10 @@ def test_the_chat_takes_its_own_permission(moderator, dispute):
     page = moderator.get(page_of(dispute)).text
     assert "The clock" in page
     assert "Still there?" not in page
+
+
+def test_a_round_that_fails_its_proof_can_still_be_looked_into(moderator, dispute):
+    dispute.record["proof"]["secret"] = "00" * 32
+    with pgtrigger.ignore("games.Round:unchanging"):
+        dispute.save()
+    assert "Raised by 4" in moderator.get(page_of(dispute)).text
