@@ -4,7 +4,6 @@ import time
 
 import segno
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,7 +14,6 @@ from django.views.decorators.http import require_POST
 from accounts import invitations
 from accounts.links import public_link
 from accounts.models import User
-from accounts.requests import UserRequest
 from games.actions import tables
 from games.actions.play_now import find_table
 from games.announce.snapshot import snapshot
@@ -63,9 +61,10 @@ def play_now(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@login_required
-def rematch(request: UserRequest, code: str) -> HttpResponse:
-    old = get_object_or_404(Table, code=code)
+def rematch(request: HttpRequest, code: str) -> HttpResponse:
+    old = get_object_or_404(Table.objects.defer("state"), code=code)
+    if not request.user.is_authenticated:  # Coming back here after the login would be a GET.
+        return redirect_to_login(old.get_absolute_url())
     try:
         new = tables.rematch(code, request.user)
     except Refused as refusal:

@@ -4,7 +4,7 @@ from accounts.models import SiteSettings
 from games.actions import chips
 from games.actions.store import load
 from games.models import Table, Variant
-from tests.builders import balance, finish_round, make_table, make_user, started_table
+from tests.builders import PASSWORD, balance, finish_round, make_table, make_user, started_table
 
 pytestmark = pytest.mark.django_db
 
@@ -59,9 +59,14 @@ def test_a_rematch_under_changed_rules_says_so_and_seats_nobody(client):
     table = started_table(user, make_user(), seats=2, rounds=1)
     finish_round(table)
     path = f"{table.get_absolute_url()}rematch/"
-    assert client.post(path).url.startswith("/accounts/login/")
     Variant.objects.update(kickers=False)
     client.force_login(user)
     page = client.post(path, follow=True)
     assert "The house rules have changed" in page.text
     assert page.context["opening"]["sit"] is False
+
+
+def test_a_rematch_asked_for_while_logged_out_leads_back_to_its_table(client, south):
+    page = make_table(south).get_absolute_url()
+    login = client.post(f"{page}rematch/").url
+    assert client.post(login, {"login": "south", "password": PASSWORD}).url == page
