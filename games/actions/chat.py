@@ -81,5 +81,7 @@ def _count(user: User) -> None:
         count = 1 if cache.add(key, 1, IN_SECONDS) else cache.incr(key)
     except ValueError:  # It expired between the two.
         count = 1
+    if count == 1:  # If it expired inside `incr`, Redis has made it again to last for ever.
+        cache.touch(key, IN_SECONDS)
     if count > MOST_MESSAGES:
         raise Refused("too_fast", _("You are writing too fast. Wait a few seconds."))
