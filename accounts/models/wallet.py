@@ -59,7 +59,12 @@ class Transfer(models.Model):
     reason = models.CharField(_("reason"), choices=Reason)
     note = models.CharField(_("note"), max_length=200, blank=True)
     made_by = models.ForeignKey(
-        "User", models.PROTECT, null=True, related_name="+", verbose_name=_("made by")
+        "User",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        verbose_name=_("made by"),
+        db_index=False,
     )
     made_at = models.DateTimeField(_("made at"), default=timezone.now)
     # Each side's balance afterwards, so that a statement never has to add up the past.

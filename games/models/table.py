@@ -25,7 +25,7 @@ class Tables(models.QuerySet["Table"]):
 class Table(models.Model):
     """`state` is the table in play. The other columns repeat what queries need of it."""
 
-    code = models.CharField(_("code"), unique=True)
+    code = models.CharField(_("code"))
     name = models.CharField(_("name"), max_length=play.MAX_NAME)
     variant = models.ForeignKey(Variant, models.PROTECT, verbose_name=_("variant"))
     game = models.CharField(_("game"), choices=labels.GAMES)
@@ -48,6 +48,8 @@ class Table(models.Model):
         verbose_name = _("table")
         verbose_name_plural = _("tables")
         permissions = [("close_table", _("Can close a table"))]
+        # Not `unique=True`, which adds a second index, for LIKE, that every move would write to.
+        constraints = [models.UniqueConstraint(fields=["code"], name="table_code")]
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="table_due")
         ]
