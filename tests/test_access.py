@@ -150,9 +150,9 @@ def browser(cookie):
     return Client(headers={"Cookie": f"sessionid={cookie}"} if cookie else {})
 
 
-def outcome(response):
+def outcome(response, gate=None):
     if response.get("Location", "").startswith("/admin/login/"):
-        response = response.client.get(response["Location"])
+        return gate
     is_login = response.get("Location", "").startswith("/accounts/login/")
     return LOGIN if is_login else response.status_code
 
@@ -192,13 +192,14 @@ def test_routes(site, role):
     client, before = browser(cookie_of(role)), standing(site)
     paths = {route: fill(route, parameters(route, site)) for route in ROUTES}
 
-    found = {route: outcome(client.get(path)) for route, path in paths.items()}
+    gate = outcome(client.get("/admin/login/"))  # Asked once, though most of the admin leads there.
+    found = {route: outcome(client.get(path), gate) for route, path in paths.items()}
     assert found == {route: expected[column] for route, expected in ROUTES.items()}
 
     # One gate keeps all but staff out of the admin's models, and `test_admin_actions` posts to it.
     posted = [route for route in ROUTES if role == "moderator" or not list_of(route)]
     for route in sorted(posted, key=lambda route: "logout" in route):
-        answer = outcome(client.post(paths[route]))
+        answer = outcome(client.post(paths[route]), gate)
         assert answer in (found[route], 405) or found[route] not in (LOGIN, 403), route
     assert standing(site) == before
 
