@@ -35,6 +35,7 @@ def pytest_load_initial_conftests(early_config):
     temporary = TemporaryDirectory(prefix="fiveaces-test-")
     early_config.add_cleanup(temporary.cleanup)
     folder = early_config.stash[FOLDER] = DataFolder(Path(temporary.name).resolve())
+    folder.create()  # While it is empty: only then does root open it to Postgres and Redis.
     for name in [*environment.SETTINGS.split(), "FIVEACES_NETWORK_URLS"]:
         os.environ.pop(name, None)
     os.environ.update(
@@ -84,9 +85,7 @@ class CrashablePostgres(Postgres):
 
 @pytest.fixture(scope="session")
 def data_folder(pytestconfig):
-    folder = pytestconfig.stash[FOLDER]
-    folder.create()
-    return folder
+    return pytestconfig.stash[FOLDER]
 
 
 @pytest.fixture(scope="session")
