@@ -12,8 +12,8 @@ from games.views import (
     players,
     round,
     rules,
-    statement,
     table,
+    wallet,
 )
 
 
@@ -48,9 +48,9 @@ urlpatterns = [
     path("rules/", rules.rules, name="rules"),
     path("fair/", fairness.fairness, name="fairness"),
     path("accounts/", account.account, name="account"),
-    path("accounts/data.json", account.download, name="account_download"),
+    path("accounts/data.json", account.data, name="account_download"),
     path("accounts/delete/", account.delete, name="account_delete"),
-    path("accounts/wallet/", statement.statement, name="statement"),
-    path("accounts/wallet/balance/", table.balance, name="balance"),
-    path("accounts/wallet/refill/", account.refill, name="refill"),
+    path("accounts/wallet/", wallet.statement, name="statement"),
+    path("accounts/wallet/balance/", wallet.balance, name="balance"),
+    path("accounts/wallet/refill/", wallet.refill, name="refill"),
 ]

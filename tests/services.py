@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from django.test.utils import setup_databases
+from django.test.utils import modify_settings, setup_databases
 
 from config.launcher import account, environment
 from config.launcher.folder import DataFolder
@@ -35,6 +35,7 @@ def pytest_load_initial_conftests(early_config):
     temporary = TemporaryDirectory(prefix="fiveaces-test-")
     early_config.add_cleanup(temporary.cleanup)
     folder = early_config.stash[FOLDER] = DataFolder(Path(temporary.name).resolve())
+    folder.create()  # While it is empty: only then does root open it to Postgres and Redis.
     for name in [*environment.SETTINGS.split(), "FIVEACES_NETWORK_URLS"]:
         os.environ.pop(name, None)
     os.environ.update(
@@ -84,9 +85,7 @@ class CrashablePostgres(Postgres):
 
 @pytest.fixture(scope="session")
 def data_folder(pytestconfig):
-    folder = pytestconfig.stash[FOLDER]
-    folder.create()
-    return folder
+    return pytestconfig.stash[FOLDER]
 
 
 @pytest.fixture(scope="session")
@@ -112,6 +111,13 @@ def django_db_setup(postgres_server, redis_server, django_test_environment, djan
         setup_databases(verbosity=0, interactive=False)
     yield
     connection.close_pool()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_static_files():
+    """Each of Django's test clients would list them all afresh. Real servers still serve them."""
+    with modify_settings(MIDDLEWARE={"remove": "servestatic.middleware.ServeStaticMiddleware"}):
+        yield
 
 
 @pytest.fixture(autouse=True)

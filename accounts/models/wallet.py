@@ -8,6 +8,10 @@ from django.utils.translation import gettext_lazy as _
 MOST_CHIPS = 1_000_000_000  # In any one amount that a person types.
 
 
+def unchanging() -> pgtrigger.Protect:
+    return pgtrigger.Protect(name="unchanging", operation=pgtrigger.Update | pgtrigger.Delete)
+
+
 class Wallet(models.Model):
     """A user's chips or a table's. Only `accounts.ledger` changes a balance."""
 
@@ -55,7 +59,12 @@ class Transfer(models.Model):
     reason = models.CharField(_("reason"), choices=Reason)
     note = models.CharField(_("note"), max_length=200, blank=True)
     made_by = models.ForeignKey(
-        "User", models.PROTECT, null=True, related_name="+", verbose_name=_("made by")
+        "User",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        verbose_name=_("made by"),
+        db_index=False,
     )
     made_at = models.DateTimeField(_("made at"), default=timezone.now)
     # Each side's balance afterwards, so that a statement never has to add up the past.
@@ -80,9 +89,7 @@ class Transfer(models.Model):
                 name="transfer_has_two_sides",
             ),
         ]
-        triggers = [
-            pgtrigger.Protect(name="unchanging", operation=pgtrigger.Update | pgtrigger.Delete)
-        ]
+        triggers = [unchanging()]
 
     def __str__(self) -> str:
         return f"{self.get_reason_display()}: {self.amount}"

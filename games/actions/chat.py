@@ -1,4 +1,4 @@
-"""Saying, reporting and hiding."""
+"""Saying and reporting, and a moderator's answer: hiding or dismissing."""
 
 import unicodedata
 
@@ -52,6 +52,10 @@ def hide(messages: QuerySet[Message]) -> None:
         publish(code, chat_frame(recent(code), history=True))
 
 
+def dismiss(report: Report) -> None:
+    Report.objects.filter(id=report.id).update(open=False)
+
+
 def _is_text(character: str) -> bool:
     return (
         unicodedata.category(character) not in ("Cc", "Cs")
@@ -65,5 +69,7 @@ def _count(user: User) -> None:
         count = 1 if cache.add(key, 1, IN_SECONDS) else cache.incr(key)
     except ValueError:  # It expired between the two.
         count = 1
+    if count == 1:  # If it expired inside `incr`, Redis has made it again to last for ever.
+        cache.touch(key, IN_SECONDS)
     if count > MOST_MESSAGES:
         raise Refused("too_fast", _("You are writing too fast. Wait a few seconds."))

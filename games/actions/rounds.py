@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
 from games.actions.statement import Statement, for_rows
+from games.play.deal import Deal
+from games.play.effects import RoundEnded, RoundVoided
 from games.play.step import Change
-from games.play.table import Deal, RoundEnded, RoundVoided
 from games.rules.fields import Json
 from games.rules.record import write_record
 

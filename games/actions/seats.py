@@ -10,18 +10,19 @@ from accounts.models import Transfer, User, Wallet
 from games import models
 from games.play import table as play
 from games.play.chips import standings
+from games.play.effects import Effect, Left, MatchEnded, Moved, Note, Sat, ToppedUp
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 MOST_SEATS = 30  # At once, for one user.
-PAYING = (play.Sat, play.ToppedUp, play.Left)
+PAYING = (Sat, ToppedUp, Left)
 
 
-def write_seats(row: models.Table, table: play.Table, effects: Sequence[play.Effect]) -> None:
+def write_seats(row: models.Table, table: play.Table, effects: Sequence[Effect]) -> None:
     users = _lock_wallets(row, effects)
     for effect in effects:
         match effect:
-            case play.Sat(seat):
+            case Sat(seat):
                 _check_room_to_sit(users.get(seat.who.user))
                 _pay_in(row, users.get(seat.who.user), seat.stack, Transfer.Reason.BUY_IN)
                 row.seats.create(
@@ -31,21 +32,21 @@ def write_seats(row: models.Table, table: play.Table, effects: Sequence[play.Eff
                     bought=seat.stack,
                     stack=seat.stack,
                 )
-            case play.ToppedUp(seat, amount):
+            case ToppedUp(seat, amount):
                 _pay_in(row, users.get(seat.who.user), amount, Transfer.Reason.TOP_UP)
                 _seat(row, seat.number).update(bought=F("bought") + amount, stack=seat.stack)
-            case play.Moved(seat, number):
+            case Moved(seat, number):
                 _seat(row, seat.number).update(number=number)
-            case play.Left(seat):
+            case Left(seat):
                 _pay_out(row, users.get(seat.who.user), seat.stack)
                 _seat(row, seat.number).update(stack=seat.stack, left_at=timezone.now())
-            case play.MatchEnded():
+            case MatchEnded():
                 _write_places(row, table)
-            case play.Note():
+            case Note():
                 row.events.create(kind=effect)
 
 
-def _lock_wallets(row: models.Table, effects: Sequence[play.Effect]) -> dict[int | None, User]:
+def _lock_wallets(row: models.Table, effects: Sequence[Effect]) -> dict[int | None, User]:
     """The users whose chips will move, read once their wallets are locked. Bots have none."""
     seats = [effect.seat for effect in effects if isinstance(effect, PAYING)]
     users = [seat.who.user for seat in seats if seat.who.user]

@@ -17,9 +17,10 @@ from games.actions import rounds, totals
 from games.actions.seats import write_seats
 from games.actions.statement import Statement, for_rows
 from games.models.state import write_state
+from games.play.effects import Effect, RoundEnded
 from games.play.lineup import status
 from games.play.step import Change
-from games.play.table import Effect, RoundEnded, Table
+from games.play.table import Table
 from games.play.timing import due_at
 
 UPDATE = """
@@ -98,5 +99,5 @@ def columns(table: Table) -> dict[str, object]:
         "status": status(table),
         "due_at": None if due is None else datetime.fromtimestamp(due, UTC),
         "host_id": table.host and table.host.user,
-        "is_match": bool(table.terms.rounds),
+        "is_match": table.is_match,
     }

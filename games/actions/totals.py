@@ -15,8 +15,10 @@ from games.history.hands import rung, usual_kind
 from games.models import DiceCount, PlayerDay, Ranking, RoundCount
 from games.models.totals import ALL_TIME, SHARDS, monday
 from games.play.chips import standings
+from games.play.deal import Deal
+from games.play.effects import Effect, MatchEnded, RoundEnded
 from games.play.step import Change
-from games.play.table import Deal, Effect, MatchEnded, RoundEnded, Table, Terms
+from games.play.table import Table, Terms
 from games.rules.round import Round
 
 Key = tuple[int | str | date, ...]  # A row's primary key.

@@ -7,7 +7,8 @@ from itertools import accumulate
 from games.announce.round_view import hand_view, round_view
 from games.announce.snapshot import legal_view
 from games.models import Round, RoundPlayer
-from games.play.table import Deal, Who
+from games.play.deal import Deal
+from games.play.seat import Who
 from games.rules import flow
 from games.rules.fair import Proof
 from games.rules.fields import Json

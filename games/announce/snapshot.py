@@ -4,8 +4,10 @@ from games.announce.round_view import round_view
 from games.play import timing
 from games.play.chips import standings
 from games.play.commands.seating import open_seats, why_no_top_up
+from games.play.deal import Deal
 from games.play.lineup import not_ready, status
-from games.play.table import Deal, Seat, Table
+from games.play.seat import Seat
+from games.play.table import Table
 from games.rules import flow
 from games.rules.fair import commitment
 from games.rules.fields import Json
@@ -40,7 +42,7 @@ def _table(table: Table) -> Json:
         "seats": terms.seats,
         "buy_in": terms.buy_in,
         "seconds": terms.seconds,
-        "rounds": terms.rounds,
+        "rounds": table.rounds,
         "private": terms.private,
         "hints": terms.hints,
         "rules_changed": terms.rules_changed,

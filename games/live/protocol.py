@@ -2,8 +2,9 @@
 
 from games.play import timing
 from games.play.commands import hosting, playing, seating
+from games.play.seat import Leaving, Who
 from games.play.step import Command
-from games.play.table import MOST_ROUNDS, Leaving, Who
+from games.play.table import MOST_ROUNDS
 from games.rules import fields
 from games.rules.fair import read_seed
 from games.rules.fields import Fields

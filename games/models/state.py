@@ -6,7 +6,9 @@ A field added to the other values needs a default, so that older states still re
 
 import orjson
 
-from games.play.table import Deal, Ending, Leaving, Score, Seat, Table, Terms, Who
+from games.play.deal import Deal
+from games.play.seat import Leaving, Score, Seat, Who
+from games.play.table import Ending, Table, Terms
 from games.rules.fair import Proof
 from games.rules.fields import Json
 from games.rules.house_rules import read_rules

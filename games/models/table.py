@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Self
 
 from django.db import models
 from django.db.models import Q
@@ -15,10 +16,16 @@ from games.play import table as play
 CODE_PATTERN = "[a-z0-9]{1,40}"
 
 
+class Tables(models.QuerySet["Table"]):
+    def unfinished(self) -> Self:
+        """Only these are ever due, and so have an index that stays small."""
+        return self.filter(due_at__isnull=False)
+
+
 class Table(models.Model):
     """`state` is the table in play. The other columns repeat what queries need of it."""
 
-    code = models.CharField(_("code"), unique=True)
+    code = models.CharField(_("code"))
     name = models.CharField(_("name"), max_length=play.MAX_NAME)
     variant = models.ForeignKey(Variant, models.PROTECT, verbose_name=_("variant"))
     game = models.CharField(_("game"), choices=labels.GAMES)
@@ -41,10 +48,14 @@ class Table(models.Model):
     )
     is_match = models.BooleanField(editable=False)
 
+    objects = Tables.as_manager()
+
     class Meta:
         verbose_name = _("table")
         verbose_name_plural = _("tables")
         permissions = [("close_table", _("Can close a table"))]
+        # Not `unique=True`, which adds a second index, for LIKE, that every move would write to.
+        constraints = [models.UniqueConstraint(fields=["code"], name="table_code")]
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="table_due")
         ]

@@ -3,7 +3,9 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from games.play.table import Left, Sat, Score, Seat, Table, ToppedUp, Who
+from games.play.effects import Left, Sat, ToppedUp
+from games.play.seat import Score, Seat, Who
+from games.play.table import Table
 from games.rules.values import replace
 
 MOST_SCORES = 30  # Beyond this, a table that never closes forgets those who left first.

@@ -2,8 +2,11 @@
 
 from datetime import UTC, datetime
 
+from games.play.deal import Deal
+from games.play.effects import RoundEnded
 from games.play.lineup import lineup
-from games.play.table import Deal, Leaving, RoundEnded, Seat, Table
+from games.play.seat import Leaving, Seat
+from games.play.table import Table
 from games.play.timing import absent, movers
 from games.rules import flow
 from games.rules.fair import Proof

@@ -2,7 +2,8 @@
 
 from enum import StrEnum
 
-from games.play.table import Seat, Table
+from games.play.seat import Seat
+from games.play.table import Table
 from games.rules.bank import can_bank
 from games.rules.house_rules import Style
 
@@ -15,8 +16,7 @@ class Status(StrEnum):
 
 def lineup(table: Table) -> list[Seat]:
     """The next round's players in playing order, or nobody if there can be no round."""
-    match = bool(table.terms.rounds)
-    seats = [seat for seat in table.seats if seat.stack and (match or seat.out_from is None)]
+    seats = [s for s in table.seats if s.stack and (s.out_from is None or table.is_match)]
     if len(seats) < 2 or not (table.match_begun or any(seat.who.user for seat in seats)):
         return []
     seats.sort(key=lambda seat: (seat.number < table.lead, seat.number))

@@ -1,6 +1,7 @@
 from typing import NamedTuple, Protocol
 
-from games.play.table import Effect, Table
+from games.play.effects import Effect
+from games.play.table import Table
 from games.play.upkeep import carry_on
 from games.rules.values import replace
 

@@ -1,12 +1,14 @@
-"""A table and its parts, and the effects that a change to it has on the world outside."""
+"""A table, and the terms that it was made with."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
 
-from games.rules.fair import Proof
+from games.play.deal import Deal
+from games.play.effects import Effect
+from games.play.seat import Score, Seat, Who
 from games.rules.house_rules import HouseRules
-from games.rules.round import Phase, Round
+from games.rules.round import Phase
 from games.rules.values import replace
 
 MAX_NAME = 40
@@ -30,128 +32,11 @@ class Terms:
     rules_changed: bool = False  # Since the match that this is a rematch of.
 
 
-@dataclass(frozen=True)
-class Who:
-    """A person, who has a user, or a bot, which has a level."""
-
-    name: str
-    user: int | None = None
-    level: str = ""
-
-    @property
-    def key(self) -> int | str:
-        return self.user or self.name
-
-    @property
-    def bot(self) -> str:
-        """A bot's name, and nothing for a person."""
-        return "" if self.user else self.name
-
-
-class Leaving(StrEnum):
-    NOW = "now"  # Their moves are made for them until the round ends.
-    AFTER_ROUND = "after_round"
-
-
-@dataclass(frozen=True)
-class Seat:
-    number: int
-    who: Who
-    stack: int  # During a round, as it was before it.
-    seed: str = ""  # For the next round.
-    ready: bool = False
-    timeouts: int = 0  # In a row.
-    out_from: int | None = None  # The first round that they sit out.
-    idle_since: float | None = None  # When they sat out or went broke.
-    leaving: Leaving | None = None
-    leaving_since: float = 0
-
-
-@dataclass(frozen=True)
-class Score:
-    """One player's account with the table."""
-
-    who: Who
-    bought: int = 0
-    cashed: int = 0
-    left_early: bool = False  # From a match.
-    earlier: int = 0  # Won or lost in the matches that this is a rematch of.
-
-
-@dataclass(frozen=True)
-class Deal:
-    """A round as it was dealt at this table."""
-
-    number: int
-    seats: tuple[int, ...]  # In playing order, as are `players`.
-    players: tuple[Who, ...]
-    round: Round
-    proof: Proof
-    started: float
-    seconds: int
-    void: bool = False
-
-    @property
-    def over(self) -> bool:
-        return self.void or self.round.finished
-
-
 class Ending(StrEnum):
     PLAYED = "played"
     HOST = "host"
     IDLE = "idle"
     ADMIN = "admin"
-
-
-@dataclass(frozen=True)
-class Sat:
-    seat: Seat
-
-
-@dataclass(frozen=True)
-class ToppedUp:
-    seat: Seat
-    amount: int
-
-
-@dataclass(frozen=True)
-class Moved:
-    seat: Seat
-    to: int
-
-
-@dataclass(frozen=True)
-class Left:
-    seat: Seat
-
-
-@dataclass(frozen=True)
-class RoundEnded:
-    deal: Deal
-
-
-@dataclass(frozen=True)
-class RoundVoided:
-    deal: Deal
-    admin: int | None
-    reason: str
-
-
-@dataclass(frozen=True)
-class MatchEnded:
-    pass
-
-
-class Note(StrEnum):
-    """Something that is no move, but that a dispute over a round may turn on."""
-
-    PAUSED = "paused"
-    RESUMED = "resumed"
-    CLOCK_CHANGED = "clock_changed"
-    TIME_GIVEN_BACK = "time_given_back"
-
-
-Effect = Sat | ToppedUp | Moved | Left | RoundEnded | RoundVoided | MatchEnded | Note
 
 
 @dataclass(frozen=True)
@@ -173,6 +58,7 @@ class Table:
     ending: Ending | None = None
     removed: tuple[int, ...] = ()  # Users whom the host sent away.
     rematch: str = ""  # Its code.
+    voided: int = 0  # Rounds of a match that a restore made void, and that are made up for.
     effects: tuple[Effect, ...] = ()  # Gathered during a step, and never stored.
 
     @property
@@ -186,8 +72,17 @@ class Table:
         return self.deal.number if self.deal else 0
 
     @property
+    def is_match(self) -> bool:
+        return self.terms.rounds > 0
+
+    @property
     def match_begun(self) -> bool:
-        return bool(self.terms.rounds) and self.started
+        return self.is_match and self.started
+
+    @property
+    def rounds(self) -> int:
+        """The number of a match's last round."""
+        return self.terms.rounds + self.voided
 
     @property
     def turn(self) -> str:

@@ -1,7 +1,9 @@
 """When things fall due. Every time is worked out from the table, so a restart loses none."""
 
+from games.play.deal import Deal
 from games.play.lineup import Status, people_playing, status
-from games.play.table import Deal, Leaving, Seat, Table
+from games.play.seat import Leaving, Seat
+from games.play.table import Table
 from games.rules import flow
 
 BOT_SECONDS = 1.3

@@ -1,8 +1,10 @@
 """What a table does by itself after every command."""
 
 from games.play import chips, dealing
+from games.play.effects import MatchEnded, Moved
 from games.play.lineup import Status, lineup, status
-from games.play.table import Ending, Leaving, MatchEnded, Moved, Table
+from games.play.seat import Leaving
+from games.play.table import Ending, Table
 from games.play.timing import deadline
 from games.rules.values import replace
 
@@ -34,7 +36,7 @@ def _tidy(table: Table, now: float) -> Table:
             table = _seat_newcomers(_see_off(table, Leaving.AFTER_ROUND))
         if ending := _ending(table):
             return finish(table, ending)
-    if not table.terms.rounds:
+    if not table.is_match:
         table = _mark_idle(_stake_broke_bots(table), now)
     return replace(table, started=True) if _starts_itself(table) else table
 
@@ -56,7 +58,7 @@ def _seat_newcomers(table: Table) -> Table:
 
 
 def _ending(table: Table) -> Ending | None:
-    if table.match_begun and (table.dealt >= table.terms.rounds or not lineup(table)):
+    if table.match_begun and (table.dealt >= table.rounds or not lineup(table)):
         return Ending.PLAYED
     return Ending.HOST if table.ending_since else None
 
@@ -79,4 +81,4 @@ def _mark_idle(table: Table, now: float) -> Table:
 def _starts_itself(table: Table) -> bool:
     if table.started or table.terms.private:
         return False
-    return bool(lineup(table)) and (not table.terms.rounds or len(table.seats) == table.terms.seats)
+    return bool(lineup(table)) and (not table.is_match or len(table.seats) == table.terms.seats)

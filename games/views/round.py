@@ -18,7 +18,6 @@ def round_page(request: HttpRequest, code: str, number: int) -> HttpResponse:
     context = {
         "round": row,
         "rules": round.rules,
-        "players": players,
         "bets": [(players[bet.player], Bet.Kind(bet.kind).label, bet.amount) for bet in round.bets],
         "seeds": zip(players, row.record["proof"]["seeds"], strict=True),
         "fault": _fault(row),

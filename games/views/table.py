@@ -4,9 +4,8 @@ import time
 
 import segno
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
@@ -15,8 +14,8 @@ from django.views.decorators.http import require_POST
 from accounts import invitations
 from accounts.links import public_link
 from accounts.models import User
-from accounts.requests import UserRequest
-from games.actions import chips, tables
+from games.actions import tables
+from games.actions.play_now import find_table
 from games.announce.snapshot import snapshot
 from games.models import Table
 from games.models.chat import MAX_LENGTH
@@ -55,19 +54,17 @@ def play_now(request: HttpRequest) -> HttpResponse:
         page = "account_signup" if invitations.may_sign_up(request) else "account_login"
         return redirect_to_login(request.path, page)
     try:
-        if user.wallet.balance < tables.BUY_IN and chips.refill_due(user, user.wallet):
-            chips.refill(user)
-            user.wallet.refresh_from_db()
-        return _sit_at(request, tables.play_now(user))
+        return _sit_at(request, find_table(user))
     except Refused as refusal:
         messages.error(request, refusal.translated(gettext))
         return redirect("lobby")
 
 
 @require_POST
-@login_required
-def rematch(request: UserRequest, code: str) -> HttpResponse:
-    old = get_object_or_404(Table, code=code)
+def rematch(request: HttpRequest, code: str) -> HttpResponse:
+    old = get_object_or_404(Table.objects.defer("state"), code=code)
+    if not request.user.is_authenticated:  # Coming back here after the login would be a GET.
+        return redirect_to_login(old.get_absolute_url())
     try:
         new = tables.rematch(code, request.user)
     except Refused as refusal:
@@ -80,9 +77,3 @@ def rematch(request: UserRequest, code: str) -> HttpResponse:
 def _sit_at(request: HttpRequest, table: Table) -> HttpResponse:
     request.session["sit_at"] = table.code
     return redirect(table)
-
-
-@never_cache
-@login_required
-def balance(request: UserRequest) -> HttpResponse:
-    return JsonResponse({"balance": request.user.wallet.balance})

@@ -1,6 +1,7 @@
 """Conditions that several commands share. Each raises `Refused`."""
 
-from games.play.table import Seat, Table
+from games.play.seat import Seat
+from games.play.table import Table
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 

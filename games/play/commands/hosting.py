@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from games.play import chips
 from games.play.commands import checks
 from games.play.commands.seating import open_seats, stand_up
+from games.play.effects import Note
 from games.play.lineup import Status, lineup, status
-from games.play.table import Leaving, Note, Table, Who
+from games.play.seat import Leaving, Who
+from games.play.table import Table
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.values import replace

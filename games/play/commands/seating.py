@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from games.play import chips
 from games.play.commands import checks
-from games.play.table import Leaving, Seat, Table, Who
+from games.play.seat import Leaving, Seat, Who
+from games.play.table import Table
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.values import replace
@@ -43,7 +44,7 @@ def open_seats(table: Table, who: Who | None = None) -> list[int]:
     waits_for_host = host and all(seat.who.key != host.key for seat in table.seats)
     if len(free) == 1 and host and waits_for_host and not (who and who.key == host.key):
         free = []
-    if free or table.terms.rounds or (who and who.level):
+    if free or table.is_match or (who and who.level):
         return free
     bots = [s for s in table.seats if s.who.level and s.number + table.terms.seats not in taken]
     return [bot.number for bot in sorted(bots, key=table.playing)]

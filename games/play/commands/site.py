@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from games.play import chips, dealing
 from games.play.commands import checks
 from games.play.commands.seating import sit_out
+from games.play.effects import Note, RoundVoided
 from games.play.lineup import Status, status
-from games.play.table import MAX_NAME, Ending, Note, RoundVoided, Seat, Table, Who
+from games.play.seat import Seat, Who
+from games.play.table import MAX_NAME, Ending, Table
 from games.play.timing import deadline, movers, stand_ups
 from games.play.upkeep import finish
 
@@ -63,7 +65,7 @@ class Restored:
     def apply(self, table: Table, now: float) -> Table:
         checks.not_finished(table)
         if table.in_play and table.match_begun:  # The void round keeps its number.
-            table = replace(table, terms=replace(table.terms, rounds=table.terms.rounds + 1))
+            table = replace(table, voided=table.voided + 1)
         table = _void(table, None, "The site was restored from a backup.")
         seats = tuple(replace(seat, seed="", ready=False) for seat in table.seats)
         return replace(table, secret=self.secret, seats=seats, since=now)

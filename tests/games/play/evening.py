@@ -9,8 +9,9 @@ from games.play.commands.playing import BotPlay, Play
 from games.play.commands.seating import Sit
 from games.play.commands.site import Tick
 from games.play.lineup import status
+from games.play.seat import Who
 from games.play.step import step
-from games.play.table import Table, Terms, Who
+from games.play.table import Table, Terms
 from games.rules import flow
 from games.rules.moves import Choice, Do
 from tests.games.rules.builders import rules

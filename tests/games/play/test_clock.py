@@ -4,7 +4,7 @@ from games.play import timing
 from games.play.commands.hosting import AddBot, End, Pause, Remove, Start
 from games.play.commands.playing import Play, Ready, Seeded
 from games.play.commands.seating import Leave, Sit
-from games.play.table import Left
+from games.play.effects import Left
 from games.rules.fair import commitment
 from games.rules.moves import Choice, Do
 from games.rules.refusal import Refused

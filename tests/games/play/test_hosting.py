@@ -1,4 +1,3 @@
-
 import pytest
 
 from games.models.state import write_state
@@ -6,7 +5,8 @@ from games.play.commands.hosting import AddBot, End, Pause, Remove, Resume, SetC
 from games.play.commands.playing import Ready
 from games.play.commands.seating import Leave, SitIn
 from games.play.commands.site import Close, Rename
-from games.play.table import Left, RoundEnded, RoundVoided, Who
+from games.play.effects import Left, RoundEnded, RoundVoided
+from games.play.seat import Who
 from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, Evening

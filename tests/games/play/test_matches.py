@@ -3,7 +3,8 @@ import pytest
 from games.play.chips import carried_on, standings
 from games.play.commands.hosting import Remove, Start
 from games.play.commands.seating import Leave, Sit, SitOut, TopUp
-from games.play.table import Leaving, Left, MatchEnded
+from games.play.effects import Left, MatchEnded
+from games.play.seat import Leaving
 from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, WEST, Evening, person

@@ -1,7 +1,7 @@
 from games.play import timing
 from games.play.commands.playing import Seeded
 from games.play.commands.site import Restored, Tick
-from games.play.table import RoundEnded, RoundVoided
+from games.play.effects import RoundEnded, RoundVoided
 from games.rules.fair import commitment
 from tests.games.play.evening import EAST, NORTH, Evening
 
@@ -30,3 +30,4 @@ def test_the_void_round_is_not_one_of_a_matchs():
     evening.finish_round()
     assert len(evening.of(RoundEnded)) == 1
     assert evening.status == "finished"
+    assert evening.table.terms.rounds == 1  # Which a rematch copies.

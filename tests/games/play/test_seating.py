@@ -3,7 +3,8 @@ import pytest
 from games.play import timing
 from games.play.commands.hosting import AddBot, Start
 from games.play.commands.seating import Leave, Sit, SitIn, SitOut, TopUp
-from games.play.table import Leaving, Left, ToppedUp
+from games.play.effects import Left, ToppedUp
+from games.play.seat import Leaving
 from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, WEST, Evening, person

@@ -5,7 +5,7 @@ export function situation(state, you) {
   const seat = state.seats.find((each) => each.name === you);
   const options = (seat && state.legal[seat.seat]) ?? {};
   const inPlay = !!round && !round.finished;
-  const removed = !!table.removed?.includes(you);
+  const removed = table.removed.includes(you);
   const hasRoom = table.open_seats.length > 0 || (table.host === you && table.host_can_sit);
   return {
     ...state,

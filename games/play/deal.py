@@ -1,0 +1,23 @@
+from dataclasses import dataclass
+
+from games.play.seat import Who
+from games.rules.fair import Proof
+from games.rules.round import Round
+
+
+@dataclass(frozen=True)
+class Deal:
+    """A round as it was dealt at this table."""
+
+    number: int
+    seats: tuple[int, ...]  # In playing order, as are `players`.
+    players: tuple[Who, ...]
+    round: Round
+    proof: Proof
+    started: float
+    seconds: int
+    void: bool = False
+
+    @property
+    def over(self) -> bool:
+        return self.void or self.round.finished

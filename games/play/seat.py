@@ -1,0 +1,52 @@
+"""Who is at a table, and with what."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True)
+class Who:
+    """A person, who has a user, or a bot, which has a level."""
+
+    name: str
+    user: int | None = None
+    level: str = ""
+
+    @property
+    def key(self) -> int | str:
+        return self.user or self.name
+
+    @property
+    def bot(self) -> str:
+        """A bot's name, and nothing for a person."""
+        return "" if self.user else self.name
+
+
+class Leaving(StrEnum):
+    NOW = "now"  # Their moves are made for them until the round ends.
+    AFTER_ROUND = "after_round"
+
+
+@dataclass(frozen=True)
+class Seat:
+    number: int
+    who: Who
+    stack: int  # During a round, as it was before it.
+    seed: str = ""  # For the next round.
+    ready: bool = False
+    timeouts: int = 0  # In a row.
+    out_from: int | None = None  # The first round that they sit out.
+    idle_since: float | None = None  # When they sat out or went broke.
+    leaving: Leaving | None = None
+    leaving_since: float = 0
+
+
+@dataclass(frozen=True)
+class Score:
+    """One player's account with the table."""
+
+    who: Who
+    bought: int = 0
+    cashed: int = 0
+    left_early: bool = False  # From a match.
+    earlier: int = 0  # Won or lost in the matches that this is a rematch of.
