@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
-from games.actions.statement import Statement, for_rows
+from games.actions.sql import Statement, for_rows
 from games.play.deal import Deal
 from games.play.effects import RoundEnded, RoundVoided
 from games.play.step import Change
@@ -54,7 +54,10 @@ def statements(changes: Mapping[int, Change], now: datetime) -> Iterator[Stateme
             {
                 "round": _round(table, each, now),
                 "players": list(_players(each.deal, change.after.terms.private)),
-                "bets": [{"nth": n, **vars(bet)} for n, bet in enumerate(each.deal.round.bets)],
+                "bets": [
+                    {"nth": nth, "player": bet.player, "kind": bet.kind, "amount": bet.amount}
+                    for nth, bet in enumerate(each.deal.round.bets)
+                ],
             }
             for each in ended
         ]

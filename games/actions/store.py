@@ -1,7 +1,7 @@
 """Loading a table from its row, and saving changes to tables that nobody else has changed since.
 
 Both ways to save run the same statements: the table's row, which takes its lock, and then the
-history of any round that has ended.
+history, stacks and totals of any round that has ended.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from psycopg import AsyncConnection
 from games import models
 from games.actions import rounds, totals
 from games.actions.seats import write_seats
-from games.actions.statement import Statement, for_rows
+from games.actions.sql import Statement, for_rows
 from games.models.state import write_state
 from games.play.effects import Effect, RoundEnded
 from games.play.lineup import status
@@ -54,7 +54,7 @@ def save(before: Table, after: Table, effects: Sequence[Effect]) -> bool:
             return False
         _, id, wallet = saved
         write_seats(models.Table(id=id, wallet_id=wallet), after, effects)
-        for statement in _history({id: change}):
+        for statement in _after_rounds({id: change}):
             cursor.execute(*statement)
     return True
 
@@ -71,9 +71,9 @@ async def save_together(database: AsyncConnection, changes: Sequence[Change]) ->
         cursor = await database.execute(*_update(changes, if_locked="SKIP LOCKED"))
         saved = {code: id for code, id, _ in await cursor.fetchall()}
         ended = {saved[code]: each for code, each in with_history.items() if code in saved}
-        if history := _history(ended):
+        if statements := _after_rounds(ended):
             async with database.pipeline():
-                for statement in history:
+                for statement in statements:
                     await cursor.execute(*statement)
     return set(saved)
 
@@ -86,7 +86,7 @@ def _update(changes: Sequence[Change], if_locked: str) -> Statement:
     return for_rows(UPDATE.format(if_locked=if_locked), rows)
 
 
-def _history(changes: Mapping[int, Change]) -> list[Statement]:
+def _after_rounds(changes: Mapping[int, Change]) -> list[Statement]:
     now = timezone.now()
     return [*rounds.statements(changes, now), *totals.statements(changes, now.date())]
 

@@ -10,7 +10,7 @@ from datetime import date
 
 from django.db.models import Model
 
-from games.actions.statement import Statement, for_rows
+from games.actions.sql import Statement, for_rows
 from games.history.hands import rung, usual_kind
 from games.models import DiceCount, PlayerDay, Ranking, RoundCount
 from games.models.totals import ALL_TIME, SHARDS, monday

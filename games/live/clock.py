@@ -39,7 +39,7 @@ async def _act(code: str, up_since: float) -> None:
         with suppress(Refused):  # Somebody moved first.
             table = await query(load, code)
             while (at := timing.due_at(table)) is not None and at <= time.time():
-                table = await changes.kept(code).change(await _command(table, up_since))
+                table = await changes.queue_at(code).change(await _command(table, up_since))
     except Exception as error:
         failures.log(error, code)
     finally:

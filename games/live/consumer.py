@@ -37,7 +37,7 @@ TOO_FAST = Refused("too_fast", _("You are sending too fast. Wait a moment."))
 class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     channel_layer_alias = None  # The hub listens for all of this process's sockets.
     socket: Socket
-    table: changes.Kept
+    queue: changes.TableQueue
     language: str
 
     def __init__(self) -> None:
@@ -62,7 +62,7 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self.close()
             return
         code = self.scope["url_route"]["kwargs"]["code"]
-        self.table = changes.kept(code)
+        self.queue = changes.queue_at(code)
         self.language = translation.get_language_from_request(request)
         try:
             await self._greet(code, request)
@@ -138,7 +138,7 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
                 turn = fields.text(message.get("turn"), "turn")
                 self._post(await think(hint_frame, await query(load, code), user.id, turn))
             case _:
-                await self.table.change(protocol.read_command(message, user.id, user.username))
+                await self.queue.change(protocol.read_command(message, user.id, user.username))
                 if message["do"] in (*MOVES, "ready"):
                     self._messages.give(limits.MOVE_EARNS)
 

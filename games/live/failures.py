@@ -26,9 +26,13 @@ def refusal(error: Exception) -> Refused:
     if never_began or _is_lock_wait(error) or service == "Redis":
         return Refused("unavailable", _("The table is busy, so nothing was done. Try again."))
     if service:  # It may have been the answer to a commit that was lost.
-        text = _("That may or may not have been done. Look at the table before you try again.")
-        return Refused("unconfirmed", text)
+        return unconfirmed()
     return Refused("server_error", _("Something went wrong on our side. Try again."))
+
+
+def unconfirmed() -> Refused:
+    text = _("That may or may not have been done. Look at the table before you try again.")
+    return Refused("unconfirmed", text)
 
 
 def _is_lock_wait(error: Exception) -> bool:

@@ -27,7 +27,10 @@ async def connect() -> psycopg.AsyncConnection:
     check_up()
     database: Any = connection
     own = {"cursor_factory": psycopg.AsyncCursor, "prepare_threshold": 0}
-    return await psycopg.AsyncConnection.connect(**database.pool.kwargs | own)
+    made = await psycopg.AsyncConnection.connect(**database.pool.kwargs | own)
+    if role := connection.settings_dict["OPTIONS"].get("assume_role"):
+        await made.execute("SELECT set_config('role', %s, false)", [role])
+    return made
 
 
 async def watch() -> None:

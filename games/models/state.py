@@ -1,7 +1,8 @@
 """A table as the JSON in `Table.state`. This is a stored format, and it holds the secrets.
 
-A round is stored as its record and replayed on reading, so the inside of `Round` is free to change.
-A field added to the other values needs a default, so that older states still read.
+A round is stored as its record and replayed on reading, so the inside of `Round` is free to change,
+but a move that was once legal must stay so. The other values are stored under their fields' names:
+a new field needs a default, and a renamed one a new format.
 """
 
 import orjson
@@ -26,6 +27,8 @@ def write_state(table: Table) -> str:
 
 def read_state(text: str) -> Table:
     state = orjson.loads(text)
+    if (found := state.pop("format")) != FORMAT:
+        raise ValueError(f"Table state of format {found} is newer than this version.")
     values: Json = {
         **state,
         "terms": Terms(**state["terms"] | {"rules": read_rules(state["terms"]["rules"])}),
@@ -36,8 +39,6 @@ def read_state(text: str) -> Table:
         "ending": state["ending"] and Ending(state["ending"]),
         "removed": tuple(state["removed"]),
     }
-    if (found := values.pop("format")) != FORMAT:
-        raise ValueError(f"Table state of format {found} is newer than this version.")
     return Table(**values)
 
 

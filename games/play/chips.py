@@ -69,9 +69,9 @@ def standings(table: Table) -> tuple[Standing, ...]:
 
 @lru_cache(maxsize=1024)  # Every snapshot has them, and they change only with the round.
 def _standings(
-    accounts: tuple[Score, ...], seated: tuple[tuple[int | str, int], ...]
+    every_score: tuple[Score, ...], seated: tuple[tuple[int | str, int], ...]
 ) -> tuple[Standing, ...]:
-    stacks, scores = dict(seated), [score for score in accounts if score.bought]
+    stacks, scores = dict(seated), [score for score in every_score if score.bought]
     nets = [score.cashed + stacks.get(score.who.key, 0) - score.bought for score in scores]
     marks = [(0, 0) if s.left_early else (1, net) for s, net in zip(scores, nets, strict=True)]
     rows = (

@@ -30,12 +30,11 @@ class Proof:
         throw = sum(1 for move in round.moves if move.player == player and move.dice)
         before = round.players[player].dice
         start = f"{','.join(self.seeds)}:{player}:{throw}:"
-        keyed = hmac.new(bytes.fromhex(self.secret), start.encode(), "sha256")
+        key, faces = bytes.fromhex(self.secret), round.rules.faces
 
         def face(position: int) -> str:
-            digest = keyed.copy()
-            digest.update(str(position).encode())
-            return round.rules.faces[int.from_bytes(digest.digest()) % 6]
+            digest = hmac.digest(key, f"{start}{position}".encode(), "sha256")
+            return faces[int.from_bytes(digest) % 6]
 
         return "".join(before[n] if before and n in choice.keep else face(n) for n in range(DICE))
 

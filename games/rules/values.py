@@ -1,4 +1,7 @@
-"""`dataclasses.replace` for frozen values, at a fraction of its cost. A move makes ten copies."""
+"""`dataclasses.replace` for frozen values, at a fraction of its cost. A move makes ten copies.
+
+It would copy a cached property too, so it is not for a `Move`.
+"""
 
 from typing import TYPE_CHECKING
 

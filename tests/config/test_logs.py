@@ -33,10 +33,12 @@ def test_other_errors_are_all_logged_in_full():
 
 
 @pytest.mark.django_db
-def test_an_error_that_quotes_a_row_does_not_give_its_secret_away():
+def test_an_error_that_quotes_a_row_does_not_give_its_secret_away(postgres_server):
     secret = make_table(make_user()).play.secret
     with pytest.raises(IntegrityError) as error:
         Table.objects.update(state=secret, version=-1)
     assert secret[:20] in str(error.value)
     assert "Failing row" in logged(error.value)
     assert secret[:8] not in logged(error.value)
+    assert "violates check constraint" in postgres_server.log.read_text()
+    assert secret[:8] not in postgres_server.log.read_text()

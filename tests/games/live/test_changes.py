@@ -1,31 +1,35 @@
-"""A table that is kept in the process, and changes that are saved together."""
+"""A table that is remembered in the process, and changes that are saved together."""
 
 import asyncio
 import time
+from types import SimpleNamespace
 
+import pytest
 from django.core.management import call_command
 from django.db import connection, connections
+from psycopg import OperationalError
 
 from games.actions import store
-from games.live import postgres
+from games.live import batches, changes, postgres
 from games.play.commands.playing import Play
 from games.play.step import Change, step
 from games.rules.moves import Choice, Do
+from games.rules.refusal import Refused
 from tests.builders import first_wins, make_user, move, started_table
 from tests.sockets import moves
 
 
-def test_a_move_is_not_refused_for_a_stale_kept_table(join):
+def test_a_move_is_not_refused_for_a_stale_remembered_table(join):
     north, east = make_user(), make_user()
     table = started_table(north, east)
     first, second = join(table, north), join(table, east)
     first.do("throw")
-    move(table, north, "stand")  # In this process, so the server's kept table is behind.
+    move(table, north, "stand")  # In this process, so the server's remembered table is behind.
     second.until(moves(2))
     assert len(second.do("throw")["round"]["moves"]) == 3
 
 
-def test_a_stale_kept_table_overwrites_nothing(join):
+def test_a_stale_remembered_table_overwrites_nothing(join):
     north = make_user()
     table = started_table(north, make_user())
     socket = join(table, north)
@@ -43,19 +47,19 @@ def last_move(users):
     return table, Change(before, *step(before, command, time.time(), "00" * 32))
 
 
-async def save_together(changes):
+async def save_together(batch):
     async with await postgres.connect() as database:
-        return await store.save_together(database, changes)
+        return await store.save_together(database, batch)
 
 
 def test_a_batch_saves_what_it_can_and_passes_over_the_stale_and_the_locked(live_db):
     users = [make_user(), make_user()]
-    tables, changes = zip(*(last_move(users) for _ in range(4)), strict=True)
+    tables, batch = zip(*(last_move(users) for _ in range(4)), strict=True)
     move(tables[0], users[1], "throw")
     other = connections.create_connection(connection.alias)
     other.set_autocommit(False)
     other.cursor().execute("SELECT FROM games_table WHERE id = %s FOR UPDATE", [tables[1].id])
-    saved = asyncio.run(save_together(changes))
+    saved = asyncio.run(save_together(batch))
     other.rollback()
     other.close()
 
@@ -63,3 +67,39 @@ def test_a_batch_saves_what_it_can_and_passes_over_the_stale_and_the_locked(live
     assert [table.rounds.count() for table in tables] == [1, 0, 1, 1]
     assert list(tables[3].seats.order_by("number").values_list("stack", flat=True)) == [101, 99]
     call_command("audit")
+
+
+@pytest.mark.parametrize(("committed", "answer"), [(True, "unconfirmed"), (False, None)])
+def test_a_batch_that_loses_its_connection_makes_its_move_once_and_claims_no_more(
+    live_db, monkeypatch, committed, answer
+):
+    north = make_user()
+    table = started_table(north, make_user())
+
+    async def cut_off(database, batch):
+        if committed:
+            await store.save_together(database, batch)
+        await database.close()
+        raise OperationalError
+
+    async def throw_twice():
+        queue, state = changes.queue_at(table.code), SimpleNamespace(turn="1.0")
+        try:
+            for _ in range(2):  # The first goes the long way, which loads the table.
+                state = await queue.change(Play(north.id, state.turn, Choice(Do.THROW)))
+        except Refused as refusal:
+            return refusal.code
+
+    monkeypatch.setattr(batches, "save_together", cut_off)
+    assert asyncio.run(throw_twice()) == answer
+    assert len(store.load(table.code).deal.round.moves) == 2
+
+
+def test_the_batches_take_the_role_that_the_databases_address_names(live_db, monkeypatch):
+    async def role():
+        async with await postgres.connect() as database:
+            return await (await database.execute("SELECT current_user")).fetchone()
+
+    connection.ensure_connection()
+    monkeypatch.setitem(connection.settings_dict["OPTIONS"], "assume_role", "pg_monitor")
+    assert asyncio.run(role()) == ("pg_monitor",)

@@ -1,4 +1,4 @@
-"""SQL for the writes that every round makes, where the ORM would cost more than the game itself."""
+"""SQL for what every move or socket needs, where the ORM would cost more than the game itself."""
 
 from typing import NamedTuple
 
