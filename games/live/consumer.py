@@ -31,7 +31,10 @@ Receive = Callable[[], Awaitable[Json]]
 
 PROTOCOL = 1
 OUT_OF_REACH = Refused("unavailable", _("The table is out of reach. Try again soon."))
-TOO_FAST = Refused("too_fast", _("You are sending too fast. Wait a moment."))
+
+
+def _too_fast() -> Refused:
+    return Refused("too_fast", _("You are sending too fast. Wait a moment."))
 
 
 class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
@@ -54,7 +57,6 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         async with self._on_parting:
             while (message := await receive())["type"] != "websocket.disconnect":
                 await getattr(self, get_handler_name(message))(message)
-                await asyncio.sleep(0)  # However many more it has sent, others get their turn.
 
     async def connect(self) -> None:
         request = login.handshake(self.scope)
@@ -108,17 +110,17 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             return
         allowed = self._messages.take()
         if not allowed and not self._flood.take():
-            self.outbox.close(Close.FLOODING, self._refused(TOO_FAST))
+            self.outbox.close(Close.FLOODING, self._refused(_too_fast()))
             return
         message: Fields = {}
         try:
             message = protocol.read_frame(text_data)
-            if allowed:
-                await self._do(message)
-            else:
-                self.outbox.post(self._refused(TOO_FAST, message))
+            if not allowed:
+                raise _too_fast()
+            await self._do(message)
         except Refused as refusal:
             self.outbox.post(self._refused(refusal, message))
+            await asyncio.sleep(0)  # However many more it has sent, others get their turn.
         except Exception as error:
             failures.log(error, self.socket.code)
             self.outbox.post(self._refused(failures.refusal(error), message))
