@@ -118,8 +118,8 @@ def finish_round(table, until=None):
 def begin_round(table):
     """Everyone says that they are ready. Gives the table then."""
     state = store.load(table.code)
-    for seat in not_ready(state):
-        state = change(table.code, Ready(seat.who.user, state.turn))
+    while seats := not_ready(state):  # On a slow machine the break may end by itself.
+        state = change(table.code, Ready(seats[0].who.user, state.turn))
     return state
 
 

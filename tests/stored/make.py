@@ -1,0 +1,32 @@
+"""Writes the folder that every later version must open: `python -m tests.stored.make`.
+
+Run it for a release that changes a stored format, and never change an earlier release's folder.
+"""
+
+import json
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from django.core.management import call_command
+
+from benchmarks.history import own_site
+
+
+def main():
+    folder = Path(__file__).with_name(version("fiveaces"))
+    if folder.exists():
+        sys.exit(f"{folder} exists. Raise the version, and run `make install`.")
+    with own_site():
+        from tests.stored import small_site  # It needs Django set up.
+
+        table = small_site.fill()
+        folder.mkdir()
+        call_command("backup", folder / "site.backup")
+        (folder / "table.json").write_text(table.state + "\n")
+        (folder / "records.jsonl").write_text(small_site.records())
+        (folder / "facts.json").write_text(json.dumps(small_site.facts(table), indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,104 @@
+"""A site with one of everything that is stored, and what can be said of it afterwards."""
+
+import secrets
+from random import Random
+
+from accounts.models import SiteSettings, Transfer, User, Wallet
+from games.actions import chat, chips, store, users
+from games.actions.change import change
+from games.history import exports
+from games.models import Bet, Message, Round, RoundPlayer, Table, Variant
+from games.play import timing
+from games.play.commands.hosting import AddBot, Start
+from games.play.commands.playing import BotPlay, Play, Seeded
+from games.play.commands.site import Close
+from games.rules import flow
+from games.rules.fair import commitment
+from tests.builders import PASSWORD, begin_round, make_table, make_user, move, sit, started_table
+from tests.games.rules.builders import random_choice
+
+
+def fill():
+    """Gives the table that is left in the middle of a betting round."""
+    north, east, south, west = (
+        make_user(name, PASSWORD) for name in ("north", "east", "south", "west")
+    )
+    admin = make_user("admin", PASSWORD, is_staff=True, is_superuser=True)
+    SiteSettings.objects.create(name="Friday dice")
+    chips.grant(north, 500, "For hosting", admin)
+    for variant in Variant.objects.all():
+        match = started_table(north, east, south, variant=variant.slug, seats=3, rounds=2)
+        _play(match, rounds=2)
+
+    closed = started_table(north, west)
+    _play(closed, rounds=1)
+    begin_round(closed)
+    change(closed.code, Close(admin.id, "A dispute"))
+    users.delete_account(west)
+
+    table = make_table(north, "poker-dice-betting", private=True, name="Ça va ♠")
+    sit(table, north, east)
+    change(table.code, AddBot(north.id, "steady"))
+    change(table.code, Start(north.id))
+    _play(table, rounds=1)
+    chat.say(table.code, east, "Good luck!")
+    begin_round(table)
+    while store.load(table.code).deal.round.phase != "bets":
+        _move(table, quietly=True)
+    while (seat := timing.movers(store.load(table.code))[0]).who.level:
+        _move(table, quietly=True)
+    move(table, User.objects.get(id=seat.who.user), "bet", amount=2)
+    return Table.objects.get(id=table.id)
+
+
+def _play(table, rounds):
+    for _ in range(rounds):
+        begin_round(table)
+        while store.load(table.code).in_play:
+            _move(table)
+
+
+def _move(table, quietly=False):
+    state = store.load(table.code)
+    round, seat = state.deal.round, timing.movers(state)[0]
+    player = state.deal.seats.index(seat.number)
+    anything = random_choice(flow.legal(round)[player], Random())
+    choice = flow.quietest(round, player) if quietly else anything
+    if user := seat.who.user:
+        seed = commitment(state.secret), secrets.token_hex(8)
+        change(table.code, Seeded(Play(user, state.turn, choice), user, *seed))
+    else:
+        change(table.code, BotPlay(seat.number, state.turn, choice))
+
+
+def records():
+    north = User.objects.get(username="north")
+    ids = RoundPlayer.objects.filter(user=north).values_list("round_id", flat=True)
+    return "".join(exports.json_lines(ids, north.id))
+
+
+def facts(table):
+    state = table.play
+    return {
+        **holdings(),
+        "table": {
+            "code": table.code,
+            "round": state.dealt,
+            "pot": state.deal.round.pot,
+            "dice": [player.dice for player in state.deal.round.players],
+            "stacks": {seat.who.name: state.stack(seat) for seat in state.seats},
+            "to_move": timing.movers(state)[0].who.name,
+        },
+    }
+
+
+def holdings():
+    return {
+        "site": SiteSettings.load().name,
+        "wallets": dict(Wallet.objects.exclude(user=None).values_list("user__username", "balance")),
+        "chat": list(Message.objects.values_list("text", flat=True)),
+        "rows": {
+            model.__name__: model.objects.count()
+            for model in (Transfer, Table, Round, RoundPlayer, Bet)
+        },
+    }

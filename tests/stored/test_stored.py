@@ -1,0 +1,113 @@
+"""What each release stored must open, whole, in this version. `make.py` wrote the folders."""
+
+import hmac
+import json
+from io import StringIO
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+
+from config.settings import PASSWORD_HASHERS
+from games import audit
+from games.actions import store
+from games.management import backups, preparing
+from games.models import Round, Table
+from games.models.state import read_state
+from games.play import timing
+from games.play.commands.playing import BotPlay
+from games.play.step import step
+from games.rules import flow
+from games.rules.moves import Choice, Do
+from tests.builders import PASSWORD, finish_round, play_rounds
+from tests.games.management.records import run
+from tests.stored.small_site import holdings
+
+RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/facts.json"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def facts(release):
+    return json.loads((release / "facts.json").read_text())
+
+
+def seen(table):
+    return {
+        "code": table.code,
+        "round": table.dealt,
+        "pot": table.in_play.round.pot,
+        "dice": [player.dice for player in table.in_play.round.players],
+        "stacks": {seat.who.name: table.stack(seat) for seat in table.seats},
+        "to_move": timing.movers(table)[0].who.name,
+    }
+
+
+def test_the_first_release_is_here():
+    assert RELEASES[0].name == "1.0.0"
+
+
+def test_its_records_replay_to_their_results_and_can_be_reviewed(release):
+    file = release / "records.jsonl"
+    stored = [json.loads(line)["result"]["stacks"] for line in file.read_text().splitlines()]
+    code, lines, _ = run("replay", "--json", file)
+    replayed = [json.loads(line) for line in lines]
+    assert code == 0
+    assert [(each["stacks"], each["proof"]) for each in replayed] == [(s, "valid") for s in stored]
+    code, lines, _ = run("review", "--json", file)
+    assert (code, len(lines)) == (0, len(stored))
+
+
+def test_its_table_in_mid_round_goes_on_with_the_dice_that_were_promised(release, facts):
+    text = (release / "table.json").read_text()
+    table, proof = read_state(text), json.loads(text)["deal"]["proof"]
+    assert seen(table) == facts["table"]
+
+    while Do.THROW not in flow.legal(table.deal.round)[player := table.deal.round.waiting[0]]:
+        call = BotPlay(table.deal.seats[player], table.turn, Choice(Do.CALL))
+        table, _ = step(table, call, table.since, "00" * 32)
+    throw = BotPlay(table.deal.seats[player], table.turn, Choice(Do.THROW))
+    table, _ = step(table, throw, table.since, "00" * 32)
+
+    texts = (f"{','.join(proof['seeds'])}:{player}:1:{position}" for position in range(5))
+    digests = (hmac.digest(bytes.fromhex(proof["secret"]), t.encode(), "sha256") for t in texts)
+    promised = "".join("AKQJT9"[int.from_bytes(digest) % 6] for digest in digests)
+    assert table.deal.round.players[player].dice == promised
+    assert table.deal.round.pot == facts["table"]["pot"] + 2 + 2
+
+
+@pytest.mark.django_db(transaction=True)
+def test_its_database_is_upgraded_in_place_and_the_round_is_played_out(release, facts):
+    backups.load(release / "site.backup")
+    with connection.cursor() as cursor:
+        cursor.execute(f"DROP TABLE {backups.RESTORED}")  # As if it had been here all along.
+    preparing.bring_up_to_date()
+
+    table = Table.objects.get(code=facts["table"]["code"])
+    assert holdings() | {"table": seen(store.load(table.code))} == facts
+    finish_round(table)
+    assert not table.rounds.get(number=facts["table"]["round"]).void
+    assert list(audit.faults()) == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_its_backup_restores_and_people_log_in_and_play_on(release, facts, client, settings):
+    call_command("restore", release / "site.backup", stdout=StringIO())
+
+    now = holdings()
+    for key in "site", "wallets", "chat":
+        assert now[key] == facts[key]
+    assert now["rows"]["Round"] == facts["rows"]["Round"] + 1  # The one in play, as void.
+    for round in Round.objects.all():
+        assert client.get(round.get_absolute_url()).status_code == 200
+
+    settings.PASSWORD_HASHERS = PASSWORD_HASHERS  # Tests otherwise use a quick one.
+    assert client.login(username="north", password=PASSWORD)
+    table = Table.objects.get(code=facts["table"]["code"])
+    assert play_rounds(table, 1).dealt == facts["table"]["round"] + 1
+    assert list(audit.faults()) == []
