@@ -20,7 +20,7 @@ PEER_ROUNDS = 5
 def parse_arguments() -> Namespace:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=TITLES, default=list(TITLES))
-    parser.add_argument("--runs", type=positive, default=3)
+    parser.add_argument("--runs", type=positive, default=5)
     parser.add_argument("--seconds", type=positive, default=8, help="of measuring in each run")
     parser.add_argument(
         "--peer-rounds", type=positive, default=PEER_ROUNDS, help="in a match on Postgres"

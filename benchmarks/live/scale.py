@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser
+from collections import defaultdict
 from collections.abc import Callable
 
 from benchmarks.live.command import positive, throwaway_site
@@ -41,13 +42,15 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=TITLES, default=list(TITLES))
     parser.add_argument("--seconds", type=positive, default=15, help="of measuring in each")
+    parser.add_argument("--runs", type=positive, default=1)
     given = parser.parse_args()
-    runs = {}
+    runs = defaultdict(list)
     with throwaway_site():
         try:
-            for name in given.only:
+            for name in given.only * given.runs:
                 print(f"{TITLES[name]}.", file=sys.stderr)
-                runs[TITLES[name]] = [scenarios(given.seconds)[name]()]
+                figures = scenarios(given.seconds)[name]()
+                runs[TITLES[name]].append(figures)
         finally:
             if runs:  # One scenario's failure does not spoil those before it.
                 print_table(runs)
