@@ -15,6 +15,10 @@ def test_a_stake_is_held_to_the_limit_the_stack_and_the_banks_share():
     assert legal(played([9, 50, 50], game="klondike", min_bet=5))[1] == {Do.STAKE: Range(4, 4)}
 
 
+def test_the_banks_share_is_no_bigger_for_the_last_to_stake():
+    assert legal(played([9, 50, 50], "1 stake 4", game="klondike")) == {2: {Do.STAKE: Range(1, 4)}}
+
+
 def test_nobody_stakes_twice():
     with pytest.raises(Refused, match="another player's turn"):
         played([50, 50, 50], "1 stake 1, 1 stake 1", game="klondike")

@@ -61,3 +61,19 @@ def test_every_face_of_the_combination_counts_without_kickers(hands):
 
 def test_without_high_die_hands_with_no_combination_tie_even_with_kickers():
     assert strength("AKQJ9", high_die=False) == strength("AQJT9", high_die=False)
+
+
+@pytest.mark.parametrize(
+    ("dice", "given", "positions"),
+    [
+        ("QAQ9K", {}, (0, 2)),
+        ("9KAK9", {}, (0, 1, 3, 4)),
+        ("9Q9QQ", {}, (0, 1, 2, 3, 4)),
+        ("J9KTQ", {}, (0, 1, 2, 3, 4)),
+        ("J9KTQ", {"straights": "none"}, (2,)),
+        ("65412", {"game": "klondike"}, (3,)),
+        ("AKQJ9", {"high_die": False}, ()),
+    ],
+)
+def test_a_hand_is_made_of_its_combinations_dice_and_no_kicker(dice, given, positions):
+    assert hand(dice, rules(**given)).made_of == positions

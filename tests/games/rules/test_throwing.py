@@ -2,10 +2,14 @@ import pytest
 
 from games.rules.flow import legal
 from games.rules.moves import Do, Keep, Plain
-from games.rules.pots import to_beat
+from games.rules.pots import kicker, to_beat
 from games.rules.refusal import Refused
+from games.rules.throwing import next_throw
 
 from .builders import played
+
+FIRST_THROWS = "0 open 1, 0 throw AAKQ9, 1 throw KKTJ9"
+CHECKS = "0 check, 1 check"
 
 
 def test_kept_dice_are_locked_unless_they_are_free():
@@ -33,6 +37,39 @@ def test_refused_throws(moves, reason):
         played([9, 9], moves)
 
 
+@pytest.mark.parametrize(
+    ("moves", "throw"),
+    [
+        ("", 1),
+        ("0 throw AAAAK", 2),
+        ("0 throw AAAAK, 0 throw AAAAK", 3),
+        ("0 throw AAAAK, 0 stand", 1),
+        ("0 throw AAAAK, 0 stand, 1 throw AAAAK, 1 stand", 1),
+        ("0 throw AAAAK, 0 stand, 1 throw AAAAQ, 1 stand", None),
+    ],
+)
+def test_throws_are_counted_from_one_in_each_turn(moves, throw):
+    assert next_throw(played([9, 9], moves)) == throw
+
+
+@pytest.mark.parametrize(
+    ("moves", "throw"),
+    [
+        ("0 open 1", 1),
+        (FIRST_THROWS, None),
+        (f"{FIRST_THROWS}, {CHECKS}", 2),
+        (f"{FIRST_THROWS}, {CHECKS}, 0 stand, 1 stand, {CHECKS}", 3),
+    ],
+)
+def test_with_betting_a_throw_that_was_passed_up_still_counts(moves, throw):
+    assert next_throw(played([9, 9], moves, style="betting", kept_dice="free")) == throw
+
+
+def test_with_a_bank_the_only_throw_follows_the_stakes():
+    assert next_throw(played([9, 9], game="klondike")) is None
+    assert next_throw(played([9, 9], "1 stake 1", game="klondike")) == 1
+
+
 def test_a_reroll_frees_the_dice_that_were_kept():
     round = played([9, 9], "0 throw AAAAK, 0 throw AAAAK 0123, 0 stand, 1 throw AAAAK, 1 stand")
     assert legal(round) == {0: {Do.THROW: Keep(())}}
@@ -49,3 +86,31 @@ def test_a_reroll_frees_the_dice_that_were_kept():
 )
 def test_the_hand_to_beat_is_the_best_thrown_for_this_pot(moves, player):
     assert to_beat(played([9, 9, 9], moves, throws=1)) == player
+
+
+def test_a_folded_hand_is_not_the_one_to_beat():
+    moves = f"{FIRST_THROWS}, 2 throw QQTJ9, 0 fold, 1 check"
+    assert to_beat(played([9, 9, 9], moves, style="betting")) == 1
+
+
+@pytest.mark.parametrize(
+    ("hands", "given", "face"),
+    [
+        ("QQQQ9 QQQQK", {}, "K"),
+        ("QQAKT QQAJT", {}, "K"),
+        ("QQAKT QQJT9 QQAK9", {}, "T"),
+        ("KKKKA QQQQ9", {}, None),
+        ("QQQQA QQQK9", {}, None),
+        ("QQQQK QQQQK", {}, None),
+        ("QQQQK QQQQ9", {"kickers": False}, None),
+    ],
+)
+def test_the_kicker_is_the_die_that_beat_the_next_best_hand(hands, given, face):
+    throws = [f"{player} throw {dice}" for player, dice in enumerate(hands.split())]
+    round = played([9] * len(throws), ", ".join(throws), throws=1, ties="split", **given)
+    assert kicker(round.pots[0], round.rules) == face
+
+
+def test_no_kicker_wins_a_pot_that_the_others_folded():
+    round = played([9, 9], "0 open 1, 0 throw QQQQ9, 1 throw QQQQK, 0 fold", style="betting")
+    assert kicker(round.pots[0], round.rules) is None
