@@ -77,6 +77,14 @@ def test_with_no_clock_a_player_who_is_leaving_waits_two_minutes():
     assert timing.due_at(evening.table) == evening.now + 120
 
 
+def test_while_a_player_waits_to_leave_each_decision_has_its_own_two_minutes():
+    evening = Evening(NORTH, EAST, seconds=0)
+    evening.do(Leave(EAST))
+    evening.wait(100)
+    evening.play(NORTH, "throw")
+    assert timing.due_at(evening.table) == evening.now + 120
+
+
 def test_a_table_that_stands_idle_for_a_day_is_closed_and_paid_out():
     evening = Evening(NORTH)
     evening.wait(DAY - 1)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from games.play.chips import carried_on, standings
@@ -5,6 +7,7 @@ from games.play.commands.hosting import Remove, Start
 from games.play.commands.seating import Leave, Sit, SitOut, TopUp
 from games.play.effects import Left, MatchEnded
 from games.play.seat import Leaving
+from games.play.timing import BREAK_SECONDS
 from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, WEST, Evening, person
@@ -82,6 +85,18 @@ def test_nobody_can_sit_on_a_lead():
     assert {m.by for m in evening.table.deal.round.moves if m.player == east} == {"clock"}
 
 
+def test_sitting_out_again_does_not_make_the_table_wait():
+    evening = match(3)
+    evening.do(SitOut(EAST))
+    evening.finish_round()
+    evening.table = replace(evening.table, lead=0)
+    evening.wait(BREAK_SECONDS)
+    evening.do(SitOut(EAST))
+    evening.play(NORTH, "throw")
+    evening.play(NORTH, "stand")
+    assert evening.moves[2:4] == [("throw", "clock"), ("stand", "clock")]
+
+
 def test_with_no_person_playing_a_match_runs_to_its_end_at_once():
     evening = match(5)
     for user in NORTH, EAST, SOUTH:
@@ -92,13 +107,18 @@ def test_with_no_person_playing_a_match_runs_to_its_end_at_once():
     assert (evening.status, evening.table.dealt) == ("finished", 5)
 
 
-def test_a_rematch_carries_the_evening_on():
-    evening = match(9)
+def carried_on_from(stacks, earlier=()):
+    evening = Evening(seats=3, rounds=9)
+    evening.table = replace(evening.table, scores=earlier)
+    evening.sit(NORTH, EAST, SOUTH)
     evening.finish_round()
-    evening.set_stacks(0, 60, 0)
+    evening.set_stacks(*stacks)
     evening.wait(0)
-    assert {score.who.user: score.earlier for score in carried_on(evening.table)} == {
-        NORTH: -20,
-        EAST: 40,
-        SOUTH: -20,
-    }
+    return carried_on(evening.table)
+
+
+def test_each_rematch_carries_the_whole_evening_on():
+    first = carried_on_from([0, 60, 0])
+    assert {score.who.user: score.earlier for score in first} == {NORTH: -20, EAST: 40, SOUTH: -20}
+    second = carried_on_from([60, 0, 0], earlier=first)
+    assert {score.who.user: score.earlier for score in second} == {NORTH: 20, EAST: 20, SOUTH: -40}
