@@ -5,8 +5,9 @@ from games.actions.change import change
 from games.actions.chips import grant
 from games.actions.play_now import find_table
 from games.actions.store import load
+from games.play.commands.hosting import Remove
 from games.play.commands.seating import Leave, SitOut
-from tests.builders import balance, make_table, sit
+from tests.builders import balance, finish_round, make_table, sit
 
 pytestmark = pytest.mark.usefixtures("audited")
 
@@ -52,6 +53,18 @@ def test_a_user_goes_back_to_a_table_left_to_its_bots(north):
     sit(table, north)
     change(table.code, Leave(north.id))
     assert find_table(north) == table
+
+
+def test_nobody_goes_back_to_a_table_of_theirs_that_they_were_removed_from(north, east):
+    table = find_table(north)
+    sit(table, north, east)
+    change(table.code, Leave(north.id))
+    finish_round(table)
+    sit(table, north)
+    change(table.code, Remove(east.id, load(table.code).seat_of(north.id).number))
+    change(table.code, Leave(east.id))
+    assert finish_round(table).host is None
+    assert find_table(north) != table
 
 
 def test_a_broke_user_gets_the_refill_and_then_a_table(north):

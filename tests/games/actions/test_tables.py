@@ -5,7 +5,8 @@ from accounts.models import Transfer
 from games.actions import tables
 from games.actions.change import change
 from games.actions.store import load
-from games.models import Bet, Round, RoundPlayer, Seat, Variant
+from games.actions.visits import note_visit
+from games.models import Bet, Event, Round, RoundPlayer, Seat, Variant
 from games.play.chips import standings
 from games.play.commands.hosting import AddBot, End
 from games.play.commands.seating import Leave, TopUp
@@ -78,6 +79,26 @@ def test_a_match_records_its_places(north, east):
     finish_round(table)
     assert dict(table.seats.values_list("user", "place")) == {north.id: 1, east.id: 2}
     assert (balance(north), balance(east)) == (1001, 999)
+
+
+def test_a_place_goes_to_the_stay_in_which_the_match_was_played(north, east):
+    table = make_table(north, seats=2, rounds=1)
+    rig(table, first_wins)
+    sit(table, north)
+    change(table.code, Leave(north.id))
+    sit(table, north, east)
+    finish_round(table)
+    assert list(north.seats.order_by("id").values_list("stack", "place")) == [(100, None), (101, 1)]
+
+
+def test_comings_and_goings_are_kept_only_while_a_player_is_seated(north, east):
+    table = make_table(north)
+    sit(table, north)
+    for user in north, east:
+        note_visit(table.code, user.id, Event.Kind.CONNECTED)
+    change(table.code, Leave(north.id))
+    note_visit(table.code, north.id, Event.Kind.DISCONNECTED)
+    assert list(table.events.values_list("user", "kind")) == [(north.id, "connected")]
 
 
 def test_a_stored_record_holds_no_names(north, east):
