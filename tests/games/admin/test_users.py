@@ -5,8 +5,9 @@ from django.contrib.auth.models import Group
 from django.test import Client
 
 from accounts.models import Transfer, User
-from games.actions.users import ban, delete_account
+from games.actions.users import ban, delete_account, unban
 from games.apps import furnish
+from games.rules.refusal import Refused
 from tests.builders import PASSWORD, balance, make_table, sit
 
 from .pages import act, buttons, log, make_moderator, page_of, post_action, url
@@ -77,6 +78,12 @@ def test_a_deleted_account_stays_as_it_is(admin, north):
         assert "deleted" in act(admin, action, north)
     assert admin.post(page_of(north), {"is_staff": True}).status_code == 403
     assert (north.is_active, north.is_staff, balance(north), log()) == (False, False, 0, [])
+
+
+def test_an_account_deleted_since_the_admin_read_it_stays_deleted(north):
+    delete_account(User.objects.get(id=north.id))
+    with pytest.raises(Refused, match="was deleted"):
+        unban(north)
 
 
 def test_a_reset_link_sets_a_password_once(admin, north, settings):

@@ -4,8 +4,11 @@ from django.test import Client
 from pytest_django.asserts import assertContains
 
 from accounts.models import SiteSettings, Transfer
-from games.actions.chips import grant
-from tests.builders import balance, make_user, started_table
+from games.actions.change import change
+from games.actions.chips import grant, refill
+from games.play.commands.seating import Leave
+from games.rules.refusal import Refused
+from tests.builders import balance, make_table, make_user, sit, started_table
 from tests.races import at_once
 
 pytestmark = pytest.mark.django_db
@@ -56,6 +59,15 @@ def test_claimed_twice_at_once_it_is_paid_once(client, north):
     phone.force_login(north)
     at_once(lambda: client.post(REFILL), lambda: phone.post(REFILL))
     assert [each.amount for each in Transfer.objects.filter(reason="refill")] == [300]
+
+
+def test_a_stack_that_is_paid_out_during_the_claim_still_counts(north):
+    table = make_table(north)
+    sit(table, north)
+    north.wallet.refresh_from_db()  # As the claim finds it, 100 short.
+    change(table.code, Leave(north.id))
+    with pytest.raises(Refused, match="under 1000 chips in all"):
+        refill(north)
 
 
 @pytest.mark.parametrize(
