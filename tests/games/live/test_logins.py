@@ -1,10 +1,15 @@
+from datetime import timedelta
+
 import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
+from django.utils import timezone
 from websockets import ConnectionClosed
 
+from accounts.models import User
 from games.actions.store import load
 from games.actions.users import ban
+from games.live.login import Login, ended
 from tests.builders import make_table, make_user, session_cookie
 
 
@@ -45,3 +50,13 @@ def test_logging_out_on_one_device_leaves_another_playing(join):
     with pytest.raises(ConnectionClosed):
         phone.next("state")
     assert len(laptop.do("sit")["seats"]) == 1
+
+
+def test_a_login_ends_by_expiry_a_new_password_or_a_ban_that_nobody_announced(live_db):
+    logins = [Login(user := make_user(), session_cookie(user)) for _ in range(4)]
+    expired, changed, banned, _ = logins
+    yesterday = timezone.now() - timedelta(days=1)
+    Session.objects.filter(session_key=expired.session_key).update(expire_date=yesterday)
+    User.objects.filter(id=changed.user.id).update(password="another")
+    User.objects.filter(id=banned.user.id).update(is_active=False)
+    assert ended([Login(None, None), *logins]) == [expired, changed, banned]
