@@ -59,9 +59,11 @@ def test_a_batch_saves_what_it_can_and_passes_over_the_stale_and_the_locked(live
     other = connections.create_connection(connection.alias)
     other.set_autocommit(False)
     other.cursor().execute("SELECT FROM games_table WHERE id = %s FOR UPDATE", [tables[1].id])
-    saved = asyncio.run(save_together(batch))
-    other.rollback()
-    other.close()
+    try:
+        saved = asyncio.run(save_together(batch))
+    finally:
+        other.rollback()
+        other.close()
 
     assert saved == {tables[2].code, tables[3].code}
     assert [table.rounds.count() for table in tables] == [1, 0, 1, 1]

@@ -24,12 +24,12 @@ def change_password(user, cookie):
     user.save()
 
 
-def expire_unannounced(user, cookie):
+def log_out_unannounced(user, cookie):
     Session.objects.filter(session_key=cookie).delete()
 
 
 @pytest.mark.parametrize(
-    "end", [log_out, change_password, lambda user, _: ban(user), expire_unannounced]
+    "end", [log_out, change_password, lambda user, _: ban(user), log_out_unannounced]
 )
 def test_a_socket_does_not_outlive_its_login(join, end):
     user = make_user()
