@@ -109,7 +109,7 @@ ACTIONS = {
     ("/admin/accounts/user/", "grant"): False,
     ("/admin/accounts/user/", "reset_link"): False,
     ("/admin/accounts/user/", "appoint"): False,
-    ("/admin/accounts/user/", "stand_down"): False,
+    ("/admin/accounts/user/", "remove_moderator"): False,
     ("/admin/games/message/", "hide"): True,
     ("/admin/games/report/", "hide"): True,
     ("/admin/games/report/", "dismiss"): True,
@@ -266,6 +266,6 @@ def test_nobody_can_read_a_secret_before_its_round_ends(server, join):
 def test_no_list_in_the_admin_can_be_asked_about_a_secret(site):
     client, secret = browser(session_cookie(make_admin())), site.state.secret
     for path in admin_lists().keys() - {"/admin/accounts/sitesettings/"}:
-        for lookup in "state__secret", "table__state__secret", "message__table__state__secret":
-            assert client.get(path, {f"{lookup}__startswith": secret[0]}).status_code == 400
+        for lookup in "state", "table__state", "message__table__state":
+            assert client.get(path, {f"{lookup}__contains": secret[:8]}).status_code == 400
     assert not client.get("/admin/games/table/", {"q": secret}).context["cl"].result_list

@@ -23,7 +23,7 @@ class Admin(admin.ModelAdmin):  # type: ignore[type-arg]
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Only the filters on offer.
 
-        Django allows any of the model's own columns, and `?state__secret__startswith=` would
+        Django allows any of the model's own columns, and `?state__contains=` would
         spell out a table's secret a digit at a time.
         """
         field = re.sub("(__id)?__(exact|gte|lt|isnull)$", "", lookup)

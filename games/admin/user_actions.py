@@ -39,7 +39,7 @@ class ChipsForm(ReasonForm):
 
 
 class UserActions(ActingAdmin):
-    actions = ["grant", "ban", "unban", "reset_link", "appoint", "stand_down"]
+    actions = ["grant", "ban", "unban", "reset_link", "appoint", "remove_moderator"]
 
     def has_grant_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("accounts.add_transfer")
@@ -57,7 +57,9 @@ class UserActions(ActingAdmin):
         if _outranks(request, obj):
             names.append("ban" if obj.is_active else "unban")
         if not obj.is_superuser:
-            names.append("stand_down" if obj.groups.filter(name=MODERATORS).exists() else "appoint")
+            names.append(
+                "remove_moderator" if obj.groups.filter(name=MODERATORS).exists() else "appoint"
+            )
         return names
 
     @admin.action(description=_("Grant or take chips"), permissions=["grant"])
@@ -115,12 +117,12 @@ class UserActions(ActingAdmin):
         return self.act(request, chosen, appoint)
 
     @admin.action(description=_("Remove as moderator"), permissions=["superuser"])
-    def stand_down(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
-        def stand_down(user: User) -> str:
+    def remove_moderator(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
+        def remove_moderator(user: User) -> str:
             users.remove_moderator(user)
             return gettext("Removed as moderator.")
 
-        return self.act(request, chosen, stand_down)
+        return self.act(request, chosen, remove_moderator)
 
 
 def _outranks(request: HttpRequest, user: User) -> bool:

@@ -1,14 +1,18 @@
 """The front page. Every open lobby asks for its tables again and again, so that is two queries."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 
 from games.actions.chips import refill_due
 from games.models import Seat, Table
+from games.models.state import read_state
 from games.play import table as play
 from games.play.commands.seating import open_seats
 from games.play.lineup import Status, status
@@ -20,7 +24,7 @@ MOST_YOURS, MOST_PUBLIC = 50, 30
 @dataclass(frozen=True)
 class Listing:
     table: play.Table
-    user: int | None
+    user: int | None  # Only in their own list.
 
     @property
     def your_turn(self) -> bool:
@@ -33,6 +37,17 @@ class Listing:
     @property
     def playing(self) -> bool:
         return status(self.table) is Status.PLAYING
+
+    @cached_property
+    def html(self) -> str:
+        context = {"listing": self, "table": self.table, "terms": self.table.terms}
+        return render_to_string("games/lobby_listing.html", context)
+
+
+@lru_cache(maxsize=256)
+def _listing(state: str, user: int | None, language: str) -> Listing:
+    """So that a table is read and drawn once for each change, however many lobbies are open."""
+    return Listing(read_state(state), user)
 
 
 @never_cache
@@ -53,8 +68,10 @@ def _listings(user: int | None) -> dict[str, object]:
     yours = list(_of_user(live, user)[:MOST_YOURS]) if user else []
     with_people = Seat.objects.filter(left_at=None, user__isnull=False).values("table")
     public = live.filter(private=False, id__in=with_people).exclude(id__in=[t.id for t in yours])
-    your_listings = [Listing(table.play, user) for table in yours]
-    public_listings = [Listing(table.play, user) for table in public[:MOST_PUBLIC]]
+    your_listings = [_listing(table.state, user, get_language()) for table in yours]
+    public_listings = [
+        _listing(table.state, None, get_language()) for table in public[:MOST_PUBLIC]
+    ]
     return {
         "yours": sorted(your_listings, key=lambda listing: not listing.your_turn),
         "public": sorted(public_listings, key=lambda listing: not listing.free_seats),

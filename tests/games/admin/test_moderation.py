@@ -80,7 +80,7 @@ def test_no_page_shows_a_secret(admin, north, south):
 @pytest.mark.parametrize(
     ("model", "lookup"),
     [
-        (Table, "state__secret__startswith"),
+        (Table, "state__regex"),
         (Table, "state__icontains"),
         (Table, "state__exact"),
         (Table, "variant__table__state__icontains"),

@@ -102,7 +102,7 @@ def test_a_moderator_is_appointed_and_removed(admin, north):
     act(admin, "appoint", north)
     assert north.is_staff
     assert User.objects.get(id=north.id).has_perm("games.close_table")
-    act(admin, "stand_down", north)
+    act(admin, "remove_moderator", north)
     assert (north.is_staff, north.groups.count()) == (False, 0)
 
 
