@@ -11,7 +11,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from django.core.management import execute_from_command_line
-from django.db import connections
+from django.db import ProgrammingError, connections
+from psycopg.errors import UndefinedColumn, UndefinedTable
 
 from config.launcher import address, commands, environment, outside, signals
 from config.launcher.errors import CannotStart
@@ -26,6 +27,13 @@ def main(env_file: Path = Path(".env")) -> None:
         _run(sys.argv[1:], env_file)
     except CannotStart as error:
         sys.exit(str(error))
+    except ProgrammingError as error:
+        if not isinstance(error.__cause__, UndefinedTable | UndefinedColumn):
+            raise
+        sys.exit(
+            "This database holds no site, or an older one. Check FIVEACES_DATA and DATABASE_URL, "
+            f"or run `fiveaces migrate` ({error.__cause__.diag.message_primary})."
+        )
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
 

@@ -17,7 +17,11 @@ def sources(file: io.BufferedReader) -> Iterator[tuple[int | None, str]]:
     """The text of each record, with its line where there is one on each. Memory stays bounded."""
     # Windows programs add a BOM, and PowerShell saves UTF-16.
     encoding = json.detect_encoding(file.peek(4)[:4])
-    lines = _lines(io.TextIOWrapper(file, encoding=encoding, errors="replace"))
+    with io.TextIOWrapper(file, encoding=encoding, errors="replace") as text:
+        yield from _sources(_lines(text))
+
+
+def _sources(lines: Iterator[str]) -> Iterator[tuple[int | None, str]]:
     head, size = [], 0
     for line in lines:
         head.append(line)

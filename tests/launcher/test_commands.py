@@ -44,6 +44,11 @@ def test_a_service_out_of_reach_gets_one_line(fiveaces, django_db_setup, setting
     assert "hunter2" not in line
 
 
+def test_a_database_with_no_site_gets_one_line(fiveaces, django_db_setup, postgres_server):
+    result = fiveaces("audit", DATABASE_URL=postgres_server.url)  # Not the tests' own.
+    assert "holds no site" in complaint(result)
+
+
 def test_a_port_in_use_gets_one_line(fiveaces, django_db_setup):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
