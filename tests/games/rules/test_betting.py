@@ -50,6 +50,13 @@ def test_a_raise_sends_the_betting_round_again_from_the_next_player():
     assert round.waiting == (2, 0)
 
 
+def test_the_raises_of_all_players_count_together():
+    once = f"{TWO}, 0 bet 1, 1 raise 1"
+    assert legal(betting([50, 50], once, raises=2))[0][Do.RAISE] == Range(1, 8)
+    with pytest.raises(Refused, match="No raise is left"):
+        betting([50, 50], f"{once}, 0 raise 1, 1 raise 1", raises=2)
+
+
 def test_each_betting_round_has_its_own_raises_and_limit():
     first = f"{TWO}, 0 bet 5, 1 raise 5, 0 call, 0 stand, 1 stand"
     assert legal(betting([50, 50], f"{first}, 0 bet 1"))[1][Do.RAISE] == Range(1, 9)
@@ -78,6 +85,19 @@ def test_the_short_stack_all_in_with_the_best_hand_takes_the_main_pot():
         Pot(10, (1, 2), (1,), "KKTJ9", "QQTJ9"),
     )
     assert stacks(round) == [15, 50, 40]
+
+
+def test_a_tie_for_the_side_pot_alone_is_rerolled_until_it_is_broken():
+    thrown = "0 open 2, 0 throw AAKQ9, 1 throw KKTJ9, 2 throw KKTJ9"
+    tied = f"{thrown}, 1 bet 3, 2 call, 0 stand, 1 stand, 2 stand, 1 check, 2 check"
+    tied_again = f"{tied}, 1 throw QQQQ9, 1 stand, 2 throw QQQQ9, 2 stand"
+    broken = f"{tied_again}, 1 throw JJJ9T, 1 stand, 2 throw AAAAA, 2 stand"
+    assert stacks(betting([2, 50, 50], broken)) == [3 * 2, 45, 45 + 2 * 3]
+
+
+def test_odd_chips_go_one_each_in_playing_order():
+    moves = "0 throw 99TJQ, 1 throw AAKQJ, 2 throw AAKQJ, 3 throw 99TJQ, 4 throw AAKQJ"
+    assert stacks(played([1] * 5, moves, throws=1, ties="split")) == [0, 2, 2, 0, 1]
 
 
 def test_a_bet_that_nobody_matched_goes_back_and_is_no_win():
