@@ -29,6 +29,18 @@ def test_the_last_winner_goes_first(style):
         assert evening.order[0] == won
 
 
+def test_the_main_pots_winner_goes_first_and_not_the_side_pots():
+    even = started(NORTH, EAST, SOUTH, min_bet=5)
+    even.finish_round()
+    lucky = winner(even)
+
+    evening = Evening(NORTH, EAST, SOUTH, private=True, min_bet=5)  # With the same dice.
+    evening.set_stacks(*(1 if user == lucky else 20 for user in (NORTH, EAST, SOUTH)))
+    evening.do(Start(NORTH))
+    evening.next_round()
+    assert (evening.order[0], evening.table.seat_of(lucky).stack) == (lucky, 3)
+
+
 @pytest.mark.parametrize("away", [SitOut, Leave])
 def test_the_next_player_leads_when_the_winner_is_not_dealt_in(away):
     evening = started(NORTH, EAST, SOUTH, WEST)
@@ -62,6 +74,15 @@ def test_the_bank_passes_over_a_player_with_too_few_chips():
     evening.set_stacks(30, 1, 29)
     evening.wait(10)
     assert evening.order == [SOUTH, NORTH, EAST]
+
+
+def test_the_banker_needs_a_chip_only_for_each_player_who_is_dealt_in():
+    evening = started(NORTH, EAST, SOUTH, WEST, game="klondike")
+    evening.finish_round()
+    evening.do(SitOut(WEST))
+    evening.set_stacks(29, 2, 29, 20)
+    evening.wait(10)
+    assert evening.order == [EAST, SOUTH, NORTH]
 
 
 @pytest.mark.parametrize(("rounds", "status"), [(0, "waiting"), (5, "finished")])

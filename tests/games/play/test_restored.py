@@ -1,3 +1,5 @@
+import pytest
+
 from games.play import timing
 from games.play.commands.playing import Seeded
 from games.play.commands.site import Restored, Tick
@@ -23,10 +25,12 @@ def test_a_restored_table_voids_its_round_and_plays_on_with_a_new_secret_and_no_
     assert vars(evening.table.in_play.proof) == {"secret": FRESH, "seeds": ("", "")}
 
 
-def test_the_void_round_is_not_one_of_a_matchs():
+@pytest.mark.parametrize("restores", [1, 2])
+def test_the_void_round_is_not_one_of_a_matchs(restores):
     evening = Evening(NORTH, EAST, seats=2, rounds=1)
-    evening.do(Restored(FRESH))
-    evening.wait(timing.BREAK_SECONDS)
+    for _ in range(restores):
+        evening.do(Restored(FRESH))
+        evening.wait(timing.BREAK_SECONDS)
     evening.finish_round()
     assert len(evening.of(RoundEnded)) == 1
     assert evening.status == "finished"

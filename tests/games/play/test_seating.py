@@ -96,6 +96,17 @@ def test_after_ten_minutes_sat_out_or_broke_a_player_is_stood_up():
     assert [effect.seat.who.user for effect in evening.of(Left)] == [EAST, SOUTH]
 
 
+def test_the_ten_minutes_start_afresh_each_time_that_a_player_sits_out():
+    evening = Evening(NORTH, EAST, private=True)
+    evening.do(SitOut(EAST))
+    evening.wait(500)
+    evening.do(SitIn(EAST))
+    evening.wait(500)
+    evening.do(SitOut(EAST))
+    assert not evening.of(Left)
+    assert timing.due_at(evening.table) == evening.now + 600
+
+
 def test_a_bot_gives_up_its_seat_to_a_person_when_its_round_ends():
     evening = Evening(NORTH, seats=2)
     evening.do(AddBot(NORTH, "easy"))
