@@ -3,6 +3,7 @@
 import asyncio
 import time
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 from django.core.management import call_command
@@ -10,8 +11,12 @@ from django.db import connection, connections
 from psycopg import OperationalError
 
 from games.actions import store
+from games.announce.publish import table_group
+from games.history.hands import rung
 from games.live import batches, changes, postgres
+from games.models import PlayerDay
 from games.play.commands.playing import Play
+from games.play.commands.seating import SitOut
 from games.play.step import Change, step
 from games.rules.moves import Choice, Do
 from games.rules.refusal import Refused
@@ -69,6 +74,79 @@ def test_a_batch_saves_what_it_can_and_passes_over_the_stale_and_the_locked(live
     assert [table.rounds.count() for table in tables] == [1, 0, 1, 1]
     assert list(tables[3].seats.order_by("number").values_list("stack", flat=True)) == [101, 99]
     call_command("audit")
+
+
+def test_a_players_rounds_in_one_batch_add_up_and_keep_the_best_hand(live_db):
+    users = [make_user(), make_user()]
+    batch = [last_move(users[::way])[1] for way in (1, -1)]  # The same dice, so each wins one.
+    asyncio.run(save_together(batch))
+    best = rung(batch[0].after.deal.round.players[0].dice, "poker_dice")
+    days = PlayerDay.objects.filter(user__in=users)
+    assert list(days.values_list("rounds", "wins", "net", "best_hand")) == [(2, 1, 0, best)] * 2
+
+
+@pytest.fixture
+def announced(monkeypatch):
+    """The group of each snapshot that a batch announces."""
+    groups = []
+
+    async def announce(events):
+        groups.extend(event["group"] for event in events)
+
+    monkeypatch.setattr(batches.hub, "announce", announce)
+    return groups
+
+
+@pytest.fixture
+def together(live_db, announced, monkeypatch):
+    """Awaits its arguments at once, with batches of this test's own. Gives results and errors."""
+
+    async def gather(awaitables):
+        return await asyncio.gather(*awaitables, return_exceptions=True)
+
+    with asyncio.Runner() as runner:
+        database = runner.run(postgres.connect())
+        monkeypatch.setattr(postgres, "connect", AsyncMock(return_value=database))
+        for name in "_moves", "_round_ends":
+            monkeypatch.setattr(batches, name, batches.Batches())
+        yield lambda *awaitables: runner.run(gather(awaitables))
+        runner.run(database.close())
+
+
+def test_a_change_that_its_batch_passed_over_is_neither_confirmed_nor_announced(
+    together, announced
+):
+    users = [make_user(), make_user()]
+    (overtaken, stale), (table, fresh) = last_move(users), last_move(users)
+    move(overtaken, users[1], "throw")
+    assert together(batches.save(stale), batches.save(fresh)) == [False, True]
+    assert announced == [table_group(table.code)]
+
+
+class TestCommandsThatArriveTogether:
+    @pytest.fixture(autouse=True)
+    def one_throw_from_the_end(self, together):
+        north, self.east = make_user(), make_user()
+        self.table = started_table(north, self.east, rules={"throws": 1}, hands=first_wins)
+        self.queue = changes.queue_at(self.table.code)
+        together(self.queue.change(Play(north.id, "1.0", Choice(Do.THROW))))  # This loads it.
+        self.last_throw = Play(self.east.id, "1.1", Choice(Do.THROW))
+
+    def test_they_are_one_save_that_keeps_the_round_which_the_first_ended(
+        self, together, announced
+    ):
+        together(self.queue.change(self.last_throw), self.queue.change(SitOut(self.east.id)))
+        assert announced == [table_group(self.table.code)]
+        assert store.load(self.table.code).seat_of(self.east.id).out_from == 2
+        assert self.table.rounds.count() == 1
+        assert self.east.seats.get().stack == 99
+
+    def test_one_that_is_refused_is_told_so_and_the_others_are_done(self, together):
+        commands = self.last_throw, self.last_throw, SitOut(self.east.id)
+        first, second, third = together(*map(self.queue.change, commands))
+        assert isinstance(second, Refused)
+        assert (first.turn, second.code) == ("1.end", "stale_turn")
+        assert third.seat_of(self.east.id).out_from == 2
 
 
 @pytest.mark.parametrize(("committed", "answer"), [(True, "unconfirmed"), (False, None)])
