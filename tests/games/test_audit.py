@@ -130,6 +130,11 @@ def test_a_seat_that_differs_from_the_state(table):
     ]
 
 
+def test_a_seat_that_the_state_does_not_have(table, east):
+    table.seats.create(number=2, user=east, bought=100, stack=100)
+    assert faults(table) == ["Table T: The row for seat 2 differs from the table's state."]
+
+
 def test_chips_moved_between_stacks_by_no_round(table):
     tamper(table, seats=tuple(replace(seat, stack=100) for seat in load(table.code).seats))
     table.seats.update(stack=100)
@@ -147,6 +152,14 @@ def test_a_state_that_cannot_be_read(table):
 def test_a_gap_in_the_round_numbers(table):
     Round.objects.update(number=2)
     assert faults(table) == ["Table T: It has played rounds up to 1, but stores 1, up to 2."]
+
+
+def test_a_missing_round_that_is_not_the_last(table):
+    play_rounds(table, 1)
+    Bet.objects.filter(player__round__number=1).delete()
+    RoundPlayer.objects.filter(round__number=1).delete()
+    Round.objects.filter(number=1).delete()
+    assert "Table T: It has played rounds up to 2, but stores 1, up to 2." in faults(table)
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ from tests.builders import (
     play_rounds,
     sit,
     started_table,
+    tie,
 )
 
 from .plays import beat, void_round
@@ -43,6 +44,13 @@ def test_a_day_adds_up_its_rounds_and_keeps_the_best_hand(north, south):
     thrown = RoundPlayer.objects.filter(user=north, game="poker_dice")
     assert day.best_hand == max(rung(player.dice, "poker_dice") for player in thrown)
     assert total(RoundCount.objects.filter(day=date(2030, 1, 1)), "rounds") == 3
+
+
+def test_a_shared_first_place_is_a_match_won_for_each(north, south):
+    finish_round(
+        started_table(north, south, variant="poker-dice-split", hands=tie, seats=2, rounds=1)
+    )
+    assert list(PlayerDay.objects.values_list("net", "matches_won")) == [(0, 1), (0, 1)]
 
 
 def test_a_week_runs_from_monday(north, south):
