@@ -14,7 +14,7 @@ TITLES = {
     "postgres": "boardgame.io on Postgres",
     "memory": "boardgame.io in memory",
 }
-PEER_ROUNDS = 5
+PEER_ROUNDS = 3
 
 
 def parse_arguments() -> Namespace:

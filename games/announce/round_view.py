@@ -12,23 +12,23 @@ from games.rules.round import Pot, Round
 
 
 def round_view(deal: Deal) -> Json:
-    round = deal.round
+    round, over = deal.round, deal.over
     view = {
         "number": deal.number,
-        "finished": deal.over,
+        "finished": over,
         "void": deal.void,
-        "phase": None if deal.over else round.phase,
+        "phase": None if over else round.phase,
         "throw": throwing.next_throw(round),
         "rerolls": round.rerolls,
         "banker": BANKER if round.rules.style is Style.BANK else None,
-        "pot": 0 if deal.over else round.pot,
+        "pot": 0 if over else round.pot,
         "seconds": deal.seconds,
         "commitment": commitment(deal.proof.secret),
         "players": [_player(deal, number) for number in range(len(deal.seats))],
-        "to_beat": None if deal.over else _to_beat(round),
+        "to_beat": None if over else _to_beat(round),
         "moves": _moves(round),
     }
-    if deal.over:
+    if over:
         view["proof"] = write_proof(deal.proof)
     if round.finished:
         view["pots"] = [_pot(pot, round.rules) for pot in round.pots]

@@ -60,8 +60,9 @@ class Subscription:
         self._channel = channel
 
     async def _listen(self, channel: str) -> None:
+        receive = get_channel_layer().receive
         while True:
-            event = await get_channel_layer().receive(channel)
+            event = await receive(channel)
             if event["type"] == "echo":
                 self._echo.set()
             else:

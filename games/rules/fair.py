@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from games.rules import fields
 from games.rules.hands import DICE
@@ -16,6 +17,7 @@ SCHEME = "hmac-sha256-v1"
 SECRET_BYTES = 32
 
 
+@lru_cache(maxsize=2048)  # Every snapshot has two.
 def commitment(secret: str) -> str:
     return hashlib.sha256(bytes.fromhex(secret)).hexdigest()
 
