@@ -72,12 +72,12 @@ class Hub:
                 await self.subscription.update(group)
 
     async def announce(self, events: Iterable[Event]) -> None:
-        """Of changes that are committed. The sockets here need not wait for Redis to echo them."""
+        """Of changes that are committed. The sockets here get them first, without Redis."""
         by_group = {event["group"]: event for event in events}
         for event in by_group.values():
             self._deliver(event)
         await asyncio.sleep(0)
-        await get_channel_layer().groups_send(by_group)
+        await get_channel_layer().send_to_others(by_group)
 
     def _deliver(self, event: Event) -> None:
         sockets = self._groups.get(event["group"], ())
