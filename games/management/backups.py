@@ -1,6 +1,5 @@
 """The whole database as one file, in pg_dump's custom format."""
 
-import os
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -31,10 +30,8 @@ def write(file: Path) -> None:
         with TemporaryDirectory(prefix=".backup-", dir=file.parent) as folder:
             draft = Path(folder, file.name)
             draft.touch(mode=0o600)
-            with draft.open("wb") as output:
-                options = ["--format=custom", "--no-password", tools.database()]
-                tools.run("pg_dump", *options, stdout=output, failure="No backup made: {reason}")
-                os.fsync(output.fileno())
+            options = ["--format=custom", f"--file={draft}", "--no-password", tools.database()]
+            tools.run("pg_dump", *options, failure="No backup made: {reason}")
             draft.replace(file)
     except OSError as error:
         raise CommandError(f"Cannot write {file} ({error.strerror}). Name another.") from error

@@ -22,11 +22,17 @@ def assert_tidy(page):
     assert page.locator("#stage").evaluate("stage => stage.scrollHeight - stage.clientHeight") <= 0
 
 
+def two_share(*hands):
+    """So that the result has two long names in it."""
+    strengths = [hand.strength for hand in hands]
+    return strengths.count(max(strengths)) == 2
+
+
 @pytest.mark.parametrize("seats", [2, 4, 7, 10])
 def test_everything_fits_without_scrolling(visit, long_names, seats):
     users = long_names[:seats]
     terms = {"seats": seats, "seconds": 600, "private": True, "name": "W" * 40}
-    table = started_table(*users, variant="poker-dice-betting-split", **terms)
+    table = started_table(*users, variant="poker-dice-betting-split", hands=two_share, **terms)
     move(table, users[0], "open", amount=10)
     for user in users:
         move(table, user, "throw")
