@@ -78,17 +78,17 @@ def records():
 
 
 def facts(table):
-    state = table.play
+    return holdings() | {"table": seen(table.play)}
+
+
+def seen(table):
     return {
-        **holdings(),
-        "table": {
-            "code": table.code,
-            "round": state.dealt,
-            "pot": state.deal.round.pot,
-            "dice": [player.dice for player in state.deal.round.players],
-            "stacks": {seat.who.name: state.stack(seat) for seat in state.seats},
-            "to_move": timing.movers(state)[0].who.name,
-        },
+        "code": table.code,
+        "round": table.dealt,
+        "pot": table.in_play.round.pot,
+        "dice": [player.dice for player in table.in_play.round.players],
+        "stacks": {seat.who.name: table.stack(seat) for seat in table.seats},
+        "to_move": timing.movers(table)[0].who.name,
     }
 
 

@@ -15,14 +15,13 @@ from games.actions import store
 from games.management import backups, preparing
 from games.models import Round, Table
 from games.models.state import read_state
-from games.play import timing
 from games.play.commands.playing import BotPlay
 from games.play.step import step
 from games.rules import flow
 from games.rules.moves import Choice, Do
 from tests.builders import PASSWORD, finish_round, play_rounds
 from tests.games.management.records import run
-from tests.stored.small_site import holdings
+from tests.stored.small_site import holdings, seen
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/facts.json"))
 
@@ -35,17 +34,6 @@ def release(request):
 @pytest.fixture
 def facts(release):
     return json.loads((release / "facts.json").read_text())
-
-
-def seen(table):
-    return {
-        "code": table.code,
-        "round": table.dealt,
-        "pot": table.in_play.round.pot,
-        "dice": [player.dice for player in table.in_play.round.players],
-        "stacks": {seat.who.name: table.stack(seat) for seat in table.seats},
-        "to_move": timing.movers(table)[0].who.name,
-    }
 
 
 def test_the_first_release_is_here():
