@@ -14,13 +14,13 @@ from games.rules import flow
 from games.rules.fair import Proof
 from games.rules.house_rules import read_rules
 from games.rules.moves import Choice, Do, Move, Range
-from games.rules.round import Phase, Round
+from games.rules.round import Phase, RoundState
 from games.strategy.bots import Level, choose
 
 DEALS = 3000
 STACK = 100
 
-Strategy = Callable[[Round, int, Random], Choice]
+Strategy = Callable[[RoundState, int, Random], Choice]
 
 
 def bot(level: Level) -> Strategy:
@@ -30,7 +30,7 @@ def bot(level: Level) -> Strategy:
 def always(*preferred: Do, throws: Level = Level.SHARP) -> Strategy:
     """Throws as a bot does, and makes the first of these bets that it may, for the most."""
 
-    def strategy(round: Round, player: int, random: Random) -> Choice:
+    def strategy(round: RoundState, player: int, random: Random) -> Choice:
         if round.phase is not Phase.BETS:
             return choose(round, player, throws, random)
         options = flow.legal(round)[player]
@@ -56,7 +56,7 @@ MATCHES = [
 ]
 
 
-def play(round: Round, seats: Sequence[Strategy], random: Random) -> Iterator[Round]:
+def play(round: RoundState, seats: Sequence[Strategy], random: Random) -> Iterator[RoundState]:
     """The round as given, and after each move. The dice depend on `random` alone."""
     proof = Proof(random.randbytes(32).hex(), ("",) * len(seats))
     yield round

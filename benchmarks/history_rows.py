@@ -30,13 +30,13 @@ from games.models import (
     Variant,
 )
 from games.models.totals import ALL_TIME, SHARDS
-from games.play import table as play
 from games.play import timing
 from games.play.commands.hosting import Start
 from games.play.commands.playing import Play, Ready
 from games.play.commands.seating import Sit
 from games.play.lineup import not_ready
 from games.play.step import Command, step
+from games.play.table import TableState, Terms
 from games.strategy import bots
 
 # The variant and the number of players of each real match.
@@ -74,9 +74,7 @@ def fill(rounds: int) -> None:
 
 def _open(slug: str, players: list[User], rounds: int, private: bool = False) -> str:
     variant = Variant.objects.get(slug=slug)
-    terms = play.Terms(
-        "Friday table", variant.title, variant.rules(), 5, BUY_IN, 0, rounds, private
-    )
+    terms = Terms("Friday table", variant.title, variant.rules(), 5, BUY_IN, 0, rounds, private)
     code = tables.make_table(players[0], variant, terms).code
     for player in players:
         change(code, Sit(tables.who(player)))
@@ -94,7 +92,7 @@ def _play(code: str) -> None:
             saved = table
 
 
-def _command(table: play.Table, random: Random) -> Command:
+def _command(table: TableState, random: Random) -> Command:
     if not table.started:
         return Start(table.seats[0].who.user or 0)
     if not (deal := table.in_play):

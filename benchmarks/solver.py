@@ -17,7 +17,7 @@ from benchmarks.bots import STACK, always, play
 from games.rules import flow
 from games.rules.house_rules import Straights, read_rules
 from games.rules.moves import Do
-from games.rules.round import Phase, Round
+from games.rules.round import Phase, RoundState
 from games.strategy import coach
 from games.strategy.bots import Level
 
@@ -27,12 +27,14 @@ ROUNDS = 20
 SIMULATIONS = [(3, 20, 200), (5, 12, 150)]
 
 
-def begin(style: str, players: int, **given: object) -> Round:
+def begin(style: str, players: int, **given: object) -> RoundState:
     rules = read_rules({"game": "poker_dice", "style": style, **given})
     return flow.begin(rules, [STACK] * players)
 
 
-def nobody_folding(round: Round, random: Random, level: Level = Level.SHARP) -> Iterator[Round]:
+def nobody_folding(
+    round: RoundState, random: Random, level: Level = Level.SHARP
+) -> Iterator[RoundState]:
     return play(round, [always(Do.CHECK, throws=level)] * len(round.players), random)
 
 

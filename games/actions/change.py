@@ -6,7 +6,7 @@ import time
 from games.actions.store import load, save
 from games.announce.publish import announce
 from games.play.step import Command, step
-from games.play.table import Table
+from games.play.table import TableState
 from games.rules.fair import SECRET_BYTES
 
 
@@ -14,7 +14,7 @@ def new_secret() -> str:
     return secrets.token_hex(SECRET_BYTES)
 
 
-def change(code: str, command: Command) -> Table:
+def change(code: str, command: Command) -> TableState:
     while True:
         before = load(code)
         after, effects = step(before, command, time.time(), new_secret())

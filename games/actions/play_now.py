@@ -10,9 +10,9 @@ from games.actions import chips
 from games.actions.change import change
 from games.actions.tables import BUY_IN, SECONDS, make_table, usual_buy_in, usual_name
 from games.models import Table, Variant
-from games.play import table as play
 from games.play.commands.hosting import AddBot
 from games.play.commands.seating import open_seats
+from games.play.table import TableState, Terms
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.strategy.bots import Level
@@ -30,16 +30,16 @@ def find_table(user: User) -> Table:
     people = Count("seats", filter=Q(seats__left_at=None, seats__user__isnull=False))
     affordable = tables.filter(buy_in__lte=min(user.wallet.balance, 2 * BUY_IN))
     for table in affordable.annotate(people=people).filter(people__gt=0).order_by("-people")[:50]:
-        if _welcomes(table.play, user):
+        if _welcomes(table.table_state, user):
             return table
     # One that they left to its bots. A new one each time would soon reach `MOST_TABLES`.
     for left in affordable.filter(made_by=user, host=None):
-        if left.play.seats and user.id not in left.play.removed:
+        if left.table_state.seats and user.id not in left.table_state.removed:
             return left
     return _table_with_bots(user)
 
 
-def _welcomes(table: play.Table, user: User) -> bool:
+def _welcomes(table: TableState, user: User) -> bool:
     """Whether there is a seat, and somebody awake to play with."""
     awake = any(s.who.user and s.idle_since is None and not s.leaving for s in table.seats)
     # Hints must be seen before sitting, and "Play now" seats its user at once.
@@ -56,7 +56,7 @@ def _table_with_bots(user: User) -> Table:
     if buy_in < (least := max(rules.min_bet, SEATS)):
         text = _("You have %(balance)s chips, and a game takes at least %(least)s.")
         raise Refused("not_enough_chips", text, balance=user.wallet.balance, least=least)
-    terms = play.Terms(usual_name(user), variant.title, rules, SEATS, buy_in, SECONDS, rounds=0)
+    terms = Terms(usual_name(user), variant.title, rules, SEATS, buy_in, SECONDS, rounds=0)
     table = make_table(user, variant, replace(terms, hints=True, practice=True))
     for level in Level.EASY, Level.STEADY:
         change(table.code, AddBot(user.id, level))

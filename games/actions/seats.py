@@ -8,9 +8,9 @@ from django.utils import timezone
 from accounts import ledger
 from accounts.models import Transfer, User, Wallet
 from games import models
-from games.play import table as play
 from games.play.chips import standings
 from games.play.effects import Effect, Left, MatchEnded, Moved, Note, Sat, ToppedUp
+from games.play.table import TableState
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
@@ -18,7 +18,7 @@ MOST_SEATS = 30  # At once, for one user.
 PAYING = (Sat, ToppedUp, Left)
 
 
-def write_seats(row: models.Table, table: play.Table, effects: Sequence[Effect]) -> None:
+def write_seats(row: models.Table, table: TableState, effects: Sequence[Effect]) -> None:
     users = _lock_wallets(row, effects)
     for effect in effects:
         match effect:
@@ -85,7 +85,7 @@ def _seat(row: models.Table, number: int) -> QuerySet[models.Seat]:
     return row.seats.filter(number=number, left_at=None)
 
 
-def _write_places(row: models.Table, table: play.Table) -> None:
+def _write_places(row: models.Table, table: TableState) -> None:
     for standing in standings(table):
         # Their last stay: they may have sat and left before the match began.
         stays = row.seats.filter(user=standing.who.user, bot=standing.who.bot).order_by("-id")

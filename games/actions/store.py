@@ -20,7 +20,7 @@ from games.models.state import write_state
 from games.play.effects import Effect, RoundEnded
 from games.play.lineup import status
 from games.play.step import Change
-from games.play.table import Table
+from games.play.table import TableState
 from games.play.timing import due_at
 
 UPDATE = """
@@ -42,11 +42,11 @@ UPDATE = """
 """
 
 
-def load(code: str) -> Table:
-    return models.Table.objects.only("state").get(code=code).play
+def load(code: str) -> TableState:
+    return models.Table.objects.only("state").get(code=code).table_state
 
 
-def save(before: Table, after: Table, effects: Sequence[Effect]) -> bool:
+def save(before: TableState, after: TableState, effects: Sequence[Effect]) -> bool:
     change = Change(before, after, tuple(effects))
     with transaction.atomic() if effects else nullcontext(), connection.cursor() as cursor:
         cursor.execute(*_update([change], if_locked=""))
@@ -91,7 +91,7 @@ def _after_rounds(changes: Mapping[int, Change]) -> list[Statement]:
     return [*rounds.statements(changes, now), *totals.statements(changes, now.date())]
 
 
-def columns(table: Table) -> dict[str, object]:
+def columns(table: TableState) -> dict[str, object]:
     due = due_at(table)
     return {
         "state": write_state(table),

@@ -13,12 +13,12 @@ from accounts.models import User, Wallet
 from games.actions.change import change, new_secret
 from games.actions.store import columns
 from games.models import Table, Variant
-from games.play import table as play
 from games.play.chips import carried_on, standings
 from games.play.commands.hosting import AddBot
 from games.play.commands.site import OfferRematch
 from games.play.lineup import Status
 from games.play.seat import Who
+from games.play.table import MAX_NAME, TableState, Terms
 from games.rules.house_rules import MOST_PLAYERS
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -34,7 +34,7 @@ def who(user: User) -> Who:
 
 
 def usual_name(host: User) -> str:
-    return (gettext("%(name)s's table") % {"name": host.username})[: play.MAX_NAME]
+    return (gettext("%(name)s's table") % {"name": host.username})[:MAX_NAME]
 
 
 def usual_buy_in(host: User, stake: int) -> int:
@@ -44,13 +44,13 @@ def usual_buy_in(host: User, stake: int) -> int:
 
 @transaction.atomic
 def make_table(
-    host: User, variant: Variant, terms: play.Terms, rematch_of: Table | None = None
+    host: User, variant: Variant, terms: Terms, rematch_of: Table | None = None
 ) -> Table:
     _check_room_for_another(host)
     now = time.time()
     code = get_random_string(14, string.ascii_lowercase + string.digits)  # 72 bits.
-    scores = carried_on(rematch_of.play) if rematch_of else ()
-    table = play.Table(code, terms, who(host), new_secret(), now, now, scores=scores)
+    scores = carried_on(rematch_of.table_state) if rematch_of else ()
+    table = TableState(code, terms, who(host), new_secret(), now, now, scores=scores)
     return Table.objects.create(
         code=code,
         name=terms.name,
@@ -76,22 +76,22 @@ def _check_room_for_another(host: User) -> None:
 def rematch(code: str, user: User) -> Table:
     """The one rematch of a finished match, made by whichever of its players asks first."""
     old = Table.objects.select_for_update(no_key=True).get(code=code)
-    players = [standing.who for standing in standings(old.play)]
-    if old.status != Status.FINISHED or not old.play.match_begun:
+    players = [standing.who for standing in standings(old.table_state)]
+    if old.status != Status.FINISHED or not old.table_state.match_begun:
         raise Refused("no_match", _("Only a finished match can have a rematch."))
     if user.id not in [player.user for player in players]:
         raise Refused("not_seated", _("Only its players can ask for a rematch."))
-    if old.play.rematch:
+    if old.table_state.rematch:
         return old.rematch
     table = make_table(user, old.variant, _rematch_terms(old, len(players)), rematch_of=old)
-    for bot in [player for player in players if player.level][: table.play.terms.seats - 1]:
+    for bot in [player for player in players if player.level][: table.table_state.terms.seats - 1]:
         change(table.code, AddBot(user.id, bot.level, bot.name))
     change(code, OfferRematch(table.code))
     return table
 
 
-def _rematch_terms(old: Table, players: int) -> play.Terms:
-    variant, terms = old.variant, old.play.terms
+def _rematch_terms(old: Table, players: int) -> Terms:
+    variant, terms = old.variant, old.table_state.terms
     if not variant.on_offer:
         raise Refused("retired", _("This game is no longer on offer. Make a new table instead."))
     rules = variant.rules_near(terms.rules.min_bet, terms.rules.max_bet, raises=terms.rules.raises)

@@ -18,8 +18,8 @@ from games.play.chips import standings
 from games.play.deal import Deal
 from games.play.effects import Effect, MatchEnded, RoundEnded
 from games.play.step import Change
-from games.play.table import Table, Terms
-from games.rules.round import Round
+from games.play.table import TableState, Terms
+from games.rules.round import RoundState
 
 Key = tuple[int | str | date, ...]  # A row's primary key.
 Rows = defaultdict[Key, Counter[str]]  # What to add to each column of each row.
@@ -40,7 +40,7 @@ class Totals:
             model: defaultdict(Counter) for model in (PlayerDay, Ranking, RoundCount, DiceCount)
         }
 
-    def add(self, table_id: int, table: Table, effects: Sequence[Effect]) -> None:
+    def add(self, table_id: int, table: TableState, effects: Sequence[Effect]) -> None:
         for effect in effects:
             if isinstance(effect, RoundEnded):
                 self._add_round(table.terms, effect.deal, shard=table_id % SHARDS)
@@ -63,7 +63,7 @@ class Totals:
         for outcome, times in Counter(_outcomes(round)).items():
             self.rows[DiceCount][game, outcome, shard]["times"] += times
 
-    def _add_match(self, table: Table) -> None:
+    def _add_match(self, table: TableState) -> None:
         game, private = table.terms.rules.game.value, table.terms.private
         for standing in standings(table):
             if user := standing.who.user:
@@ -71,7 +71,7 @@ class Totals:
                 row.update(matches=1, matches_won=int(standing.place == 1))
 
 
-def _outcomes(round: Round) -> Iterator[str]:
+def _outcomes(round: RoundState) -> Iterator[str]:
     """The face of each die that was thrown, and the kind of each player's first throw."""
     thrown = set()
     for move in round.moves:

@@ -78,7 +78,7 @@ class TableAdmin(ActingAdmin, WithRounds, LongList):
 
     @admin.display(description=_("rules"))
     def rules(self, table: Table) -> str:
-        return " ".join(plain_words.sentences(table.play.terms.rules))
+        return " ".join(plain_words.sentences(table.table_state.terms.rules))
 
     def has_close_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("games.close_table")

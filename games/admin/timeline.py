@@ -8,8 +8,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.models import Event, Round
-from games.rules import round as rules
 from games.rules.moves import By, Do
+from games.rules.round import RoundState
 
 MOVES = {
     Do.THROW: _("Threw"),
@@ -41,7 +41,7 @@ class Line:
     made_by: str = ""
 
 
-def timeline(row: Round, round: rules.Round, with_chat: bool) -> list[Line]:
+def timeline(row: Round, round: RoundState, with_chat: bool) -> list[Line]:
     during = [*_moves(row, round), *_events(row), *(_chat(row) if with_chat else ())]
     end = gettext("The round was voided") if row.void else gettext("The round ended")
     return [
@@ -52,7 +52,7 @@ def timeline(row: Round, round: rules.Round, with_chat: bool) -> list[Line]:
     ]
 
 
-def _moves(row: Round, round: rules.Round) -> Iterator[Line]:
+def _moves(row: Round, round: RoundState) -> Iterator[Line]:
     names = {player.position: str(player) for player in row.players.all()}
     paid = {(bet.moves, bet.player): bet.amount for bet in round.bets}
     for number, move in enumerate(round.moves, start=1):

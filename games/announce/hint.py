@@ -2,14 +2,14 @@
 
 from games.play import dealing
 from games.play.commands import checks
-from games.play.table import Table
+from games.play.table import TableState
 from games.rules.fields import Json
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.strategy import coach
 
 
-def hint_frame(table: Table, user: int, turn: str) -> Json:
+def hint_frame(table: TableState, user: int, turn: str) -> Json:
     seat = checks.seated(table, user)
     checks.current(table, turn)
     if not table.terms.hints:

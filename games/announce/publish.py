@@ -10,7 +10,7 @@ from django.db import transaction
 
 from games.announce.snapshot import snapshot
 from games.models import Message
-from games.play.table import Table
+from games.play.table import TableState
 from games.rules.fields import Json
 
 
@@ -33,11 +33,11 @@ def chat_frame(messages: Iterable[Message], history: bool = False) -> Json:
     }
 
 
-def announce(table: Table) -> None:
+def announce(table: TableState) -> None:
     publish(table.code, snapshot(table, time.time()))
 
 
-def state_event(table: Table) -> Json:
+def state_event(table: TableState) -> Json:
     return _event(table.code, snapshot(table, time.time()))
 
 

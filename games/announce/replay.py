@@ -6,23 +6,23 @@ from itertools import accumulate
 
 from games.announce.round_view import hand_view, round_view
 from games.announce.snapshot import legal_view
-from games.models import Round, RoundPlayer
+from games.models import RoundPlayer, RoundState
 from games.play.deal import Deal
 from games.play.seat import Who
 from games.rules import flow
 from games.rules.fair import Proof
 from games.rules.fields import Json
 from games.rules.record import read_record
-from games.rules.round import Round as PlayedRound
+from games.rules.round import RoundState
 from games.strategy import coach
 
 
-def played(row: Round) -> PlayedRound:
+def played(row: RoundState) -> RoundState:
     """Whatever its proof says: a round that fails the check must still be open to view."""
     return read_record(row.record | {"proof": None}).round
 
 
-def steps(row: Round, round: PlayedRound, players: Sequence[RoundPlayer]) -> Json:
+def steps(row: RoundState, round: RoundState, players: Sequence[RoundPlayer]) -> Json:
     """One before the first move, and one after each. They share one list of the moves."""
     proof = Proof(row.record["proof"]["secret"], tuple(row.record["proof"]["seeds"]))
     seats, whos = tuple(p.seat for p in players), tuple(Who(str(p), p.user_id) for p in players)
@@ -47,7 +47,7 @@ def _step(deal: Deal) -> Json:
     }
 
 
-def coach_view(round: PlayedRound) -> Json:
+def coach_view(round: RoundState) -> Json:
     review = coach.review(round)
     return {
         "chances": [asdict(chances) for chances in review.chances],

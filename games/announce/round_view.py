@@ -8,7 +8,7 @@ from games.rules.fields import Json
 from games.rules.hands import hand
 from games.rules.house_rules import HouseRules, Style
 from games.rules.moves import Do
-from games.rules.round import Pot, Round
+from games.rules.round import Pot, RoundState
 
 
 def round_view(deal: Deal) -> Json:
@@ -62,7 +62,7 @@ def _player(deal: Deal, number: int) -> Json:
     }
 
 
-def _to_beat(round: Round) -> Json | None:
+def _to_beat(round: RoundState) -> Json | None:
     rival = pots.to_beat(round)
     if rival is None:
         return None
@@ -71,7 +71,7 @@ def _to_beat(round: Round) -> Json | None:
     return {"player": rival, "beaten": level == (mover,), "tied": len(level) == 2}
 
 
-def _moves(round: Round) -> list[Json]:
+def _moves(round: RoundState) -> list[Json]:
     moves = [move.written for move in round.moves]
     for bet in round.bets:
         if bet.kind in (Do.CALL, Do.RAISE):

@@ -6,14 +6,14 @@ from games.play.chips import standings
 from games.play.commands.seating import open_seats, why_no_top_up
 from games.play.deal import Deal
 from games.play.lineup import not_ready, status
-from games.play.seat import Seat
-from games.play.table import Table
+from games.play.seat import SeatState
+from games.play.table import TableState
 from games.rules import flow
 from games.rules.fair import commitment
 from games.rules.fields import Json
 
 
-def snapshot(table: Table, now: float) -> Json:
+def snapshot(table: TableState, now: float) -> Json:
     ends = timing.clock_ends(table)
     return {
         "type": "state",
@@ -28,7 +28,7 @@ def snapshot(table: Table, now: float) -> Json:
     }
 
 
-def _table(table: Table) -> Json:
+def _table(table: TableState) -> Json:
     terms = table.terms
     joinable = not table.ending and not table.match_begun
     seats = open_seats(table) if joinable else []
@@ -58,7 +58,7 @@ def _table(table: Table) -> Json:
     }
 
 
-def _seat(table: Table, seat: Seat) -> Json:
+def _seat(table: TableState, seat: SeatState) -> Json:
     return {
         "seat": seat.number,
         "name": seat.who.name,
@@ -74,7 +74,7 @@ def _seat(table: Table, seat: Seat) -> Json:
     }
 
 
-def _legal(table: Table) -> Json:
+def _legal(table: TableState) -> Json:
     if deal := table.in_play:
         return legal_view(deal)
     return {str(seat.number): {"ready": {}} for seat in not_ready(table)}
@@ -87,7 +87,7 @@ def legal_view(deal: Deal) -> Json:
     }
 
 
-def _standings(table: Table) -> list[Json]:
+def _standings(table: TableState) -> list[Json]:
     return [
         {
             "name": row.who.name,

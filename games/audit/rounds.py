@@ -6,9 +6,9 @@ from django.db.models import Prefetch
 from django.utils.translation import gettext as _
 
 from games.models import Round, Table
-from games.rules import round as rules
 from games.rules.record import read_record, replay
 from games.rules.refusal import Refused
+from games.rules.round import RoundState
 
 BATCH = 500
 
@@ -49,7 +49,7 @@ def _stored_players(row: Round) -> dict[int, tuple[object, ...]]:
     }
 
 
-def _replayed_players(round: rules.Round) -> dict[int, tuple[object, ...]]:
+def _replayed_players(round: RoundState) -> dict[int, tuple[object, ...]]:
     returned = dict([round.returned] if round.returned and round.finished else [])
     return {
         position: (

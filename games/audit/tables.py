@@ -7,7 +7,7 @@ from django.db.models import Count, Max, Sum
 from django.utils.translation import gettext as _
 
 from games.models import RoundPlayer, Table
-from games.play import table as play
+from games.play.table import TableState
 from games.rules.refusal import Refused
 
 BATCH = 200
@@ -22,7 +22,7 @@ def faults() -> Iterator[str]:
 
 def _faults(table: Table) -> Iterator[str]:
     try:
-        state = table.play
+        state = table.table_state
         stacks = sum(map(state.stack, state.seats))
     except (Refused, LookupError, TypeError, ValueError):
         yield _("Its state cannot be read.")  # The cause might quote dice yet to be thrown.
@@ -36,7 +36,7 @@ def _faults(table: Table) -> Iterator[str]:
     yield from _numbers(table, state)
 
 
-def _seats(table: Table, state: play.Table) -> Iterator[str]:
+def _seats(table: Table, state: TableState) -> Iterator[str]:
     rows = {(s.number, s.user_id, s.bot, s.stack) for s in table.seats.all() if not s.left_at}
     seats = {(s.number, s.who.user, s.who.bot, s.stack) for s in state.seats}
     for number in sorted({seat[0] for seat in rows ^ seats}):
@@ -57,7 +57,7 @@ def _winnings(table: Table) -> Iterator[str]:
             yield text % {"name": name, "gained": gained[name], "won": won[name]}
 
 
-def _numbers(table: Table, state: play.Table) -> Iterator[str]:
+def _numbers(table: Table, state: TableState) -> Iterator[str]:
     ended = state.dealt - bool(state.in_play)
     stored = table.rounds.aggregate(count=Count("id"), last=Max("number", default=0))
     if not ended == stored["count"] == stored["last"]:

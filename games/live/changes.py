@@ -16,14 +16,14 @@ from games.actions.store import can_go_together
 from games.live import batches, failures
 from games.live.threads import query
 from games.play.step import Change, Command, step
-from games.play.table import Table
+from games.play.table import TableState
 from games.rules.refusal import Refused
 
 
 @dataclass(eq=False)
 class Asked:
     command: Command
-    done: Table | None = None  # The table after it.
+    done: TableState | None = None  # The table after it.
     in_doubt: bool = False
 
 
@@ -32,11 +32,11 @@ class TableQueue:
 
     def __init__(self, code: str) -> None:
         self._code = code
-        self._table: Table | None = None
+        self._table: TableState | None = None
         self._lock = asyncio.Lock()
         self._waiting: list[Asked] = []
 
-    async def change(self, command: Command) -> Table:
+    async def change(self, command: Command) -> TableState:
         self._waiting.append(asked := Asked(command))
         try:
             await asyncio.sleep(0)  # Those that came in with it, such as `ready`, join it.
@@ -60,7 +60,7 @@ class TableQueue:
             for asked in together:
                 asked.in_doubt = True
 
-    async def _long_way(self, asked: Asked) -> Table:
+    async def _long_way(self, asked: Asked) -> TableState:
         try:
             self._table = await query(change, self._code, asked.command)
         except Exception as error:
@@ -70,7 +70,7 @@ class TableQueue:
         return self._table
 
 
-def _work_out(before: Table, commands: Iterable[Command]) -> Change | None:
+def _work_out(before: TableState, commands: Iterable[Command]) -> Change | None:
     made = Change(before, before, ())
     for command in commands:
         try:

@@ -13,7 +13,7 @@ from games.play import timing
 from games.play.commands.playing import BotPlay
 from games.play.commands.site import Tick
 from games.play.step import Command
-from games.play.table import Table
+from games.play.table import TableState
 from games.rules.refusal import Refused
 from games.strategy import bots
 
@@ -46,7 +46,7 @@ async def _act(code: str, up_since: float) -> None:
         del _acting[code]
 
 
-async def _command(table: Table, up_since: float) -> Command:
+async def _command(table: TableState, up_since: float) -> Command:
     deal, bot = table.in_play, timing.next_bot(table)
     if not deal or not bot or not bot[1] <= time.time() < timing.deadline(table):
         return Tick(up_since)

@@ -8,8 +8,8 @@ a new field needs a default, and a renamed one a new format.
 import orjson
 
 from games.play.deal import Deal
-from games.play.seat import Leaving, Score, Seat, Who
-from games.play.table import Ending, Table, Terms
+from games.play.seat import Leaving, Score, SeatState, Who
+from games.play.table import Ending, TableState, Terms
 from games.rules.fair import Proof
 from games.rules.fields import Json
 from games.rules.house_rules import read_rules
@@ -18,14 +18,14 @@ from games.rules.record import read_record, write_record
 FORMAT = 1
 
 
-def write_state(table: Table) -> str:
+def write_state(table: TableState) -> str:
     deal = table.deal and vars(table.deal) | {"round": write_record(table.deal.round)}
     state = vars(table) | {"format": FORMAT, "deal": deal}
     del state["effects"]
     return orjson.dumps(state).decode()
 
 
-def read_state(text: str) -> Table:
+def read_state(text: str) -> TableState:
     state = orjson.loads(text)
     if (found := state.pop("format")) != FORMAT:
         raise ValueError(f"Table state of format {found} is newer than this version.")
@@ -39,13 +39,13 @@ def read_state(text: str) -> Table:
         "ending": state["ending"] and Ending(state["ending"]),
         "removed": tuple(state["removed"]),
     }
-    return Table(**values)
+    return TableState(**values)
 
 
-def _read_seat(seat: Json) -> Seat:
+def _read_seat(seat: Json) -> SeatState:
     leaving = seat["leaving"] and Leaving(seat["leaving"])
     values: Json = {**seat, "who": Who(**seat["who"]), "leaving": leaving}
-    return Seat(**values)
+    return SeatState(**values)
 
 
 def _read_deal(deal: Json) -> Deal:

@@ -11,7 +11,7 @@ from accounts.models import User, Wallet
 from games.models import labels
 from games.models.state import read_state
 from games.models.variant import Variant
-from games.play import table as play
+from games.play.table import MAX_NAME, TableState
 
 CODE_PATTERN = "[a-z0-9]{1,40}"
 
@@ -26,7 +26,7 @@ class Table(models.Model):
     """`state` is the table in play. The other columns repeat what queries need of it."""
 
     code = models.CharField(_("code"))
-    name = models.CharField(_("name"), max_length=play.MAX_NAME)
+    name = models.CharField(_("name"), max_length=MAX_NAME)
     variant = models.ForeignKey(Variant, models.PROTECT, verbose_name=_("variant"))
     game = models.CharField(_("game"), choices=labels.GAMES)
     private = models.BooleanField(_("private"))
@@ -67,7 +67,7 @@ class Table(models.Model):
         return reverse("table", args=[self.code])
 
     @cached_property
-    def play(self) -> play.Table:
+    def table_state(self) -> TableState:
         return read_state(self.state)
 
 

@@ -4,21 +4,21 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from games.play.effects import Left, Sat, ToppedUp
-from games.play.seat import Score, Seat, Who
-from games.play.table import Table
+from games.play.seat import Score, SeatState, Who
+from games.play.table import TableState
 from games.rules.values import replace
 
 MOST_SCORES = 30  # Beyond this, a table that never closes forgets those who left first.
 
 
-def buy_in(table: Table, number: int, who: Who) -> Table:
-    seat = Seat(number, who, table.terms.buy_in)
+def buy_in(table: TableState, number: int, who: Who) -> TableState:
+    seat = SeatState(number, who, table.terms.buy_in)
     score = _score(table, who)
     table = table.with_seat(seat).causing(Sat(seat))
     return _with_score(table, replace(score, bought=score.bought + seat.stack))
 
 
-def top_up(table: Table, seat: Seat) -> Table:
+def top_up(table: TableState, seat: SeatState) -> TableState:
     amount = table.terms.buy_in - seat.stack
     seat = replace(seat, stack=table.terms.buy_in)
     score = _score(table, seat.who)
@@ -26,7 +26,7 @@ def top_up(table: Table, seat: Seat) -> Table:
     return _with_score(table, replace(score, bought=score.bought + amount))
 
 
-def pay_out(table: Table, seat: Seat) -> Table:
+def pay_out(table: TableState, seat: SeatState) -> TableState:
     score = _score(table, seat.who)
     if not table.started:
         score = replace(score, bought=0)  # They never were in the game.
@@ -40,11 +40,11 @@ def pay_out(table: Table, seat: Seat) -> Table:
     return table
 
 
-def _score(table: Table, who: Who) -> Score:
+def _score(table: TableState, who: Who) -> Score:
     return next((score for score in table.scores if score.who.key == who.key), Score(who))
 
 
-def _with_score(table: Table, score: Score) -> Table:
+def _with_score(table: TableState, score: Score) -> TableState:
     scores = [other for other in table.scores if other.who.key != score.who.key] + [score]
     if len(scores) > MOST_SCORES:
         seated = {seat.who.key for seat in table.seats}
@@ -62,7 +62,7 @@ class Standing(NamedTuple):
     left_early: bool
 
 
-def standings(table: Table) -> tuple[Standing, ...]:
+def standings(table: TableState) -> tuple[Standing, ...]:
     """Best first. Equal results share a place, and those who left a match early share the last."""
     return _standings(table.scores, tuple((seat.who.key, seat.stack) for seat in table.seats))
 
@@ -89,6 +89,6 @@ def _standings(
     return tuple(sorted(rows, key=lambda row: (row.place, -row.net, row.who.name)))
 
 
-def carried_on(table: Table) -> tuple[Score, ...]:
+def carried_on(table: TableState) -> tuple[Score, ...]:
     """The scores that a rematch of this table starts with."""
     return tuple(Score(s.who, earlier=s.earlier + s.cashed - s.bought) for s in table.scores)

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from games.play.seat import Who
 from games.rules.fair import Proof
-from games.rules.round import Round
+from games.rules.round import RoundState
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class Deal:
     number: int
     seats: tuple[int, ...]  # In playing order, as are `players`.
     players: tuple[Who, ...]
-    round: Round
+    round: RoundState
     proof: Proof
     started: float
     seconds: int

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from games.play.deal import Deal
 from games.play.effects import RoundEnded
 from games.play.lineup import lineup
-from games.play.seat import Leaving, Seat
-from games.play.table import Table
+from games.play.seat import Leaving, SeatState
+from games.play.table import TableState
 from games.play.timing import absent, movers
 from games.rules import flow
 from games.rules.fair import Proof
@@ -16,7 +16,7 @@ from games.rules.refusal import gettext_noop as _
 from games.rules.values import replace
 
 
-def deal(table: Table, now: float, next_secret: str) -> Table:
+def deal(table: TableState, now: float, next_secret: str) -> TableState:
     seats = lineup(table)
     dealt = Deal(
         number=table.dealt + 1,
@@ -31,7 +31,7 @@ def deal(table: Table, now: float, next_secret: str) -> Table:
     return replace(table, deal=dealt, seats=fresh, secret=next_secret, since=now, pause=0)
 
 
-def move(table: Table, seat: Seat, choice: Choice, by: By, now: float) -> Table:
+def move(table: TableState, seat: SeatState, choice: Choice, by: By, now: float) -> TableState:
     deal, player = place(table, seat)
     dice = deal.proof.dice(deal.round, player, choice) if choice.do is Do.THROW else ""
     at = datetime.fromtimestamp(now, UTC).isoformat(timespec="milliseconds")
@@ -42,19 +42,19 @@ def move(table: Table, seat: Seat, choice: Choice, by: By, now: float) -> Table:
     return _settle(after, deal) if deal.over else after
 
 
-def move_quietly(table: Table, seat: Seat, now: float) -> Table:
+def move_quietly(table: TableState, seat: SeatState, now: float) -> TableState:
     deal, player = place(table, seat)
     by = By.LEAVING if seat.leaving is Leaving.NOW else By.CLOCK
     return move(table, seat, flow.quietest(deal.round, player), by, now)
 
 
-def move_for_the_absent(table: Table, now: float) -> Table:
+def move_for_the_absent(table: TableState, now: float) -> TableState:
     while (deal := table.in_play) and (seats := [s for s in movers(table) if absent(deal, s)]):
         table = move_quietly(table, seats[0], now)
     return table
 
 
-def place(table: Table, seat: Seat) -> tuple[Deal, int]:
+def place(table: TableState, seat: SeatState) -> tuple[Deal, int]:
     """The round in play, and this seat's player in it."""
     if not (deal := table.in_play):
         raise Refused("out_of_turn", _("No round is in play."))
@@ -63,7 +63,7 @@ def place(table: Table, seat: Seat) -> tuple[Deal, int]:
     return deal, deal.seats.index(seat.number)
 
 
-def _settle(table: Table, deal: Deal) -> Table:
+def _settle(table: TableState, deal: Deal) -> TableState:
     round = deal.round
     stacks = {n: player.stack for n, player in zip(deal.seats, round.players, strict=True)}
     seats = tuple(replace(seat, stack=stacks.get(seat.number, seat.stack)) for seat in table.seats)

@@ -4,29 +4,29 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from games.play.deal import Deal
-from games.play.seat import Seat
+from games.play.seat import SeatState
 
 
 @dataclass(frozen=True)
 class Sat:
-    seat: Seat
+    seat: SeatState
 
 
 @dataclass(frozen=True)
 class ToppedUp:
-    seat: Seat
+    seat: SeatState
     amount: int
 
 
 @dataclass(frozen=True)
 class Moved:
-    seat: Seat
+    seat: SeatState
     to: int
 
 
 @dataclass(frozen=True)
 class Left:
-    seat: Seat
+    seat: SeatState
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
-from games.play.seat import Seat
-from games.play.table import Table
+from games.play.seat import SeatState
+from games.play.table import TableState
 from games.rules.bank import can_bank
 from games.rules.house_rules import Style
 
@@ -14,7 +14,7 @@ class Status(StrEnum):
     FINISHED = "finished"
 
 
-def lineup(table: Table) -> list[Seat]:
+def lineup(table: TableState) -> list[SeatState]:
     """The next round's players in playing order, or nobody if there can be no round."""
     seats = [s for s in table.seats if s.stack and (s.out_from is None or table.is_match)]
     if len(seats) < 2 or not (table.match_begun or any(seat.who.user for seat in seats)):
@@ -26,7 +26,7 @@ def lineup(table: Table) -> list[Seat]:
     return []
 
 
-def status(table: Table) -> Status:
+def status(table: TableState) -> Status:
     if table.ending:
         return Status.FINISHED
     if table.in_play or (table.started and lineup(table)):
@@ -34,12 +34,12 @@ def status(table: Table) -> Status:
     return Status.WAITING
 
 
-def people_playing(table: Table) -> list[Seat]:
+def people_playing(table: TableState) -> list[SeatState]:
     """The people who are to be dealt in and will make their own moves."""
     return [seat for seat in lineup(table) if seat.who.user and seat.out_from is None]
 
 
-def not_ready(table: Table) -> list[Seat]:
+def not_ready(table: TableState) -> list[SeatState]:
     """Those who can shorten the break between rounds."""
     if table.in_play or table.pause or status(table) is not Status.PLAYING:
         return []

@@ -28,7 +28,7 @@ class Leaving(StrEnum):
 
 
 @dataclass(frozen=True)
-class Seat:
+class SeatState:
     number: int
     who: Who
     stack: int  # During a round, as it was before it.

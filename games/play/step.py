@@ -1,7 +1,7 @@
 from typing import NamedTuple, Protocol
 
 from games.play.effects import Effect
-from games.play.table import Table
+from games.play.table import TableState
 from games.play.upkeep import carry_on
 from games.rules.values import replace
 
@@ -9,19 +9,19 @@ from games.rules.values import replace
 class Command(Protocol):
     """Something asked of a table by a person, a bot, the clock or an admin."""
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         """The table with the command carried out. Raises `Refused`."""
 
 
 class Change(NamedTuple):
-    before: Table
-    after: Table
+    before: TableState
+    after: TableState
     effects: tuple[Effect, ...]
 
 
 def step(
-    table: Table, command: Command, now: float, next_secret: str
-) -> tuple[Table, tuple[Effect, ...]]:
+    table: TableState, command: Command, now: float, next_secret: str
+) -> tuple[TableState, tuple[Effect, ...]]:
     """The next table, and what must be done outside it. The same table if nothing changed."""
     after = carry_on(command.apply(table, now), now, next_secret)
     if after == table:

@@ -6,7 +6,7 @@ from typing import Self
 
 from games.play.deal import Deal
 from games.play.effects import Effect
-from games.play.seat import Score, Seat, Who
+from games.play.seat import Score, SeatState, Who
 from games.rules.house_rules import HouseRules
 from games.rules.round import Phase
 from games.rules.values import replace
@@ -40,7 +40,7 @@ class Ending(StrEnum):
 
 
 @dataclass(frozen=True)
-class Table:
+class TableState:
     code: str
     terms: Terms
     host: Who | None
@@ -48,7 +48,7 @@ class Table:
     since: float  # When the decision under way, or the break between rounds, began.
     touched: float  # When anything last changed.
     version: int = 0
-    seats: tuple[Seat, ...] = ()  # By number.
+    seats: tuple[SeatState, ...] = ()  # By number.
     scores: tuple[Score, ...] = ()
     deal: Deal | None = None  # The round in play, else the last.
     started: bool = False
@@ -91,26 +91,26 @@ class Table:
             return f"{self.dealt}.end"
         return f"{deal.number}.{0 if deal.round.phase is Phase.STAKES else len(deal.round.moves)}"
 
-    def seat(self, number: int) -> Seat | None:
+    def seat(self, number: int) -> SeatState | None:
         return next((seat for seat in self.seats if seat.number == number), None)
 
-    def seat_of(self, user: int) -> Seat | None:
+    def seat_of(self, user: int) -> SeatState | None:
         return next((seat for seat in self.seats if seat.who.user == user), None)
 
-    def playing(self, seat: Seat) -> bool:
+    def playing(self, seat: SeatState) -> bool:
         return (deal := self.in_play) is not None and seat.number in deal.seats
 
-    def stack(self, seat: Seat) -> int:
+    def stack(self, seat: SeatState) -> int:
         """What the seat has in front of it now."""
         if (deal := self.in_play) and seat.number in deal.seats:
             return deal.round.players[deal.seats.index(seat.number)].stack
         return seat.stack
 
-    def with_seat(self, seat: Seat) -> Self:
+    def with_seat(self, seat: SeatState) -> Self:
         seats = (*self.without_seat(seat).seats, seat)
         return replace(self, seats=tuple(sorted(seats, key=lambda seat: seat.number)))
 
-    def without_seat(self, seat: Seat) -> Self:
+    def without_seat(self, seat: SeatState) -> Self:
         return replace(self, seats=tuple(s for s in self.seats if s.number != seat.number))
 
     def causing(self, effect: Effect) -> Self:

@@ -2,8 +2,8 @@
 
 from games.play.deal import Deal
 from games.play.lineup import Status, people_playing, status
-from games.play.seat import Leaving, Seat
-from games.play.table import Table
+from games.play.seat import Leaving, SeatState
+from games.play.table import TableState
 from games.rules import flow
 
 BOT_SECONDS = 1.3
@@ -16,20 +16,20 @@ LEAST_SECONDS, MOST_SECONDS = 5, 600  # For a decision, where there is a clock.
 MOST_PAUSE = 600
 
 
-def movers(table: Table) -> list[Seat]:
+def movers(table: TableState) -> list[SeatState]:
     if not (deal := table.in_play):
         return []
     numbers = [deal.seats[player] for player in flow.movers(deal.round)]
     return [seat for seat in table.seats if seat.number in numbers]
 
 
-def absent(deal: Deal, seat: Seat) -> bool:
+def absent(deal: Deal, seat: SeatState) -> bool:
     """Whether this player's moves are made for them at once."""
     sat_out = seat.out_from is not None and seat.out_from <= deal.number
     return sat_out or seat.leaving is Leaving.NOW
 
 
-def clock_ends(table: Table) -> float | None:
+def clock_ends(table: TableState) -> float | None:
     """When the decision or the break under way ends, if there is a clock on it."""
     if not (deal := table.in_play):
         return _break_ends(table) if status(table) is Status.PLAYING else None
@@ -46,7 +46,7 @@ def clock_ends(table: Table) -> float | None:
     return max(table.since, min(waits)) + HURRY_SECONDS if waits else None
 
 
-def _break_ends(table: Table) -> float:
+def _break_ends(table: TableState) -> float:
     if table.pause and any(seat.who.user for seat in table.seats):
         return table.since + table.pause
     if table.deal and not all(seat.ready for seat in people_playing(table)):
@@ -54,7 +54,7 @@ def _break_ends(table: Table) -> float:
     return table.since
 
 
-def deadline(table: Table) -> float:
+def deadline(table: TableState) -> float:
     """When the decision times out, the next round begins, or an idle table closes."""
     ends = clock_ends(table)
     if ends is not None:
@@ -62,7 +62,7 @@ def deadline(table: Table) -> float:
     return (table.since if table.in_play else table.touched) + DAY
 
 
-def next_bot(table: Table) -> tuple[Seat, float] | None:
+def next_bot(table: TableState) -> tuple[SeatState, float] | None:
     """A bot that is to move, and when. Bots take a moment only while a person is playing."""
     deal = table.in_play
     bot = next((seat for seat in movers(table) if seat.who.level), None)
@@ -72,7 +72,7 @@ def next_bot(table: Table) -> tuple[Seat, float] | None:
     return bot, table.since + (BOT_SECONDS if watched else 0)
 
 
-def stand_ups(table: Table) -> list[tuple[Seat, float]]:
+def stand_ups(table: TableState) -> list[tuple[SeatState, float]]:
     """Who has been sitting out or broke, and when they are to be stood up."""
     return [
         (seat, seat.idle_since + IDLE_SEAT_SECONDS)
@@ -81,7 +81,7 @@ def stand_ups(table: Table) -> list[tuple[Seat, float]]:
     ]
 
 
-def due_at(table: Table) -> float | None:
+def due_at(table: TableState) -> float | None:
     """When the server must next act on the table."""
     if table.ending:
         return None

@@ -4,12 +4,12 @@ from games.play import chips, dealing
 from games.play.effects import MatchEnded, Moved
 from games.play.lineup import Status, lineup, status
 from games.play.seat import Leaving
-from games.play.table import Ending, Table
+from games.play.table import Ending, TableState
 from games.play.timing import deadline
 from games.rules.values import replace
 
 
-def carry_on(table: Table, now: float, next_secret: str) -> Table:
+def carry_on(table: TableState, now: float, next_secret: str) -> TableState:
     table = _tidy(dealing.move_for_the_absent(table, now), now)
     if not table.in_play and status(table) is Status.PLAYING and now >= deadline(table):
         # At most one round begins in a step, since a step brings one fresh secret.
@@ -18,7 +18,7 @@ def carry_on(table: Table, now: float, next_secret: str) -> Table:
     return table
 
 
-def finish(table: Table, ending: Ending) -> Table:
+def finish(table: TableState, ending: Ending) -> TableState:
     table = replace(table, ending=ending, pause=0)
     for seat in table.seats:
         table = chips.pay_out(table, seat)
@@ -26,7 +26,7 @@ def finish(table: Table, ending: Ending) -> Table:
     return table.causing(MatchEnded()) if has_result else table
 
 
-def _tidy(table: Table, now: float) -> Table:
+def _tidy(table: TableState, now: float) -> TableState:
     if table.ending:
         return table
     if not table.in_play:
@@ -41,14 +41,14 @@ def _tidy(table: Table, now: float) -> Table:
     return replace(table, started=True) if _starts_itself(table) else table
 
 
-def _see_off(table: Table, leaving: Leaving) -> Table:
+def _see_off(table: TableState, leaving: Leaving) -> TableState:
     for seat in table.seats:
         if seat.leaving is leaving:
             table = chips.pay_out(table, seat)
     return table
 
 
-def _seat_newcomers(table: Table) -> Table:
+def _seat_newcomers(table: TableState) -> TableState:
     """Those who were waiting behind a bot's seat take it."""
     for seat in table.seats:
         if (number := seat.number - table.terms.seats) >= 0:
@@ -57,20 +57,20 @@ def _seat_newcomers(table: Table) -> Table:
     return table
 
 
-def _ending(table: Table) -> Ending | None:
+def _ending(table: TableState) -> Ending | None:
     if table.match_begun and (table.dealt >= table.rounds or not lineup(table)):
         return Ending.PLAYED
     return Ending.HOST if table.ending_since else None
 
 
-def _stake_broke_bots(table: Table) -> Table:
+def _stake_broke_bots(table: TableState) -> TableState:
     for seat in table.seats:
         if seat.who.level and not seat.stack:
             table = chips.top_up(table, seat)
     return table
 
 
-def _mark_idle(table: Table, now: float) -> Table:
+def _mark_idle(table: TableState, now: float) -> TableState:
     for seat in table.seats:
         idle = seat.out_from is not None or not seat.stack
         if idle != (seat.idle_since is not None):
@@ -78,7 +78,7 @@ def _mark_idle(table: Table, now: float) -> Table:
     return table
 
 
-def _starts_itself(table: Table) -> bool:
+def _starts_itself(table: TableState) -> bool:
     if table.started or table.terms.private:
         return False
     return bool(lineup(table)) and (not table.is_match or len(table.seats) == table.terms.seats)

@@ -2,7 +2,7 @@
 
 from games.rules.house_rules import Ties
 from games.rules.moves import Do, Move, Options, Range
-from games.rules.round import Outcome, Round, Stake
+from games.rules.round import Outcome, RoundState, Stake
 from games.rules.values import replace
 
 BANKER = 0
@@ -14,21 +14,21 @@ def can_bank(stack: int, players: int) -> bool:
     return stack >= players - 1
 
 
-def begin_stakes(round: Round) -> Round:
+def begin_stakes(round: RoundState) -> RoundState:
     return replace(round, waiting=round.still_in[1:])
 
 
-def options(round: Round, player: int) -> Options:
+def options(round: RoundState, player: int) -> Options:
     covered = round.stacks[BANKER] // (len(round.players) - 1)
     most = min(round.rules.max_bet, round.players[player].stack, covered)
     return {Do.STAKE: Range(min(round.rules.min_bet, most), most)}
 
 
-def apply(round: Round, move: Move) -> Round:
+def apply(round: RoundState, move: Move) -> RoundState:
     return round.pay(move.player, Do.STAKE, move.choice.amount).acted(move.player)
 
 
-def reckon(round: Round) -> Round:
+def reckon(round: RoundState) -> RoundState:
     stakes = tuple(
         Stake(player, round.players[player].paid, _outcome(round, player))
         for player in round.still_in[1:]
@@ -39,7 +39,7 @@ def reckon(round: Round) -> Round:
     return replace(round, stakes=stakes)
 
 
-def _outcome(round: Round, player: int) -> Outcome:
+def _outcome(round: RoundState, player: int) -> Outcome:
     theirs, bankers = round.hand(player).strength, round.hand(BANKER).strength
     if theirs == bankers:
         return Outcome.PUSHED if round.rules.ties is Ties.PUSH else Outcome.LOST_TIE

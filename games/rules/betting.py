@@ -2,39 +2,39 @@
 
 from games.rules.moves import Barred, Do, Move, Options, Plain, Price, Range
 from games.rules.refusal import gettext_noop as _
-from games.rules.round import Round
+from games.rules.round import RoundState
 from games.rules.values import replace
 
 
-def ante(round: Round) -> Round:
+def ante(round: RoundState) -> RoundState:
     for player in round.still_in:
         round = round.pay(player, "ante", round.rules.min_bet)
     return round
 
 
-def begin_open(round: Round) -> Round:
+def begin_open(round: RoundState) -> RoundState:
     return replace(round, waiting=(0,))
 
 
-def open_options(round: Round, player: int) -> Options:
+def open_options(round: RoundState, player: int) -> Options:
     return {
         Do.OPEN: _range(round, most=min(round.rules.max_bet, round.players[player].stack)),
         Do.CHECK: Barred(_("The first player must open with a bet.")),
     }
 
 
-def apply_open(round: Round, move: Move) -> Round:
+def apply_open(round: RoundState, move: Move) -> RoundState:
     for player in round.still_in:
         round = round.pay(player, Do.OPEN if player == move.player else "match", move.choice.amount)
     return round.acted(move.player)
 
 
-def begin_bets(round: Round) -> Round:
+def begin_bets(round: RoundState) -> RoundState:
     players = tuple(replace(player, bet=0) for player in round.players)
     return _ask(replace(round, players=players, raises=0), round.still_in)
 
 
-def options(round: Round, player: int) -> Options:
+def options(round: RoundState, player: int) -> Options:
     stack, owed = round.players[player].stack, _owed(round, player)
     if not owed:
         no_bet = Barred(_("Nobody has bet, so check or bet."))
@@ -55,7 +55,7 @@ def options(round: Round, player: int) -> Options:
     }
 
 
-def _raise(round: Round, player: int) -> Range | Barred:
+def _raise(round: RoundState, player: int) -> Range | Barred:
     left_of_limit = round.rules.max_bet - _highest(round)
     spare = round.players[player].stack - _owed(round, player)
     if round.raises >= round.rules.raises:
@@ -69,7 +69,7 @@ def _raise(round: Round, player: int) -> Range | Barred:
     return _range(round, most=min(left_of_limit, spare))
 
 
-def apply(round: Round, move: Move) -> Round:
+def apply(round: RoundState, move: Move) -> RoundState:
     player, do = move.player, move.choice.do
     waiting = round.waiting[1:]
     if do is Do.FOLD:
@@ -83,24 +83,24 @@ def apply(round: Round, move: Move) -> Round:
     return _ask(round, waiting)
 
 
-def _ask(round: Round, players: tuple[int, ...]) -> Round:
+def _ask(round: RoundState, players: tuple[int, ...]) -> RoundState:
     """Wait for those of `players` who have something to decide."""
     funded = _funded(round)
     waiting = (p for p in players if p in funded and (len(funded) > 1 or _owed(round, p)))
     return replace(round, waiting=tuple(waiting))
 
 
-def _range(round: Round, most: int) -> Range:
+def _range(round: RoundState, most: int) -> Range:
     return Range(min(round.rules.min_bet, most), most)
 
 
-def _funded(round: Round) -> tuple[int, ...]:
+def _funded(round: RoundState) -> tuple[int, ...]:
     return tuple(player for player in round.still_in if round.players[player].stack)
 
 
-def _highest(round: Round) -> int:
+def _highest(round: RoundState) -> int:
     return max(player.bet for player in round.players)
 
 
-def _owed(round: Round, player: int) -> int:
+def _owed(round: RoundState, player: int) -> int:
     return _highest(round) - round.players[player].bet

@@ -11,7 +11,7 @@ from games.rules.hands import DICE
 from games.rules.moves import Choice
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-from games.rules.round import Round
+from games.rules.round import RoundState
 
 SCHEME = "hmac-sha256-v1"
 SECRET_BYTES = 32
@@ -27,7 +27,7 @@ class Proof:
     secret: str  # In hex.
     seeds: tuple[str, ...]  # In playing order; empty for a player who gave none.
 
-    def dice(self, round: Round, player: int, choice: Choice) -> str:
+    def dice(self, round: RoundState, player: int, choice: Choice) -> str:
         """All five dice after this player's next throw."""
         throw = sum(1 for move in round.moves if move.player == player and move.dice)
         before = round.players[player].dice

@@ -12,7 +12,7 @@ from games.rules.house_rules import MOST_PLAYERS, HouseRules, Style
 from games.rules.moves import Barred, Choice, Do, Move, Option, Options, Range
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-from games.rules.round import Phase, Player, Round
+from games.rules.round import Phase, Player, RoundState
 from games.rules.values import replace
 
 PHASES = {
@@ -21,7 +21,7 @@ PHASES = {
     Style.BANK: (Phase.STAKES, Phase.THROWS, Phase.RECKONING),
 }
 
-BEGIN: dict[Phase, Callable[[Round], Round]] = {
+BEGIN: dict[Phase, Callable[[RoundState], RoundState]] = {
     Phase.ANTE: betting.ante,
     Phase.OPEN: betting.begin_open,
     Phase.STAKES: bank.begin_stakes,
@@ -31,14 +31,14 @@ BEGIN: dict[Phase, Callable[[Round], Round]] = {
     Phase.SHOWDOWN: pots.showdown,
     Phase.RECKONING: bank.reckon,
 }
-OPTIONS: dict[Phase, Callable[[Round, int], Options]] = {
+OPTIONS: dict[Phase, Callable[[RoundState, int], Options]] = {
     Phase.OPEN: betting.open_options,
     Phase.STAKES: bank.options,
     Phase.TURNS: throwing.options,
     Phase.THROWS: throwing.options,
     Phase.BETS: betting.options,
 }
-APPLY: dict[Phase, Callable[[Round, Move], Round]] = {
+APPLY: dict[Phase, Callable[[RoundState, Move], RoundState]] = {
     Phase.OPEN: betting.apply_open,
     Phase.STAKES: bank.apply,
     Phase.TURNS: throwing.apply,
@@ -47,21 +47,21 @@ APPLY: dict[Phase, Callable[[Round, Move], Round]] = {
 }
 
 
-def begin(rules: HouseRules, stacks: Sequence[int]) -> Round:
+def begin(rules: HouseRules, stacks: Sequence[int]) -> RoundState:
     most = MOST_PLAYERS[rules.game]
     if not 2 <= len(stacks) <= most:
         raise Refused("malformed", _("This game is for 2 to %(most)s players."), most=most)
     if rules.style is Style.BANK and not bank.can_bank(stacks[bank.BANKER], len(stacks)):
         raise Refused("malformed", _("The banker's stack must hold a chip for each other player."))
-    round = Round(rules, tuple(stacks), tuple(map(Player, stacks)), PHASES[rules.style])
+    round = RoundState(rules, tuple(stacks), tuple(map(Player, stacks)), PHASES[rules.style])
     return _advance(BEGIN[round.phases[0]](round))
 
 
-def movers(round: Round) -> tuple[int, ...]:
+def movers(round: RoundState) -> tuple[int, ...]:
     return round.waiting if round.phase is Phase.STAKES else round.waiting[:1]
 
 
-def legal(round: Round) -> dict[int, dict[Do, Option]]:
+def legal(round: RoundState) -> dict[int, dict[Do, Option]]:
     """Everyone who may move now, and what they may do."""
     return {
         player: {
@@ -73,13 +73,13 @@ def legal(round: Round) -> dict[int, dict[Do, Option]]:
     }
 
 
-def apply(round: Round, move: Move) -> Round:
+def apply(round: RoundState, move: Move) -> RoundState:
     _check(round, move.player, move.choice)
     round = replace(round, moves=(*round.moves, move))
     return _advance(APPLY[round.phases[0]](round, move))
 
 
-def quietest(round: Round, player: int) -> Choice:
+def quietest(round: RoundState, player: int) -> Choice:
     """The move that is made for a player who makes none."""
     options = legal(round)[player]
     preferred = (Do.OPEN, Do.STAKE, Do.CHECK, Do.FOLD, Do.STAND, Do.THROW)
@@ -88,7 +88,7 @@ def quietest(round: Round, player: int) -> Choice:
     return Choice(do, amount=option.min if isinstance(option, Range) else 0)
 
 
-def _check(round: Round, player: int, choice: Choice) -> None:
+def _check(round: RoundState, player: int, choice: Choice) -> None:
     if round.finished:
         raise Refused("out_of_turn", _("The round is over."))
     if player not in movers(round):
@@ -104,7 +104,7 @@ def _check(round: Round, player: int, choice: Choice) -> None:
         raise Refused("illegal_move", text, min=option.min, max=option.max)
 
 
-def _advance(round: Round) -> Round:
+def _advance(round: RoundState) -> RoundState:
     while round.phases and not round.waiting:
         phases = round.phases[1:]
         if len(round.still_in) == 1:

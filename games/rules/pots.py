@@ -3,11 +3,11 @@
 from games.rules.bank import BANKER
 from games.rules.hands import hand
 from games.rules.house_rules import HouseRules, Style, Ties
-from games.rules.round import Phase, Pot, Round
+from games.rules.round import Phase, Pot, RoundState
 from games.rules.values import replace
 
 
-def showdown(round: Round) -> Round:
+def showdown(round: RoundState) -> RoundState:
     if not round.pots:
         round = _cut(round)
     pots = tuple(_compare(round, pot) if len(pot.winners) > 1 else pot for pot in round.pots)
@@ -21,7 +21,7 @@ def showdown(round: Round) -> Round:
     return round
 
 
-def _compare(round: Round, pot: Pot) -> Pot:
+def _compare(round: RoundState, pot: Pot) -> Pot:
     winners = best(round, pot.winners)
     losers = tuple(player for player in pot.winners if player not in winners)
     return replace(
@@ -33,7 +33,7 @@ def _compare(round: Round, pot: Pot) -> Pot:
     )
 
 
-def to_beat(round: Round) -> int | None:
+def to_beat(round: RoundState) -> int | None:
     """Whose hand the player to move is up against, if any has been thrown."""
     if round.finished:
         return None
@@ -47,7 +47,7 @@ def to_beat(round: Round) -> int | None:
     return best(round, thrown)[0] if thrown else None
 
 
-def best(round: Round, players: tuple[int, ...]) -> tuple[int, ...]:
+def best(round: RoundState, players: tuple[int, ...]) -> tuple[int, ...]:
     strengths = {player: round.hand(player).strength for player in players}
     strongest = max(strengths.values())
     return tuple(player for player in players if strengths[player] == strongest)
@@ -70,7 +70,7 @@ def shares(pot: Pot) -> dict[int, int]:
     return {player: share + (place < odd) for place, player in enumerate(pot.winners)}
 
 
-def _cut(round: Round) -> Round:
+def _cut(round: RoundState) -> RoundState:
     paid = [player.paid for player in round.players]
     matched, most = sorted(paid)[-2:]
     if most > matched:

@@ -10,7 +10,7 @@ from games.rules.house_rules import read_rules
 from games.rules.moves import Move, read_move
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-from games.rules.round import Round
+from games.rules.round import RoundState
 
 FORMAT = 1
 MAX_MOVES = 5000
@@ -26,12 +26,12 @@ class RefusedMove(Refused):
 
 @dataclass(frozen=True)
 class Record:
-    round: Round
+    round: RoundState
     names: tuple[str, ...]  # Empty for a player without one.
     proof: Proof | None
 
 
-def write_record(round: Round, proof: Proof | None = None) -> dict[str, Any]:
+def write_record(round: RoundState, proof: Proof | None = None) -> dict[str, Any]:
     """The record without names, which is how the site stores it."""
     record = {
         "format": FORMAT,
@@ -75,7 +75,7 @@ def read_record(value: object) -> Record:
     return Record(round, names, proof)
 
 
-def _play(round: Round, moves: Sequence[object], proof: Proof | None) -> Round:
+def _play(round: RoundState, moves: Sequence[object], proof: Proof | None) -> RoundState:
     if len(moves) > MAX_MOVES:
         raise Refused("too_large", _("A record may have %(most)s moves."), most=MAX_MOVES)
     for number, value in enumerate(moves):
@@ -89,14 +89,14 @@ def _play(round: Round, moves: Sequence[object], proof: Proof | None) -> Round:
     return round
 
 
-def _check_dice(round: Round, move: Move, proof: Proof) -> None:
+def _check_dice(round: RoundState, move: Move, proof: Proof) -> None:
     expected = proof.dice(round, move.player, move.choice)
     if move.dice != expected:
         text = _("The proof's secret and seeds give %(expected)s, not %(dice)s.")
         raise Refused("wrong_proof", text, expected=expected, dice=move.dice)
 
 
-def _check_result(round: Round, stacks: object) -> None:
+def _check_result(round: RoundState, stacks: object) -> None:
     stated = [fields.whole(stack, "stacks") for stack in fields.sequence(stacks, "stacks")]
     played = [player.stack for player in round.players]
     if stated != played:

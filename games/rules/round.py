@@ -69,7 +69,7 @@ class Stake:
 
 
 @dataclass(frozen=True)
-class Round:
+class RoundState:
     rules: HouseRules
     stacks: tuple[int, ...]  # Before the round.
     players: tuple[Player, ...]

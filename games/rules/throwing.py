@@ -5,13 +5,13 @@ from games.rules.house_rules import KeptDice
 from games.rules.moves import Barred, Do, Keep, Move, Options, Plain
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-from games.rules.round import Phase, Round
+from games.rules.round import Phase, RoundState
 from games.rules.values import replace
 
 ALL_FIVE = tuple(range(DICE))
 
 
-def begin_turns(round: Round) -> Round:
+def begin_turns(round: RoundState) -> RoundState:
     """A whole turn for everyone or, once the pots are cut, for those who are tied for one."""
     tied = {player for pot in round.pots if len(pot.winners) > 1 for player in pot.winners}
     waiting = tuple(sorted(tied)) or round.still_in
@@ -20,12 +20,12 @@ def begin_turns(round: Round) -> Round:
     return replace(round, waiting=waiting)
 
 
-def begin_throws(round: Round) -> Round:
+def begin_throws(round: RoundState) -> RoundState:
     waiting = (player for player in round.still_in if _locked(round, player) != ALL_FIVE)
     return replace(round, waiting=tuple(waiting))
 
 
-def next_throw(round: Round) -> int | None:
+def next_throw(round: RoundState) -> int | None:
     """Which throw is to be made, from 1. With betting, one that was passed up still counts."""
     if round.phase is Phase.TURNS:
         return round.players[round.waiting[0]].throws + 1
@@ -34,7 +34,7 @@ def next_throw(round: Round) -> int | None:
     return None
 
 
-def options(round: Round, player: int) -> Options:
+def options(round: RoundState, player: int) -> Options:
     thrown = round.players[player].throws > 0
     return {
         Do.THROW: Keep(_locked(round, player)),
@@ -42,11 +42,11 @@ def options(round: Round, player: int) -> Options:
     }
 
 
-def _locked(round: Round, player: int) -> tuple[int, ...]:
+def _locked(round: RoundState, player: int) -> tuple[int, ...]:
     return round.players[player].kept if round.rules.kept_dice is KeptDice.LOCKED else ()
 
 
-def apply(round: Round, move: Move) -> Round:
+def apply(round: RoundState, move: Move) -> RoundState:
     player = round.players[move.player]
     if move.choice.do is Do.STAND:
         return round.with_player(move.player, replace(player, kept=ALL_FIVE)).acted(move.player)
@@ -58,7 +58,7 @@ def apply(round: Round, move: Move) -> Round:
     return round if goes_on else round.acted(move.player)
 
 
-def _check_keep(round: Round, move: Move) -> None:
+def _check_keep(round: RoundState, move: Move) -> None:
     keep = move.choice.keep
     if keep and not round.players[move.player].throws:
         raise Refused("illegal_move", _("The first throw is all five dice."))
@@ -68,7 +68,7 @@ def _check_keep(round: Round, move: Move) -> None:
         raise Refused("illegal_move", _("A die that was set aside must stay aside."))
 
 
-def _check_dice(round: Round, move: Move) -> None:
+def _check_dice(round: RoundState, move: Move) -> None:
     faces = round.rules.faces
     if len(move.dice) != DICE or not set(move.dice) <= set(faces):
         raise Refused("malformed", _("“dice” must be five of the faces %(faces)s."), faces=faces)

@@ -7,7 +7,7 @@ from random import Random
 from games.rules import flow
 from games.rules.hands import Kind, hand
 from games.rules.moves import Choice, Do, Keep, Option, Range
-from games.rules.round import Phase, Round
+from games.rules.round import Phase, RoundState
 from games.rules.throwing import ALL_FIVE
 from games.strategy import coach
 
@@ -21,7 +21,7 @@ class Level(StrEnum):
     SHARP = "sharp"
 
 
-def choose(round: Round, player: int, level: Level, random: Random) -> Choice:
+def choose(round: RoundState, player: int, level: Level, random: Random) -> Choice:
     """A legal choice for `player`, who must be to move."""
     options = flow.legal(round)[player]
     throw = options.get(Do.THROW)
@@ -41,7 +41,7 @@ def choose(round: Round, player: int, level: Level, random: Random) -> Choice:
     return flow.quietest(round, player)
 
 
-def _keep_the_combination(round: Round, player: int, locked: tuple[int, ...]) -> Choice:
+def _keep_the_combination(round: RoundState, player: int, locked: tuple[int, ...]) -> Choice:
     dice = round.players[player].dice
     made = hand(dice, replace(round.rules, kickers=True))  # So that it names the spare dice.
     spare = dice if made.kind is Kind.HIGH_DIE else made.kickers
@@ -53,14 +53,14 @@ def _bet_on_a_whim(options: dict[Do, Option], random: Random) -> Choice:
     return _bet(options, push=random.random() < 0.25, stay=random.random() < 0.8)
 
 
-def _bet_on_the_dice_showing(round: Round, player: int, options: dict[Do, Option]) -> Choice:
+def _bet_on_the_dice_showing(round: RoundState, player: int, options: dict[Do, Option]) -> Choice:
     """Bet with the best hand, and fold when more than one kind of hand behind it."""
     mine = round.hand(player).strength
     theirs = max(round.hand(other).strength for other in round.still_in if other != player)
     return _bet(options, push=mine > theirs, stay=theirs[0] - mine[0] <= 1)
 
 
-def _bet_on_the_odds(round: Round, player: int, options: dict[Do, Option]) -> Choice:
+def _bet_on_the_odds(round: RoundState, player: int, options: dict[Do, Option]) -> Choice:
     """All dice are in view, so there is nothing to hide and no use in bluffing."""
     odds = coach.weigh_call(round, player)
     return _bet(options, push=odds.chance * len(round.still_in) > EDGE, stay=odds.worth_calling)

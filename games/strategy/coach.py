@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from games.rules import flow
 from games.rules.moves import Choice, Do, Move, Price
-from games.rules.round import Round
+from games.rules.round import RoundState
 from games.strategy.position import contests
 from games.strategy.solver import Odds, solve
 
@@ -77,12 +77,12 @@ class Review:
     calls: tuple[CallVerdict, ...]
 
 
-def chances(round: Round) -> Chances:
+def chances(round: RoundState) -> Chances:
     odds = solve(round)
     return Chances(odds.chances, odds.exact)
 
 
-def hint(round: Round, player: int) -> ThrowHint | CallHint | None:
+def hint(round: RoundState, player: int) -> ThrowHint | CallHint | None:
     """None unless the player is to move, and has dice to choose or a bet to answer."""
     options = flow.legal(round).get(player, {})
     if Do.STAND in options:
@@ -90,7 +90,7 @@ def hint(round: Round, player: int) -> ThrowHint | CallHint | None:
     return weigh_call(round, player) if Do.CALL in options else None
 
 
-def weigh_throw(round: Round, player: int) -> ThrowHint:
+def weigh_throw(round: RoundState, player: int) -> ThrowHint:
     """For a player who is to throw or stand. They play for the first pot that they can win."""
     hints = []
     for pot, players in enumerate(contests(round)):
@@ -103,7 +103,7 @@ def weigh_throw(round: Round, player: int) -> ThrowHint:
     return hints[0]
 
 
-def weigh_call(round: Round, player: int) -> CallHint:
+def weigh_call(round: RoundState, player: int) -> CallHint:
     """For a player who is to bet. With nothing owed, the price is 0."""
     call = flow.legal(round)[player].get(Do.CALL)
     amount = call.amount if isinstance(call, Price) else 0
@@ -119,7 +119,7 @@ def weigh_call(round: Round, player: int) -> CallHint:
     return CallHint(amount, amount / pot, winnings / pot, exact)
 
 
-def review(round: Round) -> Review:
+def review(round: RoundState) -> Review:
     """Go through the moves of a round, be it finished or void."""
     so_far = flow.begin(round.rules, round.stacks)
     plot, throws, calls = [], [], []
@@ -135,7 +135,7 @@ def review(round: Round) -> Review:
     return Review((*plot, chances(so_far)), tuple(throws), tuple(calls))
 
 
-def _verdict(round: Round, move: Move, odds: Odds) -> ThrowVerdict:
+def _verdict(round: RoundState, move: Move, odds: Odds) -> ThrowVerdict:
     player = round.players[move.player]
     dice = player.dice if player.throws else ""
     advice = move.choice if odds.choices[move.choice] == odds.choices[odds.best] else odds.best

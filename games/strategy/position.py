@@ -5,7 +5,7 @@ from itertools import combinations
 from games.rules.hands import DICE
 from games.rules.house_rules import KeptDice
 from games.rules.moves import Choice, Do
-from games.rules.round import Phase, Round
+from games.rules.round import Phase, RoundState
 from games.rules.throwing import ALL_FIVE
 from games.strategy.keeps import KEEPS, STATES, Faces, faces
 from games.strategy.turn import Turn
@@ -17,7 +17,7 @@ CHOICES = {
 }
 
 
-def contests(round: Round) -> list[tuple[int, ...]]:
+def contests(round: RoundState) -> list[tuple[int, ...]]:
     """Who can still win each pot, the main pot first."""
     if round.pots:
         return [pot.winners for pot in round.pots]
@@ -25,7 +25,7 @@ def contests(round: Round) -> list[tuple[int, ...]]:
     return [tuple(p for p in paid if paid[p] >= level) for level in sorted(set(paid.values()))]
 
 
-def turn(round: Round, player: int) -> Turn:
+def turn(round: RoundState, player: int) -> Turn:
     throws = _throws_left(round, player)
     if not round.players[player].throws:
         return Turn(throws)
@@ -35,7 +35,7 @@ def turn(round: Round, player: int) -> Turn:
     return Turn(throws, tuple(sorted(set(keeps(round, player).values()))), state)
 
 
-def keeps(round: Round, player: int) -> dict[Choice, int]:
+def keeps(round: RoundState, player: int) -> dict[Choice, int]:
     """The keep that each choice makes, for all those that the player has at their next throw."""
     if not round.players[player].throws:
         return {Choice(Do.THROW): KEEPS[()]}
@@ -47,19 +47,19 @@ def keeps(round: Round, player: int) -> dict[Choice, int]:
     }
 
 
-def _throws_left(round: Round, player: int) -> int:
+def _throws_left(round: RoundState, player: int) -> int:
     if round.phase is Phase.TURNS:
         return round.rules.throws - round.players[player].throws if player in round.waiting else 0
     in_this_phase = round.phase is Phase.THROWS and player in round.waiting
     return in_this_phase + round.phases[1:].count(Phase.THROWS)
 
 
-def _locked(round: Round, player: int) -> tuple[int, ...]:
+def _locked(round: RoundState, player: int) -> tuple[int, ...]:
     if not _throws_left(round, player):
         return ALL_FIVE
     return round.players[player].kept if round.rules.kept_dice is KeptDice.LOCKED else ()
 
 
-def _faces(round: Round, player: int, positions: tuple[int, ...]) -> Faces:
+def _faces(round: RoundState, player: int, positions: tuple[int, ...]) -> Faces:
     dice = round.players[player].dice
     return faces(round.rules.faces.index(dice[position]) for position in positions)

@@ -8,7 +8,7 @@ import numpy as np
 from games.rules.bank import BANKER
 from games.rules.house_rules import HouseRules, Style, Ties
 from games.rules.moves import Choice, Do
-from games.rules.round import Phase, Round
+from games.rules.round import Phase, RoundState
 from games.strategy import crowd, duel, in_order, position
 from games.strategy.keeps import LANDS
 from games.strategy.ranking import ranking
@@ -29,7 +29,7 @@ class Odds:
         return max(self.choices, key=lambda c: (self.choices[c], c.do is Do.STAND, len(c.keep)))
 
 
-def solve(round: Round, players: tuple[int, ...] = ()) -> Odds:
+def solve(round: RoundState, players: tuple[int, ...] = ()) -> Odds:
     """The odds of the main pot, or of a side pot that only `players` can win."""
     turns = {p: position.turn(round, p) for p in players or position.contests(round)[0]}
     outlook, exact = _outlook(round, tuple(turns.values()))
@@ -48,7 +48,7 @@ def solve(round: Round, players: tuple[int, ...] = ()) -> Odds:
     return Odds(tuple(chances.values()), exact, choices)
 
 
-def _outlook(round: Round, turns: tuple[Turn, ...]) -> tuple[Outlook, bool]:
+def _outlook(round: RoundState, turns: tuple[Turn, ...]) -> tuple[Outlook, bool]:
     """The outlook, and whether it is exact."""
     # Tables are kept for each set of rules, so leave out what has no bearing on the dice.
     rules = replace(round.rules, style=Style.POT, min_bet=1, max_bet=1, raises=0)

@@ -13,9 +13,9 @@ from django.views.decorators.cache import never_cache
 from games.actions.chips import refill_due
 from games.models import Seat, Table
 from games.models.state import read_state
-from games.play import table as play
 from games.play.commands.seating import open_seats
 from games.play.lineup import Status, status
+from games.play.table import TableState
 from games.play.timing import movers
 
 MOST_YOURS, MOST_PUBLIC = 50, 30
@@ -23,7 +23,7 @@ MOST_YOURS, MOST_PUBLIC = 50, 30
 
 @dataclass(frozen=True)
 class Listing:
-    table: play.Table
+    table: TableState
     user: int | None  # Only in their own list.
 
     @property

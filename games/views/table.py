@@ -25,17 +25,17 @@ from games.rules.refusal import Refused
 @never_cache
 def table(request: HttpRequest, code: str) -> HttpResponse:
     row = get_object_or_404(Table, code=code)
-    if row.private and not row.play.ending and not request.user.is_authenticated:
+    if row.private and not row.table_state.ending and not request.user.is_authenticated:
         invitations.invite(request)
     link = public_link(request, row.get_absolute_url())
     context = {
         "table": row,
-        "terms": row.play.terms,
+        "terms": row.table_state.terms,
         "link": link,
         "qr": segno.make_qr(link).svg_inline(omitsize=True, light="#fff", border=3),
         "chat_length": MAX_LENGTH,
         "opening": {
-            "state": snapshot(row.play, time.time()),
+            "state": snapshot(row.table_state, time.time()),
             "you": request.user.get_username() or None,
             # The browser sits, not the server, so that its seed is in the very first round.
             "sit": request.session.pop("sit_at", None) == code,
@@ -71,7 +71,7 @@ def rematch(request: HttpRequest, code: str) -> HttpResponse:
         messages.error(request, refusal.translated(gettext))
         return redirect(old)
     # Nobody is seated under rules that they have not seen.
-    return redirect(new) if new.play.terms.rules_changed else _sit_at(request, new)
+    return redirect(new) if new.table_state.terms.rules_changed else _sit_at(request, new)
 
 
 def _sit_at(request: HttpRequest, table: Table) -> HttpResponse:

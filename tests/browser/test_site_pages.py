@@ -128,4 +128,4 @@ def test_the_new_table_form_works_with_no_script(visit):
     page.get_by_label("Game").select_option("poker-dice-betting")
     page.get_by_label("Raises").fill("3")
     page.get_by_role("button", name="Make the table").click()
-    assert Table.objects.get(made_by=host).play.terms.rules.raises == 3
+    assert Table.objects.get(made_by=host).table_state.terms.rules.raises == 3

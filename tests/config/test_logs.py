@@ -34,7 +34,7 @@ def test_other_errors_are_all_logged_in_full():
 
 @pytest.mark.django_db
 def test_an_error_that_quotes_a_row_does_not_give_its_secret_away(postgres_server):
-    secret = make_table(make_user()).play.secret
+    secret = make_table(make_user()).table_state.secret
     with pytest.raises(IntegrityError) as error:
         Table.objects.update(state=secret, version=-1)
     assert secret[:20] in str(error.value)

@@ -78,7 +78,7 @@ def records():
 
 
 def facts(table):
-    return holdings() | {"table": seen(table.play)}
+    return holdings() | {"table": seen(table.table_state)}
 
 
 def seen(table):

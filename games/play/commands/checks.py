@@ -1,46 +1,46 @@
 """Conditions that several commands share. Each raises `Refused`."""
 
-from games.play.seat import Seat
-from games.play.table import Table
+from games.play.seat import SeatState
+from games.play.table import TableState
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 
-def not_finished(table: Table) -> None:
+def not_finished(table: TableState) -> None:
     if table.ending:
         raise Refused("finished", _("This game is over."))
 
 
-def seated(table: Table, user: int) -> Seat:
+def seated(table: TableState, user: int) -> SeatState:
     not_finished(table)
     if not (seat := table.seat_of(user)):
         raise Refused("not_seated", _("You are only watching. Take a seat to play."))
     return seat
 
 
-def hosting(table: Table, user: int) -> None:
+def hosting(table: TableState, user: int) -> None:
     not_finished(table)
     if not table.host or table.host.user != user:
         raise Refused("not_host", _("Only the host can do that."))
 
 
-def joinable(table: Table) -> None:
+def joinable(table: TableState) -> None:
     not_finished(table)
     if table.match_begun:
         raise Refused("match_begun", _("This match has begun, so nobody can join it."))
 
 
-def not_removed(table: Table, user: int | None) -> None:
+def not_removed(table: TableState, user: int | None) -> None:
     if user in table.removed:
         raise Refused("removed", _("The host has removed you from this table."))
 
 
-def occupied(table: Table, number: int) -> Seat:
+def occupied(table: TableState, number: int) -> SeatState:
     if not (seat := table.seat(number)):
         raise Refused("empty_seat", _("Nobody is in that seat."))
     return seat
 
 
-def current(table: Table, turn: str) -> None:
+def current(table: TableState, turn: str) -> None:
     if turn != table.turn:
         raise Refused("stale_turn", _("That decision has already been made."))

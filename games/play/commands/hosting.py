@@ -8,7 +8,7 @@ from games.play.commands.seating import open_seats, stand_up
 from games.play.effects import Note
 from games.play.lineup import Status, lineup, status
 from games.play.seat import Leaving, Who
-from games.play.table import Table
+from games.play.table import TableState
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.values import replace
@@ -26,7 +26,7 @@ class Start:
     first: int | None = None
     rounds: int | None = None
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
         if table.started:
             raise Refused("started", _("This game has already started."))
@@ -46,7 +46,7 @@ class AddBot:
     level: str
     name: str = ""  # Else the first that is free.
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
         checks.joinable(table)
         numbers = open_seats(table, Who("", level=self.level))
@@ -62,7 +62,7 @@ class Remove:
     user: int
     seat: int
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
         if table.match_begun:
             raise Refused("match_begun", _("Nobody can be removed from a match in play."))
@@ -77,7 +77,7 @@ class SetClock:
     user: int
     seconds: int
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
         terms = replace(table.terms, seconds=self.seconds)
         return replace(table, terms=terms).causing(Note.CLOCK_CHANGED)
@@ -88,7 +88,7 @@ class Pause:
     user: int
     seconds: int
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
         if table.pause or status(table) is not Status.PLAYING:
             raise Refused("not_playing", _("Only a game that is running can be paused."))
@@ -100,7 +100,7 @@ class Pause:
 class Resume:
     user: int
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
         if not table.pause:
             raise Refused("not_paused", _("The game is not paused."))
@@ -112,6 +112,6 @@ class Resume:
 class End:
     user: int
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
         return replace(table, ending_since=table.ending_since or now)

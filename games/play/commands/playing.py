@@ -6,7 +6,7 @@ from games.play import dealing
 from games.play.commands import checks
 from games.play.lineup import not_ready
 from games.play.step import Command
-from games.play.table import Table
+from games.play.table import TableState
 from games.rules.fair import commitment
 from games.rules.moves import By, Choice
 from games.rules.refusal import Refused
@@ -20,7 +20,7 @@ class Play:
     turn: str
     choice: Choice
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         seat = checks.seated(table, self.user)
         checks.current(table, self.turn)
         if seat.timeouts:
@@ -34,7 +34,7 @@ class BotPlay:
     turn: str
     choice: Choice
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         checks.current(table, self.turn)
         seat = table.seat(self.seat)
         return dealing.move(table, seat, self.choice, By.BOT, now) if seat else table
@@ -45,7 +45,7 @@ class Ready:
     user: int
     turn: str
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         seat = checks.seated(table, self.user)
         checks.current(table, self.turn)
         if seat not in not_ready(table):
@@ -62,7 +62,7 @@ class Seeded:
     commitment: str
     seed: str
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         table = self.command.apply(table, now)
         seat = table.seat_of(self.user)
         if not seat or seat.seed or self.commitment != commitment(table.secret):

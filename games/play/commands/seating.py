@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from games.play import chips
 from games.play.commands import checks
-from games.play.seat import Leaving, Seat, Who
-from games.play.table import Table
+from games.play.seat import Leaving, SeatState, Who
+from games.play.table import TableState
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.values import replace
@@ -16,7 +16,7 @@ class Sit:
     who: Who
     seat: int | None = None
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         checks.joinable(table)
         if any(seat.who.key == self.who.key for seat in table.seats):
             raise Refused("already_seated", _("You already have a seat at this table."))
@@ -36,7 +36,7 @@ class Sit:
         return chips.buy_in(replace(table, host=table.host or self.who), number, self.who)
 
 
-def open_seats(table: Table, who: Who | None = None) -> list[int]:
+def open_seats(table: TableState, who: Who | None = None) -> list[int]:
     """Where somebody may sit: the free seats or, for a person at a full open table, a bot's."""
     taken = {seat.number for seat in table.seats}
     free = [number for number in range(table.terms.seats) if number not in taken]
@@ -50,7 +50,7 @@ def open_seats(table: Table, who: Who | None = None) -> list[int]:
     return [bot.number for bot in sorted(bots, key=table.playing)]
 
 
-def stand_up(table: Table, seat: Seat, leaving: Leaving, now: float) -> Table:
+def stand_up(table: TableState, seat: SeatState, leaving: Leaving, now: float) -> TableState:
     if not table.playing(seat):
         return chips.pay_out(table, seat)
     since = seat.leaving_since if seat.leaving else now
@@ -62,7 +62,7 @@ class Leave:
     user: int
     leaving: Leaving = Leaving.NOW
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         return stand_up(table, checks.seated(table, self.user), self.leaving, now)
 
 
@@ -70,11 +70,11 @@ class Leave:
 class SitOut:
     user: int
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         return sit_out(table, checks.seated(table, self.user))
 
 
-def sit_out(table: Table, seat: Seat) -> Table:
+def sit_out(table: TableState, seat: SeatState) -> TableState:
     return table.with_seat(replace(seat, out_from=seat.out_from or table.dealt + 1))
 
 
@@ -84,7 +84,7 @@ class SitIn:
 
     user: int
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         seat = checks.seated(table, self.user)
         checks.not_removed(table, self.user)
         return table.with_seat(replace(seat, out_from=None, timeouts=0, leaving=None))
@@ -94,14 +94,14 @@ class SitIn:
 class TopUp:
     user: int
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         seat = checks.seated(table, self.user)
         if why := why_no_top_up(table, seat):
             raise Refused(*why)
         return chips.top_up(table, seat)
 
 
-def why_no_top_up(table: Table, seat: Seat) -> tuple[str, str] | None:
+def why_no_top_up(table: TableState, seat: SeatState) -> tuple[str, str] | None:
     """The code and the text of a refusal."""
     if table.match_begun:
         return "match_begun", _("There is no topping up in a match.")

@@ -8,8 +8,8 @@ from games.play.commands import checks
 from games.play.commands.seating import sit_out
 from games.play.effects import Note, RoundVoided
 from games.play.lineup import Status, status
-from games.play.seat import Seat, Who
-from games.play.table import MAX_NAME, Ending, Table
+from games.play.seat import SeatState, Who
+from games.play.table import MAX_NAME, Ending, TableState
 from games.play.timing import deadline, movers, stand_ups
 from games.play.upkeep import finish
 
@@ -22,7 +22,7 @@ class Tick:
 
     up_since: float = 0  # Since when the site has been reachable without a break.
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         for seat, at in stand_ups(table):
             if now >= at:
                 table = chips.pay_out(table, seat)
@@ -37,7 +37,7 @@ class Tick:
         return table
 
 
-def _count_timeout(table: Table, seat: Seat) -> Table:
+def _count_timeout(table: TableState, seat: SeatState) -> TableState:
     if seat.who.level:
         return table
     seat = replace(seat, timeouts=seat.timeouts + 1)
@@ -51,7 +51,7 @@ class Close:
     admin: int | None
     reason: str
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         checks.not_finished(table)
         return finish(_void(table, self.admin, self.reason), Ending.ADMIN)
 
@@ -62,7 +62,7 @@ class Restored:
 
     secret: str = field(repr=False)
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         checks.not_finished(table)
         if table.in_play and table.match_begun:  # The void round keeps its number.
             table = replace(table, voided=table.voided + 1)
@@ -71,7 +71,7 @@ class Restored:
         return replace(table, secret=self.secret, seats=seats, since=now)
 
 
-def _void(table: Table, admin: int | None, reason: str) -> Table:
+def _void(table: TableState, admin: int | None, reason: str) -> TableState:
     if not table.in_play:
         return table
     deal = replace(table.in_play, void=True)
@@ -82,7 +82,7 @@ def _void(table: Table, admin: int | None, reason: str) -> Table:
 class OfferRematch:
     code: str
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         return replace(table, rematch=self.code)
 
 
@@ -93,7 +93,7 @@ class Rename:
     who: Who
     old_name: str
 
-    def apply(self, table: Table, now: float) -> Table:
+    def apply(self, table: TableState, now: float) -> TableState:
         def renamed(who: Who) -> Who:
             return self.who if who.key == self.who.key else who
 

@@ -70,7 +70,7 @@ def test_nobody_goes_back_to_a_table_of_theirs_that_they_were_removed_from(north
 def test_a_broke_user_gets_the_refill_and_then_a_table(north):
     grant(north, -1000, "", north)
     north.wallet.refresh_from_db()
-    assert find_table(north).play.terms.buy_in == 100
+    assert find_table(north).table_state.terms.buy_in == 100
     assert balance(north) == 1000
 
 
@@ -78,4 +78,4 @@ def test_with_no_refill_the_buy_in_is_what_the_user_has(north):
     SiteSettings.objects.create(daily_refill=0)
     grant(north, -960, "", north)
     north.wallet.refresh_from_db()
-    assert find_table(north).play.terms.buy_in == 40
+    assert find_table(north).table_state.terms.buy_in == 40

@@ -141,15 +141,15 @@ class TestRematch:
 
     def test_it_keeps_the_stakes_and_carries_the_standings_on(self, match, north, east):
         table = tables.rematch(match.code, east)
-        assert table.play.terms == match.play.terms
-        assert {score.who.name: score.earlier for score in table.play.scores} == {
+        assert table.table_state.terms == match.table_state.terms
+        assert {score.who.name: score.earlier for score in table.table_state.scores} == {
             "north": 5,
             "east": -5,
         }
 
     def test_it_takes_the_variants_rules_as_they_are_now(self, match, north):
         Variant.objects.update(ties="split")
-        terms = tables.rematch(match.code, north).play.terms
+        terms = tables.rematch(match.code, north).table_state.terms
         assert (terms.rules.ties, terms.rules_changed) == ("split", True)
 
     def test_each_bot_keeps_its_name_level_and_standing(self, north):

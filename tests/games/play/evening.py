@@ -11,7 +11,7 @@ from games.play.commands.site import Tick
 from games.play.lineup import status
 from games.play.seat import Who
 from games.play.step import step
-from games.play.table import Table, Terms
+from games.play.table import TableState, Terms
 from games.rules import flow
 from games.rules.moves import Choice, Do
 from tests.games.rules.builders import rules
@@ -31,7 +31,9 @@ class Evening:
         terms = Terms(
             "north's table", "Test", rules(**given), seats, buy_in, seconds, rounds, private
         )
-        self.table = Table("code", terms, person(NORTH), next(self.secrets), self.now, self.now)
+        self.table = TableState(
+            "code", terms, person(NORTH), next(self.secrets), self.now, self.now
+        )
         self.effects = []
         self.sit(*users)
 

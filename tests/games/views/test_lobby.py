@@ -67,7 +67,7 @@ def test_names_stay_text_and_the_secret_stays_out(client, south):
     table = make_table(south, name="<b>Friday</b>")
     sit(table, south)
     assertContains(client.get(TABLES), "&lt;b&gt;Friday")
-    assertNotContains(client.get(TABLES), table.play.secret)
+    assertNotContains(client.get(TABLES), table.table_state.secret)
 
 
 def test_lists_are_bounded_and_take_the_same_queries_however_long(

@@ -18,7 +18,7 @@ def made(client, variant="poker-dice", **values):
     answer = client.post(NEW, {"variant": variant, **values})
     table = Table.objects.latest("id")
     assert answer.url == f"/tables/{table.code}/"
-    return table.play
+    return table.table_state
 
 
 def test_only_the_variant_is_required(client, north):
