@@ -13,7 +13,7 @@ from statistics import fmean, stdev
 from games.rules import flow
 from games.rules.fair import Proof
 from games.rules.house_rules import read_rules
-from games.rules.moves import Choice, Do, Move, Range
+from games.rules.moves import Choice, Move, MoveKind, Range
 from games.rules.round import Phase, RoundState
 from games.strategy.bots import Level, choose
 
@@ -27,7 +27,7 @@ def bot(level: Level) -> Strategy:
     return lambda round, player, random: choose(round, player, level, random)
 
 
-def always(*preferred: Do, throws: Level = Level.SHARP) -> Strategy:
+def always(*preferred: MoveKind, throws: Level = Level.SHARP) -> Strategy:
     """Throws as a bot does, and makes the first of these bets that it may, for the most."""
 
     def strategy(round: RoundState, player: int, random: Random) -> Choice:
@@ -43,8 +43,8 @@ def always(*preferred: Do, throws: Level = Level.SHARP) -> Strategy:
 
 STRATEGIES: dict[str, Strategy] = {
     **{level: bot(level) for level in Level},
-    "always-call": always(Do.CALL, Do.CHECK),
-    "always-raise": always(Do.RAISE, Do.BET, Do.CALL),
+    "always-call": always(MoveKind.CALL, MoveKind.CHECK),
+    "always-raise": always(MoveKind.RAISE, MoveKind.BET, MoveKind.CALL),
 }
 MATCHES = [
     ("pot", "steady", "easy"),
@@ -63,7 +63,7 @@ def play(round: RoundState, seats: Sequence[Strategy], random: Random) -> Iterat
     while not round.finished:
         player = round.waiting[0]
         choice = seats[player](round, player, random)
-        dice = proof.dice(round, player, choice) if choice.do is Do.THROW else ""
+        dice = proof.dice(round, player, choice) if choice.do is MoveKind.THROW else ""
         round = flow.apply(round, Move(player, choice, dice))
         yield round
 

@@ -17,7 +17,7 @@ from django.utils import timezone
 from accounts.models import Transfer, User, Wallet
 from games.actions import chips, store, tables
 from games.actions.change import change, new_secret
-from games.history.hands import rung
+from games.history.hands import hand_rank
 from games.models import (
     Bet,
     PlayerDay,
@@ -77,7 +77,7 @@ def _open(slug: str, players: list[User], rounds: int, private: bool = False) ->
     terms = Terms("Friday table", variant.title, variant.rules(), 5, BUY_IN, 0, rounds, private)
     code = tables.make_table(players[0], variant, terms).code
     for player in players:
-        change(code, Sit(tables.who(player)))
+        change(code, Sit(tables.participant(player)))
     return code
 
 
@@ -166,8 +166,8 @@ def _add_up() -> None:
     _run(
         "INSERT INTO games_playerday (user_id, day, game, private, rounds, wins, net, best_hand) "
         f"SELECT user_id, ended_at::date, game, private, {sums}, "
-        f"CASE game WHEN 'klondike' THEN {rung('66665', 'klondike')} "
-        f"ELSE {rung('KKKKK', 'poker_dice')} END FROM games_roundplayer GROUP BY 1, 2, 3, 4",
+        f"CASE game WHEN 'klondike' THEN {hand_rank('66665', 'klondike')} "
+        f"ELSE {hand_rank('KKKKK', 'poker_dice')} END FROM games_roundplayer GROUP BY 1, 2, 3, 4",
         f"{ranking} SELECT user_id, game, date_trunc('week', ended_at), {sums} {ranked}",
         f"{ranking} SELECT user_id, game, date '{ALL_TIME}', {sums} {ranked}",
         f"INSERT INTO games_roundcount (day, shard, rounds) SELECT ended_at::date, "

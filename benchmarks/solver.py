@@ -16,7 +16,7 @@ from statistics import fmean, median, quantiles, variance
 from benchmarks.bots import STACK, always, play
 from games.rules import flow
 from games.rules.house_rules import Straights, read_rules
-from games.rules.moves import Do
+from games.rules.moves import MoveKind
 from games.rules.round import Phase, RoundState
 from games.strategy import coach
 from games.strategy.bots import Level
@@ -35,7 +35,7 @@ def begin(style: str, players: int, **given: object) -> RoundState:
 def nobody_folding(
     round: RoundState, random: Random, level: Level = Level.SHARP
 ) -> Iterator[RoundState]:
-    return play(round, [always(Do.CHECK, throws=level)] * len(round.players), random)
+    return play(round, [always(MoveKind.CHECK, throws=level)] * len(round.players), random)
 
 
 def timed(call: Callable[[], object]) -> tuple[float, float]:

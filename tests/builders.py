@@ -18,7 +18,7 @@ from games.play.table import Terms
 from games.rules import flow
 from games.rules.fair import Proof
 from games.rules.hands import hand
-from games.rules.moves import Choice, Do
+from games.rules.moves import Choice, MoveKind
 
 PASSWORD = "five aces beat four"
 _numbers = count(1)
@@ -48,7 +48,7 @@ def make_table(host, variant="poker-dice", rules=None, **terms):
 
 def sit(table, *users):
     for user in users:
-        change(table.code, Sit(tables.who(user)))
+        change(table.code, Sit(tables.participant(user)))
 
 
 def started_table(*users, hands=None, **given):
@@ -71,7 +71,7 @@ def rig(table, hands, players=2):
     round = flow.begin(before.terms.rules, [100] * players)
     for number in count():
         proof = Proof(f"{number:064x}", ("",) * players)
-        dice = [proof.dice(round, player, Choice(Do.THROW)) for player in range(players)]
+        dice = [proof.dice(round, player, Choice(MoveKind.THROW)) for player in range(players)]
         if hands(*(hand(each, round.rules) for each in dice)):
             tamper(table, secret=proof.secret)
             return
@@ -96,7 +96,9 @@ def tie(first, second):
 
 
 def move(table, user, do, **more):
-    return change(table.code, Play(user.id, store.load(table.code).turn, Choice(Do(do), **more)))
+    return change(
+        table.code, Play(user.id, store.load(table.code).turn, Choice(MoveKind(do), **more))
+    )
 
 
 def finish_round(table, until=None):
@@ -107,7 +109,7 @@ def finish_round(table, until=None):
         if until and until.id in [seat.who.user for seat in timing.movers(state)]:
             break
         deal, seat = state.in_play, timing.movers(state)[0]
-        choice = flow.quietest(deal.round, deal.seats.index(seat.number))
+        choice = flow.default_move(deal.round, deal.seats.index(seat.number))
         play = Play(seat.who.user, state.turn, choice)
         state = change(
             table.code, play if seat.who.user else BotPlay(seat.number, state.turn, choice)

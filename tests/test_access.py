@@ -14,7 +14,7 @@ from games import live
 from games.actions import store
 from games.actions.users import ban
 from games.models import Message, Report
-from games.rules.moves import Do
+from games.rules.moves import MoveKind
 from tests.builders import finish_round, make_table, make_user, session_cookie, sit
 from tests.games.admin.pages import make_admin, make_moderator
 from tests.routes import admin_lists, body, fill, list_of, parameters, routes, site_in_play
@@ -175,7 +175,7 @@ def test_every_route_action_and_command_is_known():
     assert set(ACTIONS) == {
         (path, action) for path, listed in admin_lists().items() for action in listed.actions
     }
-    assert set(COMMANDS) == {*Do, *_cases_of_do()}
+    assert set(COMMANDS) == {*MoveKind, *_cases_of_do()}
 
 
 def _cases_of_do():

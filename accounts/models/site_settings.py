@@ -2,7 +2,7 @@ from django.core.validators import MaxValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models.wallet import MOST_CHIPS
+from accounts.models.wallet import MAX_CHIPS
 
 
 class SiteSettings(models.Model):
@@ -18,13 +18,13 @@ class SiteSettings(models.Model):
     starting_chips = models.PositiveIntegerField(
         _("starting chips"),
         default=1000,
-        validators=[MaxValueValidator(MOST_CHIPS)],
+        validators=[MaxValueValidator(MAX_CHIPS)],
         help_text=_("What a new account gets."),
     )
     daily_refill = models.PositiveIntegerField(
         _("daily refill"),
         default=1000,
-        validators=[MaxValueValidator(MOST_CHIPS)],
+        validators=[MaxValueValidator(MAX_CHIPS)],
         help_text=_(
             "Whoever has fewer chips than this, counting those at tables, can refill to it once "
             "each UTC day. 0 turns the refill off."

@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-MOST_CHIPS = 1_000_000_000  # In any one amount that a person types.
+MAX_CHIPS = 1_000_000_000  # In any one amount that a person types.
 
 
 def unchanging() -> pgtrigger.Protect:

@@ -14,7 +14,7 @@ from games.models import Variant
 from games.play.commands.hosting import AddBot
 from games.play.commands.seating import Sit
 from games.play.table import Terms
-from games.play.timing import MOST_SECONDS
+from games.play.timing import MAX_SECONDS
 from games.strategy.bots import Level
 
 SEATS = 4
@@ -36,10 +36,10 @@ def make_table(players: list[User], slug: str = "poker-dice", private: bool = Fa
     variant = Variant.objects.get(slug=slug)
     rules = variant.rules(min_bet=1)
     # The longest clock, so that none runs out while the other tables are being made.
-    terms = Terms("Benchmark", variant.title, rules, SEATS, BUY_IN, MOST_SECONDS, 0, private)
+    terms = Terms("Benchmark", variant.title, rules, SEATS, BUY_IN, MAX_SECONDS, 0, private)
     code = tables.make_table(players[0], variant, terms).code
     for player in players:
-        change(code, Sit(tables.who(player)))
+        change(code, Sit(tables.participant(player)))
     return code
 
 

@@ -12,7 +12,7 @@ from games.models.chat import MAX_LENGTH
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
-MOST_MESSAGES, IN_SECONDS = 6, 10
+MAX_MESSAGES, IN_SECONDS = 6, 10
 RECENT = 40
 # They turn the text after them around, so that it can pass for somebody else's.
 DIRECTION_MARKS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -71,5 +71,5 @@ def _count(user: User) -> None:
         count = 1
     if count == 1:  # If it expired inside `incr`, Redis has made it again to last for ever.
         cache.touch(key, IN_SECONDS)
-    if count > MOST_MESSAGES:
+    if count > MAX_MESSAGES:
         raise Refused("too_fast", _("You are writing too fast. Wait a few seconds."))

@@ -32,7 +32,7 @@ def find_table(user: User) -> Table:
     for table in affordable.annotate(people=people).filter(people__gt=0).order_by("-people")[:50]:
         if _welcomes(table.table_state, user):
             return table
-    # One that they left to its bots. A new one each time would soon reach `MOST_TABLES`.
+    # One that they left to its bots. A new one each time would soon reach `MAX_TABLES_PER_USER`.
     for left in affordable.filter(made_by=user, host=None):
         if left.table_state.seats and user.id not in left.table_state.removed:
             return left

@@ -14,7 +14,7 @@ from games.play.table import TableState
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
-MOST_SEATS = 30  # At once, for one user.
+MAX_SEATS_PER_USER = 30  # At once, for one user.
 PAYING = (Sat, ToppedUp, Left)
 
 
@@ -58,9 +58,9 @@ def _lock_wallets(row: models.Table, effects: Sequence[Effect]) -> dict[int | No
 
 def _check_room_to_sit(user: User | None) -> None:
     # Their wallet is locked, so seats taken at once are counted one after the other.
-    if user and user.seats.filter(left_at=None).count() >= MOST_SEATS:
+    if user and user.seats.filter(left_at=None).count() >= MAX_SEATS_PER_USER:
         text = _("You have seats at %(most)s tables. Leave one of them first.")
-        raise Refused("too_many_seats", text, most=MOST_SEATS)
+        raise Refused("too_many_seats", text, most=MAX_SEATS_PER_USER)
 
 
 def _pay_in(row: models.Table, user: User | None, amount: int, reason: Transfer.Reason) -> None:

@@ -13,24 +13,24 @@ from accounts.models import User, Wallet
 from games.actions.change import change, new_secret
 from games.actions.store import columns
 from games.models import Table, Variant
-from games.play.chips import carried_on, standings
+from games.play.chips import rematch_scores, standings
 from games.play.commands.hosting import AddBot
 from games.play.commands.site import OfferRematch
 from games.play.lineup import Status
-from games.play.seat import Who
+from games.play.seat import Participant
 from games.play.table import MAX_NAME, TableState, Terms
-from games.rules.house_rules import MOST_PLAYERS
+from games.rules.house_rules import MAX_PLAYERS
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 BUY_IN = 100
 STAKES_IN_A_BUY_IN = 10
 SECONDS = 30
-MOST_TABLES = 20  # Unfinished, of one user's making.
+MAX_TABLES_PER_USER = 20  # Unfinished, of one user's making.
 
 
-def who(user: User) -> Who:
-    return Who(user.username, user.id)
+def participant(user: User) -> Participant:
+    return Participant(user.username, user.id)
 
 
 def usual_name(host: User) -> str:
@@ -49,8 +49,8 @@ def make_table(
     _check_room_for_another(host)
     now = time.time()
     code = get_random_string(14, string.ascii_lowercase + string.digits)  # 72 bits.
-    scores = carried_on(rematch_of.table_state) if rematch_of else ()
-    table = TableState(code, terms, who(host), new_secret(), now, now, scores=scores)
+    scores = rematch_scores(rematch_of.table_state) if rematch_of else ()
+    table = TableState(code, terms, participant(host), new_secret(), now, now, scores=scores)
     return Table.objects.create(
         code=code,
         name=terms.name,
@@ -67,9 +67,9 @@ def make_table(
 
 def _check_room_for_another(host: User) -> None:
     ledger.lock(host.wallet.id)  # So that requests made at once are counted one after the other.
-    if Table.objects.unfinished().filter(made_by=host).count() >= MOST_TABLES:
+    if Table.objects.unfinished().filter(made_by=host).count() >= MAX_TABLES_PER_USER:
         text = _("You have made %(most)s tables that are still open. End one of them first.")
-        raise Refused("too_many_tables", text, most=MOST_TABLES)
+        raise Refused("too_many_tables", text, most=MAX_TABLES_PER_USER)
 
 
 @transaction.atomic
@@ -101,6 +101,6 @@ def _rematch_terms(old: Table, players: int) -> Terms:
         rules=rules,
         rules_changed=rules != terms.rules,
         # A public match starts when it is full, so it has a seat for each player and no more.
-        seats=min(terms.seats if terms.private else players, MOST_PLAYERS[rules.game]),
+        seats=min(terms.seats if terms.private else players, MAX_PLAYERS[rules.game]),
         buy_in=max(terms.buy_in, rules.min_bet),
     )

@@ -11,7 +11,7 @@ from datetime import date
 from django.db.models import Model
 
 from games.actions.sql import Statement, for_rows
-from games.history.hands import rung, usual_kind
+from games.history.hands import hand_rank, usual_kind
 from games.models import DiceCount, PlayerDay, Ranking, RoundCount
 from games.models.totals import ALL_TIME, SHARDS, monday
 from games.play.chips import standings
@@ -56,7 +56,7 @@ class Totals:
             result = {"rounds": 1, "wins": int(round.won(player)), "net": round.net(player)}
             row = self.rows[PlayerDay][who.user, day, game, terms.private]
             row.update(result)
-            row["best_hand"] = max(row["best_hand"], rung(round.players[player].dice, game))
+            row["best_hand"] = max(row["best_hand"], hand_rank(round.players[player].dice, game))
             for since in (ALL_TIME, monday(day)) if ranked else ():
                 self.rows[Ranking][who.user, game, since].update(result)
         self.rows[RoundCount][day, shard]["rounds"] += 1

@@ -12,7 +12,7 @@ from accounts import ledger
 from accounts.models import Transfer, User
 from games.actions import admin_log
 from games.actions.change import change
-from games.actions.tables import who
+from games.actions.tables import participant
 from games.models import Seat, Table
 from games.models.moderators import MODERATORS
 from games.play.commands.seating import Leave
@@ -91,7 +91,7 @@ def _rename_everywhere(user: User, old_name: str) -> None:
     tables = list(Table.objects.filter(Q(id__in=sat_at) | Q(made_by=user)).defer("state"))
     while tables:
         for table in tables:
-            renamed = change(table.code, Rename(who(user), old_name))
+            renamed = change(table.code, Rename(participant(user), old_name))
             row = Table.objects.filter(id=table.id)
             row.update(name=renamed.terms.name)
             admin_log.rename(row, old_name, user.username)

@@ -8,19 +8,19 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.models import Event, Round
-from games.rules.moves import By, Do
+from games.rules.moves import By, MoveKind
 from games.rules.round import RoundState
 
 MOVES = {
-    Do.THROW: _("Threw"),
-    Do.STAND: _("Stood"),
-    Do.OPEN: _("Opened for %(amount)s"),
-    Do.CHECK: _("Checked"),
-    Do.BET: _("Bet %(amount)s"),
-    Do.CALL: _("Called %(paid)s"),
-    Do.RAISE: _("Raised by %(amount)s"),
-    Do.FOLD: _("Folded"),
-    Do.STAKE: _("Staked %(amount)s"),
+    MoveKind.THROW: _("Threw"),
+    MoveKind.STAND: _("Stood"),
+    MoveKind.OPEN: _("Opened for %(amount)s"),
+    MoveKind.CHECK: _("Checked"),
+    MoveKind.BET: _("Bet %(amount)s"),
+    MoveKind.CALL: _("Called %(paid)s"),
+    MoveKind.RAISE: _("Raised by %(amount)s"),
+    MoveKind.FOLD: _("Folded"),
+    MoveKind.STAKE: _("Staked %(amount)s"),
 }
 MAKERS = {
     By.PLAYER: _("The player"),

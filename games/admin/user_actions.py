@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.links import public_link
 from accounts.models import User
-from accounts.models.wallet import MOST_CHIPS
+from accounts.models.wallet import MAX_CHIPS
 from games.actions import chips, users
 from games.admin.acting import ActingAdmin, ReasonForm
 from games.models.moderators import MODERATORS
@@ -24,8 +24,8 @@ from games.rules.refusal import Refused
 class ChipsForm(ReasonForm):
     amount = forms.IntegerField(
         label=_("Chips"),
-        min_value=-MOST_CHIPS,
-        max_value=MOST_CHIPS,
+        min_value=-MAX_CHIPS,
+        max_value=MAX_CHIPS,
         help_text=_("Example: 500 grants 500 chips, and -500 takes 500."),
     )
     field_order = ["amount", "reason"]

@@ -8,7 +8,7 @@ from games.announce.round_view import hand_view, round_view
 from games.announce.snapshot import legal_view
 from games.models import RoundPlayer, RoundState
 from games.play.deal import Deal
-from games.play.seat import Who
+from games.play.seat import Participant
 from games.rules import flow
 from games.rules.fair import Proof
 from games.rules.fields import Json
@@ -25,7 +25,10 @@ def played(row: RoundState) -> RoundState:
 def steps(row: RoundState, round: RoundState, players: Sequence[RoundPlayer]) -> Json:
     """One before the first move, and one after each. They share one list of the moves."""
     proof = Proof(row.record["proof"]["secret"], tuple(row.record["proof"]["seeds"]))
-    seats, whos = tuple(p.seat for p in players), tuple(Who(str(p), p.user_id) for p in players)
+    seats, whos = (
+        tuple(p.seat for p in players),
+        tuple(Participant(str(p), p.user_id) for p in players),
+    )
     rounds = accumulate(round.moves, flow.apply, initial=flow.begin(round.rules, round.stacks))
     deals = [Deal(row.number, seats, whos, each, proof, started=0, seconds=0) for each in rounds]
     deals[-1] = replace(deals[-1], void=row.void)

@@ -7,7 +7,7 @@ from games.rules.fair import commitment, write_proof
 from games.rules.fields import Json
 from games.rules.hands import hand
 from games.rules.house_rules import HouseRules, Style
-from games.rules.moves import Do
+from games.rules.moves import MoveKind
 from games.rules.round import Pot, RoundState
 
 
@@ -74,7 +74,7 @@ def _to_beat(round: RoundState) -> Json | None:
 def _moves(round: RoundState) -> list[Json]:
     moves = [move.written for move in round.moves]
     for bet in round.bets:
-        if bet.kind in (Do.CALL, Do.RAISE):
+        if bet.kind in (MoveKind.CALL, MoveKind.RAISE):
             moves[bet.moves - 1] = moves[bet.moves - 1] | {"paid": bet.amount}
     return moves
 

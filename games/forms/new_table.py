@@ -9,15 +9,15 @@ from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from accounts.models.wallet import MOST_CHIPS
+from accounts.models.wallet import MAX_CHIPS
 from games.actions.tables import SECONDS, usual_buy_in, usual_name
 from games.models import Variant
-from games.play.table import MAX_NAME, MOST_ROUNDS, Terms
-from games.play.timing import LEAST_SECONDS, MOST_SECONDS
-from games.rules.house_rules import MOST_PLAYERS, MOST_RAISES, Game
+from games.play.table import MAX_NAME, MAX_ROUNDS, Terms
+from games.play.timing import MAX_SECONDS, MIN_SECONDS
+from games.rules.house_rules import MAX_PLAYERS, MAX_RAISES, Game
 
 SEATS = 6
-LEAST_ROUNDS = 12  # By default, in a Klondike match. Two, three, four or six share it equally.
+MIN_ROUNDS = 12  # By default, in a Klondike match. Two, three, four or six share it equally.
 TYPED = (forms.TextInput, forms.NumberInput)
 
 only_text = RegexValidator(
@@ -44,7 +44,7 @@ class NewTableForm(forms.Form):
         label=_("Raises"),
         required=False,
         min_value=0,
-        max_value=MOST_RAISES,
+        max_value=MAX_RAISES,
         help_text=_("In one betting round."),
     )
     buy_in = forms.IntegerField(label=_("Buy-in"), required=False, help_text=_("What each brings."))
@@ -56,7 +56,7 @@ class NewTableForm(forms.Form):
         label=_("Rounds"),
         required=False,
         min_value=0,
-        max_value=MOST_ROUNDS,
+        max_value=MAX_ROUNDS,
         help_text=_("0 for an open table."),
     )
     private = forms.BooleanField(
@@ -79,20 +79,20 @@ class NewTableForm(forms.Form):
 
     def clean_seconds(self) -> int | None:
         seconds: int | None = self.cleaned_data["seconds"]
-        if seconds and not LEAST_SECONDS <= seconds <= MOST_SECONDS:
+        if seconds and not MIN_SECONDS <= seconds <= MAX_SECONDS:
             text = _("Choose from %(least)s to %(most)s, or 0 for no clock.")
-            raise forms.ValidationError(text % {"least": LEAST_SECONDS, "most": MOST_SECONDS})
+            raise forms.ValidationError(text % {"least": MIN_SECONDS, "most": MAX_SECONDS})
         return seconds
 
     def clean(self) -> None:
         if not (variant := self.cleaned_data.get("variant")):
             return
         # In this order, since each range depends on the values before it.
-        self._check("seats", 2, MOST_PLAYERS[variant.game])
+        self._check("seats", 2, MAX_PLAYERS[variant.game])
         self._check("min_bet", variant.least_stake, variant.most_stake)
         terms = self.terms()
         self._check("max_bet", terms.rules.min_bet, variant.most_stake)
-        self._check("buy_in", max(terms.rules.min_bet, terms.seats), MOST_CHIPS)
+        self._check("buy_in", max(terms.rules.min_bet, terms.seats), MAX_CHIPS)
 
     def _check(self, field: str, least: int, most: int) -> None:
         if not least <= self._given(field, least) <= most:
@@ -112,7 +112,7 @@ class NewTableForm(forms.Form):
             raises=self._given("raises", variant.raises),
         )
         seats = self._given("seats", SEATS)
-        equal_turns = ceil(LEAST_ROUNDS / seats) * seats
+        equal_turns = ceil(MIN_ROUNDS / seats) * seats
         return Terms(
             name=self.cleaned_data.get("name") or usual_name(self.host),
             variant=variant.title,

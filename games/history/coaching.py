@@ -6,7 +6,7 @@ from django.core.cache import cache
 
 from accounts.models import User
 from games.models import Round, RoundPlayer
-from games.rules.moves import By, Choice, Do
+from games.rules.moves import By, Choice, MoveKind
 from games.rules.record import replay
 from games.strategy import coach
 
@@ -78,7 +78,7 @@ def _decisions(player: RoundPlayer) -> list[Decision]:
 def _decision(verdict: coach.ThrowVerdict, choice: Choice) -> Decision:
     def option(choice: Choice, chance: float) -> Option:
         kept = "".join(verdict.dice[position] for position in choice.keep)
-        return Option(choice.do is Do.STAND, kept, 100 * chance)
+        return Option(choice.do is MoveKind.STAND, kept, 100 * chance)
 
     chosen, best = option(choice, verdict.chosen), option(verdict.advice, verdict.best)
     return Decision(verdict.move, verdict.dice, chosen, best, verdict.exact)

@@ -16,22 +16,22 @@ def usual_kind(dice: str, game: str) -> Kind:
     return hand(dice, usual_rules(game)).kind
 
 
-def rung(dice: str, game: str) -> int:
+def hand_rank(dice: str, game: str) -> int:
     """From 1 for the worst of the 252 hands, and 0 for no dice."""
-    return _rungs(game)[_in_order(dice, usual_rules(game).faces)]
+    return _ranks(game)[_in_order(dice, usual_rules(game).faces)]
 
 
-def dice_on(rung: int, game: str) -> str:
-    return list(_rungs(game))[rung]
+def dice_of_rank(rank: int, game: str) -> str:
+    return list(_ranks(game))[rank]
 
 
 @cache
-def _rungs(game: str) -> dict[str, int]:
+def _ranks(game: str) -> dict[str, int]:
     rules = usual_rules(game)
     throws = combinations_with_replacement(rules.faces, DICE)
     hands = [_in_order("".join(dice), rules.faces) for dice in throws]
     hands.sort(key=lambda dice: hand(dice, rules).strength)
-    return {dice: rung for rung, dice in enumerate(["", *hands])}
+    return {dice: rank for rank, dice in enumerate(["", *hands])}
 
 
 def _in_order(dice: str, faces: str) -> str:

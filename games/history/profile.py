@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.history.chart import Chart
-from games.history.hands import dice_on, usual_kind
+from games.history.hands import dice_of_rank, usual_kind
 from games.history.rounds import Played, listed
 from games.models import PlayerDay, Round, RoundPlayer, labels
 
@@ -36,7 +36,7 @@ class Figures:
 
     @property
     def best_dice(self) -> str:
-        return dice_on(self.best_hand, self.game)
+        return dice_of_rank(self.best_hand, self.game)
 
     @property
     def best_kind(self) -> str:

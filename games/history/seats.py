@@ -9,7 +9,7 @@ from games.history.filters import MatchFilter
 from games.history.paging import Page
 from games.models import Seat, Table
 
-MOST_ACCOUNTS = 50
+MAX_ACCOUNTS = 50
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def accounts(table: Table) -> list[Account]:
         placed=Max("place"),
         last=Max("id"),
     )
-    latest = map(_account, players.order_by("-seated", "-last")[:MOST_ACCOUNTS])
+    latest = map(_account, players.order_by("-seated", "-last")[:MAX_ACCOUNTS])
     return sorted(latest, key=lambda each: (each.place is None, each.place, -each.net, each.name))
 
 

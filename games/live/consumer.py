@@ -133,7 +133,7 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             case "say":
                 await query(chat.say, code, user, fields.text(message.get("text"), "text"))
             case "report":
-                reported = fields.whole(message.get("message"), "message")
+                reported = fields.integer(message.get("message"), "message")
                 await query(chat.report, code, user, reported)
                 self._post({"type": "reported", "message": reported})
             case "hint":

@@ -17,7 +17,7 @@ from games.live.threads import query
 
 logger = logging.getLogger(__name__)
 
-LEAST_REST = 0.05
+MIN_REST = 0.05
 
 
 async def clear_out() -> None:
@@ -67,4 +67,4 @@ async def _repeat(job: Job, seconds: float) -> None:
             if not failing or out_of_reach(error):  # The log itself makes one line of an outage.
                 logger.exception("%s failed, and will be tried until it works.", job.__name__)
             failing = True
-        await asyncio.sleep(max(seconds - (time.monotonic() - began), LEAST_REST))
+        await asyncio.sleep(max(seconds - (time.monotonic() - began), MIN_REST))

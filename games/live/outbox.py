@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from enum import IntEnum
 
-MOST_FRAMES = 100
+MAX_FRAMES = 100
 
 Send = Callable[[dict[str, str]], Awaitable[None]]
 
@@ -30,7 +30,7 @@ class Outbox:
     def post(self, text: str, version: int | None = None) -> None:
         if self.closed or (version is not None and version <= self.version):
             return
-        if len(self._frames) >= MOST_FRAMES:
+        if len(self._frames) >= MAX_FRAMES:
             self.close(Close.TOO_SLOW)
             return
         self._frames.append(text)

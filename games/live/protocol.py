@@ -2,9 +2,9 @@
 
 from games.play import timing
 from games.play.commands import hosting, playing, seating
-from games.play.seat import Leaving, Who
+from games.play.seat import Leaving, Participant
 from games.play.step import Command
-from games.play.table import MOST_ROUNDS
+from games.play.table import MAX_ROUNDS
 from games.rules import fields
 from games.rules.fair import read_seed
 from games.rules.fields import Fields
@@ -35,7 +35,7 @@ def read_command(message: Fields, user: int, name: str) -> Command:
 
 def _read_bare(message: Fields, user: int, name: str) -> Command:
     def optional(key: str, *bounds: int) -> int | None:
-        return None if message.get(key) is None else fields.whole(message[key], key, *bounds)
+        return None if message.get(key) is None else fields.integer(message[key], key, *bounds)
 
     match message.get("do"):
         case str(do) if do in MOVES:
@@ -44,7 +44,7 @@ def _read_bare(message: Fields, user: int, name: str) -> Command:
         case "ready":
             return playing.Ready(user, fields.text(message.get("turn"), "turn"))
         case "sit":
-            return seating.Sit(Who(name, user), optional("seat"))
+            return seating.Sit(Participant(name, user), optional("seat"))
         case "leave":
             later = fields.flag(message.get("after_round", False), "after_round")
             return seating.Leave(user, Leaving.AFTER_ROUND if later else Leaving.NOW)
@@ -55,17 +55,17 @@ def _read_bare(message: Fields, user: int, name: str) -> Command:
         case "top_up":
             return seating.TopUp(user)
         case "start":
-            return hosting.Start(user, optional("first"), optional("rounds", 1, MOST_ROUNDS))
+            return hosting.Start(user, optional("first"), optional("rounds", 1, MAX_ROUNDS))
         case "add_bot":
             level = fields.choice(message.get("level", Level.EASY), "level", tuple(Level))
             return hosting.AddBot(user, level)
         case "remove":
-            return hosting.Remove(user, fields.whole(message.get("seat"), "seat"))
+            return hosting.Remove(user, fields.integer(message.get("seat"), "seat"))
         case "set_clock":
             return hosting.SetClock(user, _read_clock(message.get("seconds")))
         case "pause":
-            seconds = optional("seconds", 10, timing.MOST_PAUSE)
-            return hosting.Pause(user, seconds or timing.MOST_PAUSE)
+            seconds = optional("seconds", 10, timing.MAX_PAUSE)
+            return hosting.Pause(user, seconds or timing.MAX_PAUSE)
         case "resume":
             return hosting.Resume(user)
         case "end":
@@ -74,6 +74,6 @@ def _read_bare(message: Fields, user: int, name: str) -> Command:
 
 
 def _read_clock(value: object) -> int:
-    if fields.whole(value, "seconds") == 0:
+    if fields.integer(value, "seconds") == 0:
         return 0
-    return fields.whole(value, "seconds", timing.LEAST_SECONDS, timing.MOST_SECONDS)
+    return fields.integer(value, "seconds", timing.MIN_SECONDS, timing.MAX_SECONDS)

@@ -7,7 +7,7 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
 from games.models import labels
-from games.rules.house_rules import MOST_RAISES, STYLES, TIES, Style, read_rules
+from games.rules.house_rules import MAX_RAISES, STYLES, TIES, Style, read_rules
 from games.rules.refusal import Refused
 
 
@@ -49,7 +49,7 @@ def _cause(key: str, given: Mapping[str, Any]) -> str | None:
         case "max_bet", _:
             return _("The limit must be at least the stake.")
         case "raises", _:
-            return _("A betting round has 0 to %(most)s raises.") % {"most": MOST_RAISES}
+            return _("A betting round has 0 to %(most)s raises.") % {"most": MAX_RAISES}
     return None
 
 

@@ -8,7 +8,7 @@ a new field needs a default, and a renamed one a new format.
 import orjson
 
 from games.play.deal import Deal
-from games.play.seat import Leaving, Score, SeatState, Who
+from games.play.seat import Leaving, Participant, Score, SeatState
 from games.play.table import Ending, TableState, Terms
 from games.rules.fair import Proof
 from games.rules.fields import Json
@@ -32,9 +32,11 @@ def read_state(text: str) -> TableState:
     values: Json = {
         **state,
         "terms": Terms(**state["terms"] | {"rules": read_rules(state["terms"]["rules"])}),
-        "host": state["host"] and Who(**state["host"]),
+        "host": state["host"] and Participant(**state["host"]),
         "seats": tuple(map(_read_seat, state["seats"])),
-        "scores": tuple(Score(**score | {"who": Who(**score["who"])}) for score in state["scores"]),
+        "scores": tuple(
+            Score(**score | {"who": Participant(**score["who"])}) for score in state["scores"]
+        ),
         "deal": state["deal"] and _read_deal(state["deal"]),
         "ending": state["ending"] and Ending(state["ending"]),
         "removed": tuple(state["removed"]),
@@ -44,7 +46,7 @@ def read_state(text: str) -> TableState:
 
 def _read_seat(seat: Json) -> SeatState:
     leaving = seat["leaving"] and Leaving(seat["leaving"])
-    values: Json = {**seat, "who": Who(**seat["who"]), "leaving": leaving}
+    values: Json = {**seat, "who": Participant(**seat["who"]), "leaving": leaving}
     return SeatState(**values)
 
 
@@ -52,7 +54,7 @@ def _read_deal(deal: Json) -> Deal:
     values: Json = {
         **deal,
         "seats": tuple(deal["seats"]),
-        "players": tuple(Who(**who) for who in deal["players"]),
+        "players": tuple(Participant(**who) for who in deal["players"]),
         "round": read_record(deal["round"]).round,
         "proof": Proof(deal["proof"]["secret"], tuple(deal["proof"]["seeds"])),
     }

@@ -32,7 +32,9 @@ class PlayerDay(models.Model):
     net = models.BigIntegerField(db_default=0)
     matches = models.PositiveIntegerField(db_default=0)
     matches_won = models.PositiveIntegerField(db_default=0)
-    best_hand = models.PositiveSmallIntegerField(db_default=0)  # See `games.history.hands.rung`.
+    best_hand = models.PositiveSmallIntegerField(
+        db_default=0
+    )  # See `games.history.hands.hand_rank`.
 
     class Meta:
         default_permissions = ()

@@ -10,7 +10,7 @@ from games.models import labels
 from games.models.impossible_rules import causes
 from games.rules.house_rules import HouseRules, read_rules
 
-MOST_STAKE = 1_000_000
+MAX_STAKE = 1_000_000
 RULES = [rule.name for rule in fields(HouseRules)]  # A variant has a field of each of these names.
 
 
@@ -124,7 +124,7 @@ class Variant(models.Model):
     most_stake = models.PositiveIntegerField(
         _("most that a host may choose"),
         default=1000,
-        validators=[MaxValueValidator(MOST_STAKE)],
+        validators=[MaxValueValidator(MAX_STAKE)],
         help_text=_("For the stake and the limit. Example: at 50, no bet is ever above 50."),
     )
 

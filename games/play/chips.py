@@ -4,17 +4,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from games.play.effects import Left, Sat, ToppedUp
-from games.play.seat import Score, SeatState, Who
+from games.play.seat import Participant, Score, SeatState
 from games.play.table import TableState
 from games.rules.values import replace
 
-MOST_SCORES = 30  # Beyond this, a table that never closes forgets those who left first.
+MAX_SCORES = 30  # Beyond this, a table that never closes forgets those who left first.
 
 
-def buy_in(table: TableState, number: int, who: Who) -> TableState:
+def buy_in(table: TableState, number: int, who: Participant) -> TableState:
     seat = SeatState(number, who, table.terms.buy_in)
     score = _score(table, who)
-    table = table.with_seat(seat).causing(Sat(seat))
+    table = table.with_seat(seat).with_effect(Sat(seat))
     return _with_score(table, replace(score, bought=score.bought + seat.stack))
 
 
@@ -22,7 +22,7 @@ def top_up(table: TableState, seat: SeatState) -> TableState:
     amount = table.terms.buy_in - seat.stack
     seat = replace(seat, stack=table.terms.buy_in)
     score = _score(table, seat.who)
-    table = table.with_seat(seat).causing(ToppedUp(seat, amount))
+    table = table.with_seat(seat).with_effect(ToppedUp(seat, amount))
     return _with_score(table, replace(score, bought=score.bought + amount))
 
 
@@ -33,27 +33,27 @@ def pay_out(table: TableState, seat: SeatState) -> TableState:
     else:
         left_early = table.match_begun and not table.ending
         score = replace(score, cashed=score.cashed + seat.stack, left_early=left_early)
-    table = _with_score(table.without_seat(seat).causing(Left(seat)), score)
+    table = _with_score(table.without_seat(seat).with_effect(Left(seat)), score)
     if table.host and table.host.key == seat.who.key and not table.ending:
         people = (other.who for other in table.seats if other.who.user)
         table = replace(table, host=next(people, None))
     return table
 
 
-def _score(table: TableState, who: Who) -> Score:
+def _score(table: TableState, who: Participant) -> Score:
     return next((score for score in table.scores if score.who.key == who.key), Score(who))
 
 
 def _with_score(table: TableState, score: Score) -> TableState:
     scores = [other for other in table.scores if other.who.key != score.who.key] + [score]
-    if len(scores) > MOST_SCORES:
+    if len(scores) > MAX_SCORES:
         seated = {seat.who.key for seat in table.seats}
         scores.remove(next(other for other in scores if other.who.key not in seated))
     return replace(table, scores=tuple(scores))
 
 
 class Standing(NamedTuple):
-    who: Who
+    who: Participant
     place: int
     bought: int
     chips: int  # Held or taken away. A round in play does not count yet.
@@ -89,6 +89,6 @@ def _standings(
     return tuple(sorted(rows, key=lambda row: (row.place, -row.net, row.who.name)))
 
 
-def carried_on(table: TableState) -> tuple[Score, ...]:
+def rematch_scores(table: TableState) -> tuple[Score, ...]:
     """The scores that a rematch of this table starts with."""
     return tuple(Score(s.who, earlier=s.earlier + s.cashed - s.bought) for s in table.scores)

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from games.play.seat import Who
+from games.play.seat import Participant
 from games.rules.fair import Proof
 from games.rules.round import RoundState
 
@@ -11,7 +11,7 @@ class Deal:
 
     number: int
     seats: tuple[int, ...]  # In playing order, as are `players`.
-    players: tuple[Who, ...]
+    players: tuple[Participant, ...]
     round: RoundState
     proof: Proof
     started: float

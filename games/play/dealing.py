@@ -10,7 +10,7 @@ from games.play.table import TableState
 from games.play.timing import absent, movers
 from games.rules import flow
 from games.rules.fair import Proof
-from games.rules.moves import By, Choice, Do, Move
+from games.rules.moves import By, Choice, Move, MoveKind
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.values import replace
@@ -33,7 +33,7 @@ def deal(table: TableState, now: float, next_secret: str) -> TableState:
 
 def move(table: TableState, seat: SeatState, choice: Choice, by: By, now: float) -> TableState:
     deal, player = place(table, seat)
-    dice = deal.proof.dice(deal.round, player, choice) if choice.do is Do.THROW else ""
+    dice = deal.proof.dice(deal.round, player, choice) if choice.do is MoveKind.THROW else ""
     at = datetime.fromtimestamp(now, UTC).isoformat(timespec="milliseconds")
     deal = replace(deal, round=flow.apply(deal.round, Move(player, choice, dice, at, by)))
     after = replace(table, deal=deal)
@@ -42,15 +42,15 @@ def move(table: TableState, seat: SeatState, choice: Choice, by: By, now: float)
     return _settle(after, deal) if deal.over else after
 
 
-def move_quietly(table: TableState, seat: SeatState, now: float) -> TableState:
+def make_default_move(table: TableState, seat: SeatState, now: float) -> TableState:
     deal, player = place(table, seat)
     by = By.LEAVING if seat.leaving is Leaving.NOW else By.CLOCK
-    return move(table, seat, flow.quietest(deal.round, player), by, now)
+    return move(table, seat, flow.default_move(deal.round, player), by, now)
 
 
 def move_for_the_absent(table: TableState, now: float) -> TableState:
     while (deal := table.in_play) and (seats := [s for s in movers(table) if absent(deal, s)]):
-        table = move_quietly(table, seats[0], now)
+        table = make_default_move(table, seats[0], now)
     return table
 
 
@@ -69,4 +69,4 @@ def _settle(table: TableState, deal: Deal) -> TableState:
     seats = tuple(replace(seat, stack=stacks.get(seat.number, seat.stack)) for seat in table.seats)
     # The main pot's first winner leads. Where there is a bank instead, it passes on.
     lead = deal.seats[round.pots[0].winners[0]] if round.pots else deal.seats[0] + 1
-    return replace(table, seats=seats, lead=lead).causing(RoundEnded(deal))
+    return replace(table, seats=seats, lead=lead).with_effect(RoundEnded(deal))

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 
 @dataclass(frozen=True)
-class Who:
+class Participant:
     """A person, who has a user, or a bot, which has a level."""
 
     name: str
@@ -30,7 +30,7 @@ class Leaving(StrEnum):
 @dataclass(frozen=True)
 class SeatState:
     number: int
-    who: Who
+    who: Participant
     stack: int  # During a round, as it was before it.
     seed: str = ""  # For the next round.
     ready: bool = False
@@ -45,7 +45,7 @@ class SeatState:
 class Score:
     """One player's account with the table."""
 
-    who: Who
+    who: Participant
     bought: int = 0
     cashed: int = 0
     left_early: bool = False  # From a match.

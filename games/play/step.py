@@ -2,7 +2,7 @@ from typing import NamedTuple, Protocol
 
 from games.play.effects import Effect
 from games.play.table import TableState
-from games.play.upkeep import carry_on
+from games.play.upkeep import advance
 from games.rules.values import replace
 
 
@@ -23,7 +23,7 @@ def step(
     table: TableState, command: Command, now: float, next_secret: str
 ) -> tuple[TableState, tuple[Effect, ...]]:
     """The next table, and what must be done outside it. The same table if nothing changed."""
-    after = carry_on(command.apply(table, now), now, next_secret)
+    after = advance(command.apply(table, now), now, next_secret)
     if after == table:
         return table, ()
     return replace(after, version=table.version + 1, touched=now, effects=()), after.effects

@@ -6,13 +6,13 @@ from typing import Self
 
 from games.play.deal import Deal
 from games.play.effects import Effect
-from games.play.seat import Score, SeatState, Who
+from games.play.seat import Participant, Score, SeatState
 from games.rules.house_rules import HouseRules
 from games.rules.round import Phase
 from games.rules.values import replace
 
 MAX_NAME = 40
-MOST_ROUNDS = 200
+MAX_ROUNDS = 200
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Ending(StrEnum):
 class TableState:
     code: str
     terms: Terms
-    host: Who | None
+    host: Participant | None
     secret: str = field(repr=False)  # For the next round.
     since: float  # When the decision under way, or the break between rounds, began.
     touched: float  # When anything last changed.
@@ -113,5 +113,5 @@ class TableState:
     def without_seat(self, seat: SeatState) -> Self:
         return replace(self, seats=tuple(s for s in self.seats if s.number != seat.number))
 
-    def causing(self, effect: Effect) -> Self:
+    def with_effect(self, effect: Effect) -> Self:
         return replace(self, effects=(*self.effects, effect))

@@ -12,8 +12,8 @@ HURRY_SECONDS = 120  # With no clock, while another player is waiting to leave.
 IDLE_SEAT_SECONDS = 600
 DAY = 24 * 3600
 
-LEAST_SECONDS, MOST_SECONDS = 5, 600  # For a decision, where there is a clock.
-MOST_PAUSE = 600
+MIN_SECONDS, MAX_SECONDS = 5, 600  # For a decision, where there is a clock.
+MAX_PAUSE = 600
 
 
 def movers(table: TableState) -> list[SeatState]:

@@ -9,7 +9,7 @@ from games.play.timing import deadline
 from games.rules.values import replace
 
 
-def carry_on(table: TableState, now: float, next_secret: str) -> TableState:
+def advance(table: TableState, now: float, next_secret: str) -> TableState:
     table = _tidy(dealing.move_for_the_absent(table, now), now)
     if not table.in_play and status(table) is Status.PLAYING and now >= deadline(table):
         # At most one round begins in a step, since a step brings one fresh secret.
@@ -23,7 +23,7 @@ def finish(table: TableState, ending: Ending) -> TableState:
     for seat in table.seats:
         table = chips.pay_out(table, seat)
     has_result = table.match_begun and ending in (Ending.PLAYED, Ending.HOST)
-    return table.causing(MatchEnded()) if has_result else table
+    return table.with_effect(MatchEnded()) if has_result else table
 
 
 def _tidy(table: TableState, now: float) -> TableState:
@@ -31,9 +31,9 @@ def _tidy(table: TableState, now: float) -> TableState:
         return table
     if not table.in_play:
         # Staying to the end of a match's last round is not leaving early.
-        table = _see_off(table, Leaving.NOW)
+        table = _pay_out_leavers(table, Leaving.NOW)
         if not _ending(table):
-            table = _seat_newcomers(_see_off(table, Leaving.AFTER_ROUND))
+            table = _seat_newcomers(_pay_out_leavers(table, Leaving.AFTER_ROUND))
         if ending := _ending(table):
             return finish(table, ending)
     if not table.is_match:
@@ -41,7 +41,7 @@ def _tidy(table: TableState, now: float) -> TableState:
     return replace(table, started=True) if _starts_itself(table) else table
 
 
-def _see_off(table: TableState, leaving: Leaving) -> TableState:
+def _pay_out_leavers(table: TableState, leaving: Leaving) -> TableState:
     for seat in table.seats:
         if seat.leaving is leaving:
             table = chips.pay_out(table, seat)
@@ -53,7 +53,7 @@ def _seat_newcomers(table: TableState) -> TableState:
     for seat in table.seats:
         if (number := seat.number - table.terms.seats) >= 0:
             table = table.without_seat(seat).with_seat(replace(seat, number=number))
-            table = table.causing(Moved(seat, number))
+            table = table.with_effect(Moved(seat, number))
     return table
 
 

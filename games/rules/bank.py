@@ -1,7 +1,7 @@
 """Staking against the banker, and the reckoning."""
 
 from games.rules.house_rules import Ties
-from games.rules.moves import Do, Move, Options, Range
+from games.rules.moves import Move, MoveKind, Options, Range
 from games.rules.round import Outcome, RoundState, Stake
 from games.rules.values import replace
 
@@ -21,11 +21,11 @@ def begin_stakes(round: RoundState) -> RoundState:
 def options(round: RoundState, player: int) -> Options:
     covered = round.stacks[BANKER] // (len(round.players) - 1)
     most = min(round.rules.max_bet, round.players[player].stack, covered)
-    return {Do.STAKE: Range(min(round.rules.min_bet, most), most)}
+    return {MoveKind.STAKE: Range(min(round.rules.min_bet, most), most)}
 
 
 def apply(round: RoundState, move: Move) -> RoundState:
-    return round.pay(move.player, Do.STAKE, move.choice.amount).acted(move.player)
+    return round.pay(move.player, MoveKind.STAKE, move.choice.amount).acted(move.player)
 
 
 def reckon(round: RoundState) -> RoundState:

@@ -1,6 +1,6 @@
 """Putting chips into a pot: the ante, the opening bet and a betting round."""
 
-from games.rules.moves import Barred, Do, Move, Options, Plain, Price, Range
+from games.rules.moves import Barred, Move, MoveKind, Options, Plain, Price, Range
 from games.rules.refusal import gettext_noop as _
 from games.rules.round import RoundState
 from games.rules.values import replace
@@ -18,14 +18,16 @@ def begin_open(round: RoundState) -> RoundState:
 
 def open_options(round: RoundState, player: int) -> Options:
     return {
-        Do.OPEN: _range(round, most=min(round.rules.max_bet, round.players[player].stack)),
-        Do.CHECK: Barred(_("The first player must open with a bet.")),
+        MoveKind.OPEN: _range(round, most=min(round.rules.max_bet, round.players[player].stack)),
+        MoveKind.CHECK: Barred(_("The first player must open with a bet.")),
     }
 
 
 def apply_open(round: RoundState, move: Move) -> RoundState:
     for player in round.still_in:
-        round = round.pay(player, Do.OPEN if player == move.player else "match", move.choice.amount)
+        round = round.pay(
+            player, MoveKind.OPEN if player == move.player else "match", move.choice.amount
+        )
     return round.acted(move.player)
 
 
@@ -39,19 +41,19 @@ def options(round: RoundState, player: int) -> Options:
     if not owed:
         no_bet = Barred(_("Nobody has bet, so check or bet."))
         return {
-            Do.CHECK: Plain(),
-            Do.BET: _range(round, most=min(round.rules.max_bet, stack)),
-            Do.CALL: no_bet,
-            Do.RAISE: no_bet,
-            Do.FOLD: Plain(),
+            MoveKind.CHECK: Plain(),
+            MoveKind.BET: _range(round, most=min(round.rules.max_bet, stack)),
+            MoveKind.CALL: no_bet,
+            MoveKind.RAISE: no_bet,
+            MoveKind.FOLD: Plain(),
         }
     bet_made = Barred(_("There is a bet to answer, so call, raise or fold."))
     return {
-        Do.CHECK: bet_made,
-        Do.BET: bet_made,
-        Do.CALL: Price(min(owed, stack)),
-        Do.RAISE: _raise(round, player),
-        Do.FOLD: Plain(),
+        MoveKind.CHECK: bet_made,
+        MoveKind.BET: bet_made,
+        MoveKind.CALL: Price(min(owed, stack)),
+        MoveKind.RAISE: _raise(round, player),
+        MoveKind.FOLD: Plain(),
     }
 
 
@@ -72,13 +74,13 @@ def _raise(round: RoundState, player: int) -> Range | Barred:
 def apply(round: RoundState, move: Move) -> RoundState:
     player, do = move.player, move.choice.do
     waiting = round.waiting[1:]
-    if do is Do.FOLD:
+    if do is MoveKind.FOLD:
         round = round.with_player(player, replace(round.players[player], folded=True))
-    elif do is not Do.CHECK:
+    elif do is not MoveKind.CHECK:
         round = round.pay(player, do, _owed(round, player) + move.choice.amount)
-    if do in (Do.BET, Do.RAISE):
+    if do in (MoveKind.BET, MoveKind.RAISE):
         waiting = (*range(player + 1, len(round.players)), *range(player))
-    if do is Do.RAISE:
+    if do is MoveKind.RAISE:
         round = replace(round, raises=round.raises + 1)
     return _ask(round, waiting)
 

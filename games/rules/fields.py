@@ -69,7 +69,7 @@ def flag(value: object, key: str) -> bool:
     return value
 
 
-def whole(value: object, key: str, least: int = 0, most: int = 10**15) -> int:
+def integer(value: object, key: str, least: int = 0, most: int = 10**15) -> int:
     """The default `most` is one that every JSON reader still counts exactly."""
     if type(value) is not int:  # Not `isinstance`, which would take `true` for 1.
         raise Refused("malformed", _("“%(key)s” must be a whole number."), key=key)

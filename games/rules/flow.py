@@ -8,8 +8,8 @@ the next one begins. A tie that is re-rolled adds TURNS and SHOWDOWN to the end 
 from collections.abc import Callable, Sequence
 
 from games.rules import bank, betting, pots, throwing
-from games.rules.house_rules import MOST_PLAYERS, HouseRules, Style
-from games.rules.moves import Barred, Choice, Do, Move, Option, Options, Range
+from games.rules.house_rules import MAX_PLAYERS, HouseRules, Style
+from games.rules.moves import Barred, Choice, Move, MoveKind, Option, Options, Range
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.round import Phase, Player, RoundState
@@ -48,7 +48,7 @@ APPLY: dict[Phase, Callable[[RoundState, Move], RoundState]] = {
 
 
 def begin(rules: HouseRules, stacks: Sequence[int]) -> RoundState:
-    most = MOST_PLAYERS[rules.game]
+    most = MAX_PLAYERS[rules.game]
     if not 2 <= len(stacks) <= most:
         raise Refused("malformed", _("This game is for 2 to %(most)s players."), most=most)
     if rules.style is Style.BANK and not bank.can_bank(stacks[bank.BANKER], len(stacks)):
@@ -61,7 +61,7 @@ def movers(round: RoundState) -> tuple[int, ...]:
     return round.waiting if round.phase is Phase.STAKES else round.waiting[:1]
 
 
-def legal(round: RoundState) -> dict[int, dict[Do, Option]]:
+def legal(round: RoundState) -> dict[int, dict[MoveKind, Option]]:
     """Everyone who may move now, and what they may do."""
     return {
         player: {
@@ -79,10 +79,17 @@ def apply(round: RoundState, move: Move) -> RoundState:
     return _advance(APPLY[round.phases[0]](round, move))
 
 
-def quietest(round: RoundState, player: int) -> Choice:
+def default_move(round: RoundState, player: int) -> Choice:
     """The move that is made for a player who makes none."""
     options = legal(round)[player]
-    preferred = (Do.OPEN, Do.STAKE, Do.CHECK, Do.FOLD, Do.STAND, Do.THROW)
+    preferred = (
+        MoveKind.OPEN,
+        MoveKind.STAKE,
+        MoveKind.CHECK,
+        MoveKind.FOLD,
+        MoveKind.STAND,
+        MoveKind.THROW,
+    )
     do = next(do for do in preferred if do in options)
     option = options[do]
     return Choice(do, amount=option.min if isinstance(option, Range) else 0)

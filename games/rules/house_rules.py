@@ -39,8 +39,8 @@ class Ties(StrEnum):
 
 
 FACES = {Game.POKER_DICE: "AKQJT9", Game.KLONDIKE: "165432"}  # Best first.
-MOST_PLAYERS = {Game.POKER_DICE: 10, Game.KLONDIKE: 8}
-MOST_RAISES = 4
+MAX_PLAYERS = {Game.POKER_DICE: 10, Game.KLONDIKE: 8}
+MAX_RAISES = 4
 
 # What each game or style allows. The first of each is the default.
 STYLES = {Game.POKER_DICE: (Style.POT, Style.BETTING), Game.KLONDIKE: (Style.BANK, Style.POT)}
@@ -84,17 +84,17 @@ def read_rules(given: Fields) -> HouseRules:
     game = fields.choice(given.get("game"), "game", tuple(Game))
     poker = game is Game.POKER_DICE
     style = pick("style", STYLES[game])
-    min_bet = fields.whole(given.get("min_bet", 1), "min_bet", 1, 10**14)
+    min_bet = fields.integer(given.get("min_bet", 1), "min_bet", 1, 10**14)
     return HouseRules(
         game=game,
         style=style,
-        throws=fields.whole(given.get("throws", 3 if poker else 1), "throws", *THROWS[style]),
+        throws=fields.integer(given.get("throws", 3 if poker else 1), "throws", *THROWS[style]),
         kept_dice=pick("kept_dice", tuple(KeptDice)),
         kickers=fields.flag(given.get("kickers", poker), "kickers"),
         high_die=fields.flag(given.get("high_die", True), "high_die"),
         straights=pick("straights", STRAIGHTS[game]),
         ties=pick("ties", TIES[style]),
         min_bet=min_bet,
-        max_bet=fields.whole(given.get("max_bet", 10 * min_bet), "max_bet", min_bet),
-        raises=fields.whole(given.get("raises", 1), "raises", 0, MOST_RAISES),
+        max_bet=fields.integer(given.get("max_bet", 10 * min_bet), "max_bet", min_bet),
+        raises=fields.integer(given.get("raises", 1), "raises", 0, MAX_RAISES),
     )

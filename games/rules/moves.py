@@ -11,7 +11,7 @@ from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 
-class Do(StrEnum):
+class MoveKind(StrEnum):
     THROW = "throw"
     STAND = "stand"
     OPEN = "open"
@@ -23,7 +23,7 @@ class Do(StrEnum):
     STAKE = "stake"
 
 
-MOVES = tuple(Do)
+MOVES = tuple(MoveKind)
 
 
 class By(StrEnum):
@@ -37,7 +37,7 @@ class By(StrEnum):
 class Choice:
     """A move as its player chooses it, before any dice land."""
 
-    do: Do
+    do: MoveKind
     keep: tuple[int, ...] = ()
     amount: int = 0
 
@@ -93,16 +93,16 @@ class Barred:
 
 
 Option = Plain | Keep | Range | Price
-Options = dict[Do, Option | Barred]
+Options = dict[MoveKind, Option | Barred]
 
 
 def read_choice(given: Fields) -> Choice:
     do = fields.choice(given.get("do"), "do", MOVES)
-    if do in (Do.OPEN, Do.BET, Do.RAISE, Do.STAKE):
-        return Choice(do, amount=fields.whole(given.get("amount"), "amount"))
-    if do is Do.THROW:
+    if do in (MoveKind.OPEN, MoveKind.BET, MoveKind.RAISE, MoveKind.STAKE):
+        return Choice(do, amount=fields.integer(given.get("amount"), "amount"))
+    if do is MoveKind.THROW:
         listed = fields.sequence(given.get("keep", []), "keep")
-        keep = sorted(fields.whole(position, "keep", 0, DICE - 1) for position in listed)
+        keep = sorted(fields.integer(position, "keep", 0, DICE - 1) for position in listed)
         if len(set(keep)) < len(keep):
             raise Refused("malformed", _("“keep” names the same die twice."))
         return Choice(do, keep=tuple(keep))
@@ -113,9 +113,9 @@ def read_move(value: object) -> Move:
     given = fields.mapping(value, "move")
     choice = read_choice(given)
     return Move(
-        player=fields.whole(given.get("player"), "player"),
+        player=fields.integer(given.get("player"), "player"),
         choice=choice,
-        dice=fields.text(given.get("dice"), "dice").upper() if choice.do is Do.THROW else "",
+        dice=fields.text(given.get("dice"), "dice").upper() if choice.do is MoveKind.THROW else "",
         at=str(given.get("at", "")),
         by=fields.choice(given.get("by", By.PLAYER), "by", tuple(By)),
     )

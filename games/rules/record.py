@@ -67,7 +67,9 @@ def read_record(value: object) -> Record:
         fields.mapping(p, "player") for p in fields.sequence(given.get("players"), "players")
     ]
     names = tuple(fields.text(player.get("name", ""), "name") for player in players)
-    round = flow.begin(rules, [fields.whole(player.get("stack"), "stack", 1) for player in players])
+    round = flow.begin(
+        rules, [fields.integer(player.get("stack"), "stack", 1) for player in players]
+    )
     proof = None if given.get("proof") is None else read_proof(given["proof"], len(players))
     round = _play(round, fields.sequence(given.get("moves"), "moves"), proof)
     if round.finished and given.get("result") is not None:
@@ -97,7 +99,7 @@ def _check_dice(round: RoundState, move: Move, proof: Proof) -> None:
 
 
 def _check_result(round: RoundState, stacks: object) -> None:
-    stated = [fields.whole(stack, "stacks") for stack in fields.sequence(stacks, "stacks")]
+    stated = [fields.integer(stack, "stacks") for stack in fields.sequence(stacks, "stacks")]
     played = [player.stack for player in round.players]
     if stated != played:
         text = _("The result gives the stacks as %(stated)s, but the moves give %(played)s.")

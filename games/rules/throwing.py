@@ -2,7 +2,7 @@
 
 from games.rules.hands import DICE
 from games.rules.house_rules import KeptDice
-from games.rules.moves import Barred, Do, Keep, Move, Options, Plain
+from games.rules.moves import Barred, Keep, Move, MoveKind, Options, Plain
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.round import Phase, RoundState
@@ -37,8 +37,8 @@ def next_throw(round: RoundState) -> int | None:
 def options(round: RoundState, player: int) -> Options:
     thrown = round.players[player].throws > 0
     return {
-        Do.THROW: Keep(_locked(round, player)),
-        Do.STAND: Plain() if thrown else Barred(_("Throw once before you stand.")),
+        MoveKind.THROW: Keep(_locked(round, player)),
+        MoveKind.STAND: Plain() if thrown else Barred(_("Throw once before you stand.")),
     }
 
 
@@ -48,7 +48,7 @@ def _locked(round: RoundState, player: int) -> tuple[int, ...]:
 
 def apply(round: RoundState, move: Move) -> RoundState:
     player = round.players[move.player]
-    if move.choice.do is Do.STAND:
+    if move.choice.do is MoveKind.STAND:
         return round.with_player(move.player, replace(player, kept=ALL_FIVE)).acted(move.player)
     _check_keep(round, move)
     _check_dice(round, move)

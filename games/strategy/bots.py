@@ -6,7 +6,7 @@ from random import Random
 
 from games.rules import flow
 from games.rules.hands import Kind, hand
-from games.rules.moves import Choice, Do, Keep, Option, Range
+from games.rules.moves import Choice, Keep, MoveKind, Option, Range
 from games.rules.round import Phase, RoundState
 from games.rules.throwing import ALL_FIVE
 from games.strategy import coach
@@ -24,12 +24,12 @@ class Level(StrEnum):
 def choose(round: RoundState, player: int, level: Level, random: Random) -> Choice:
     """A legal choice for `player`, who must be to move."""
     options = flow.legal(round)[player]
-    throw = options.get(Do.THROW)
-    if Do.STAND in options and isinstance(throw, Keep):
+    throw = options.get(MoveKind.THROW)
+    if MoveKind.STAND in options and isinstance(throw, Keep):
         if level is Level.SHARP:
             return coach.weigh_throw(round, player).advice
         if level is Level.EASY and random.random() < CARELESS:
-            return Choice(Do.STAND)
+            return Choice(MoveKind.STAND)
         return _keep_the_combination(round, player, throw.locked)
     if round.phase is Phase.BETS:
         if level is Level.SHARP:
@@ -38,7 +38,7 @@ def choose(round: RoundState, player: int, level: Level, random: Random) -> Choi
             return _bet_on_the_dice_showing(round, player, options)
         return _bet_on_a_whim(options, random)
     # A first throw, an opening bet or a stake. Neither the opener nor a staker is a favourite.
-    return flow.quietest(round, player)
+    return flow.default_move(round, player)
 
 
 def _keep_the_combination(round: RoundState, player: int, locked: tuple[int, ...]) -> Choice:
@@ -46,30 +46,32 @@ def _keep_the_combination(round: RoundState, player: int, locked: tuple[int, ...
     made = hand(dice, replace(round.rules, kickers=True))  # So that it names the spare dice.
     spare = dice if made.kind is Kind.HIGH_DIE else made.kickers
     keep = tuple(n for n, face in enumerate(dice) if face not in spare or n in locked)
-    return Choice(Do.STAND) if keep == ALL_FIVE else Choice(Do.THROW, keep)
+    return Choice(MoveKind.STAND) if keep == ALL_FIVE else Choice(MoveKind.THROW, keep)
 
 
-def _bet_on_a_whim(options: dict[Do, Option], random: Random) -> Choice:
+def _bet_on_a_whim(options: dict[MoveKind, Option], random: Random) -> Choice:
     return _bet(options, push=random.random() < 0.25, stay=random.random() < 0.8)
 
 
-def _bet_on_the_dice_showing(round: RoundState, player: int, options: dict[Do, Option]) -> Choice:
+def _bet_on_the_dice_showing(
+    round: RoundState, player: int, options: dict[MoveKind, Option]
+) -> Choice:
     """Bet with the best hand, and fold when more than one kind of hand behind it."""
     mine = round.hand(player).strength
     theirs = max(round.hand(other).strength for other in round.still_in if other != player)
     return _bet(options, push=mine > theirs, stay=theirs[0] - mine[0] <= 1)
 
 
-def _bet_on_the_odds(round: RoundState, player: int, options: dict[Do, Option]) -> Choice:
+def _bet_on_the_odds(round: RoundState, player: int, options: dict[MoveKind, Option]) -> Choice:
     """All dice are in view, so there is nothing to hide and no use in bluffing."""
     odds = coach.weigh_call(round, player)
     return _bet(options, push=odds.chance * len(round.still_in) > EDGE, stay=odds.worth_calling)
 
 
-def _bet(options: dict[Do, Option], push: bool, stay: bool) -> Choice:
-    for do in Do.BET, Do.RAISE:
+def _bet(options: dict[MoveKind, Option], push: bool, stay: bool) -> Choice:
+    for do in MoveKind.BET, MoveKind.RAISE:
         if push and isinstance(amounts := options.get(do), Range):
             return Choice(do, amount=amounts.max)
-    if Do.CHECK in options:
-        return Choice(Do.CHECK)
-    return Choice(Do.CALL if push or stay else Do.FOLD)
+    if MoveKind.CHECK in options:
+        return Choice(MoveKind.CHECK)
+    return Choice(MoveKind.CALL if push or stay else MoveKind.FOLD)

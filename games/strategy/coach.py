@@ -8,7 +8,7 @@ stake, with a push as half, and the banker's mean chance against the others.
 from dataclasses import dataclass
 
 from games.rules import flow
-from games.rules.moves import Choice, Do, Move, Price
+from games.rules.moves import Choice, Move, MoveKind, Price
 from games.rules.round import RoundState
 from games.strategy.position import contests
 from games.strategy.solver import Odds, solve
@@ -85,9 +85,9 @@ def chances(round: RoundState) -> Chances:
 def hint(round: RoundState, player: int) -> ThrowHint | CallHint | None:
     """None unless the player is to move, and has dice to choose or a bet to answer."""
     options = flow.legal(round).get(player, {})
-    if Do.STAND in options:
+    if MoveKind.STAND in options:
         return weigh_throw(round, player)
-    return weigh_call(round, player) if Do.CALL in options else None
+    return weigh_call(round, player) if MoveKind.CALL in options else None
 
 
 def weigh_throw(round: RoundState, player: int) -> ThrowHint:
@@ -96,7 +96,7 @@ def weigh_throw(round: RoundState, player: int) -> ThrowHint:
     for pot, players in enumerate(contests(round)):
         if player in players and len(players) > 1:
             odds = solve(round, players)
-            best, standing = odds.choices[odds.best], odds.choices[Choice(Do.STAND)]
+            best, standing = odds.choices[odds.best], odds.choices[Choice(MoveKind.STAND)]
             hints.append(ThrowHint(odds.best, best, standing, pot > 0, odds.exact))
             if best:
                 return hints[-1]
@@ -105,9 +105,9 @@ def weigh_throw(round: RoundState, player: int) -> ThrowHint:
 
 def weigh_call(round: RoundState, player: int) -> CallHint:
     """For a player who is to bet. With nothing owed, the price is 0."""
-    call = flow.legal(round)[player].get(Do.CALL)
+    call = flow.legal(round)[player].get(MoveKind.CALL)
     amount = call.amount if isinstance(call, Price) else 0
-    called = round.pay(player, Do.CALL, amount)
+    called = round.pay(player, MoveKind.CALL, amount)
     # A short stack cuts a side pot, and the call buys a chance of that too.
     reach = {p: min(round.stacks[p], called.players[player].paid) for p in round.still_in}
     pot, winnings, exact = 0, 0.0, True
@@ -126,10 +126,10 @@ def review(round: RoundState) -> Review:
     for number, move in enumerate(round.moves):
         odds = solve(so_far)
         plot.append(Chances(odds.chances, odds.exact))
-        if move.choice.do in (Do.THROW, Do.STAND):
+        if move.choice.do in (MoveKind.THROW, MoveKind.STAND):
             throws.append(_verdict(so_far, move, odds))
-        elif move.choice.do in (Do.CALL, Do.FOLD):
-            called = move.choice.do is Do.CALL
+        elif move.choice.do in (MoveKind.CALL, MoveKind.FOLD):
+            called = move.choice.do is MoveKind.CALL
             calls.append(CallVerdict(number, move.player, called, weigh_call(so_far, move.player)))
         so_far = flow.apply(so_far, move)
     return Review((*plot, chances(so_far)), tuple(throws), tuple(calls))

@@ -17,7 +17,7 @@ from games.strategy.ranking import ranking
 from games.strategy.turn import Outlook, Turn, plan
 
 SETTLED = 1e-9
-MOST_PASSES = 20
+MAX_PASSES = 20
 
 
 def outlook(rules: HouseRules, turns: tuple[Turn, ...]) -> Outlook:
@@ -79,7 +79,7 @@ def _work_out_whole_turns(rules: HouseRules, players: int) -> dict[int, Chances]
     """The leads for so many players, by how many of them are leaders."""
     # If all tie they play this same game again, so start from equal shares and let them settle.
     shares, turn = np.full(players, 1 / players), Turn(rules.throws)
-    for _ in range(MOST_PASSES):
+    for _ in range(MAX_PASSES):
         leads = {players: np.tile(shares, (len(THROWS), 1))}
         for leaders in reversed(range(1, players)):
             later = (turn,) * (players - leaders)

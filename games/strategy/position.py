@@ -4,14 +4,14 @@ from itertools import combinations
 
 from games.rules.hands import DICE
 from games.rules.house_rules import KeptDice
-from games.rules.moves import Choice, Do
+from games.rules.moves import Choice, MoveKind
 from games.rules.round import Phase, RoundState
 from games.rules.throwing import ALL_FIVE
 from games.strategy.keeps import KEEPS, STATES, Faces, faces
 from games.strategy.turn import Turn
 
 CHOICES = {
-    keep: Choice(Do.STAND) if keep == ALL_FIVE else Choice(Do.THROW, keep)
+    keep: Choice(MoveKind.STAND) if keep == ALL_FIVE else Choice(MoveKind.THROW, keep)
     for size in range(DICE + 1)
     for keep in combinations(ALL_FIVE, size)
 }
@@ -38,7 +38,7 @@ def turn(round: RoundState, player: int) -> Turn:
 def keeps(round: RoundState, player: int) -> dict[Choice, int]:
     """The keep that each choice makes, for all those that the player has at their next throw."""
     if not round.players[player].throws:
-        return {Choice(Do.THROW): KEEPS[()]}
+        return {Choice(MoveKind.THROW): KEEPS[()]}
     locked = set(_locked(round, player))
     return {
         choice: KEEPS[_faces(round, player, keep)]

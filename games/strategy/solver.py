@@ -7,7 +7,7 @@ import numpy as np
 
 from games.rules.bank import BANKER
 from games.rules.house_rules import HouseRules, Style, Ties
-from games.rules.moves import Choice, Do
+from games.rules.moves import Choice, MoveKind
 from games.rules.round import Phase, RoundState
 from games.strategy import crowd, duel, in_order, position
 from games.strategy.keeps import LANDS
@@ -26,7 +26,9 @@ class Odds:
     @property
     def best(self) -> Choice:
         """Of equally good choices, the one that throws the fewest dice."""
-        return max(self.choices, key=lambda c: (self.choices[c], c.do is Do.STAND, len(c.keep)))
+        return max(
+            self.choices, key=lambda c: (self.choices[c], c.do is MoveKind.STAND, len(c.keep))
+        )
 
 
 def solve(round: RoundState, players: tuple[int, ...] = ()) -> Odds:

@@ -27,7 +27,7 @@ def table_history(request: HttpRequest, code: str) -> HttpResponse:
     table = get_object_or_404(Table.objects.defer("state"), code=code)
     form = Paging(request.GET)
     page = form.is_valid() and rounds.table_page(table, form, request.user.pk)
-    summary = {"accounts": seats.accounts(table), "most_accounts": seats.MOST_ACCOUNTS}
+    summary = {"accounts": seats.accounts(table), "most_accounts": seats.MAX_ACCOUNTS}
     return render_page(request, "history/table.html", form, page=page, table=table, **summary)
 
 

@@ -18,7 +18,7 @@ from games.play.lineup import Status, status
 from games.play.table import TableState
 from games.play.timing import movers
 
-MOST_YOURS, MOST_PUBLIC = 50, 30
+MAX_YOURS, MAX_PUBLIC = 50, 30
 
 
 @dataclass(frozen=True)
@@ -65,13 +65,11 @@ def tables(request: HttpRequest) -> HttpResponse:
 def _listings(user: int | None) -> dict[str, object]:
     # Not by id: Postgres might then walk back through every finished table.
     live = Table.objects.unfinished().order_by("-made_at").only("state")
-    yours = list(_of_user(live, user)[:MOST_YOURS]) if user else []
+    yours = list(_of_user(live, user)[:MAX_YOURS]) if user else []
     with_people = Seat.objects.filter(left_at=None, user__isnull=False).values("table")
     public = live.filter(private=False, id__in=with_people).exclude(id__in=[t.id for t in yours])
     your_listings = [_listing(table.state, user, get_language()) for table in yours]
-    public_listings = [
-        _listing(table.state, None, get_language()) for table in public[:MOST_PUBLIC]
-    ]
+    public_listings = [_listing(table.state, None, get_language()) for table in public[:MAX_PUBLIC]]
     return {
         "yours": sorted(your_listings, key=lambda listing: not listing.your_turn),
         "public": sorted(public_listings, key=lambda listing: not listing.free_seats),

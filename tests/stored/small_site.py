@@ -63,7 +63,7 @@ def _move(table, quietly=False):
     round, seat = state.deal.round, timing.movers(state)[0]
     player = state.deal.seats.index(seat.number)
     anything = random_choice(flow.legal(round)[player], Random())
-    choice = flow.quietest(round, player) if quietly else anything
+    choice = flow.default_move(round, player) if quietly else anything
     if user := seat.who.user:
         seed = commitment(state.secret), secrets.token_hex(8)
         change(table.code, Seeded(Play(user, state.turn, choice), user, *seed))

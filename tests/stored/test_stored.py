@@ -18,7 +18,7 @@ from games.models.state import read_state
 from games.play.commands.playing import BotPlay
 from games.play.step import step
 from games.rules import flow
-from games.rules.moves import Choice, Do
+from games.rules.moves import Choice, MoveKind
 from tests.builders import PASSWORD, finish_round, play_rounds
 from tests.games.management.records import run
 from tests.stored.small_site import holdings, seen
@@ -56,10 +56,10 @@ def test_its_table_in_mid_round_goes_on_with_the_dice_that_were_promised(release
     table, proof = read_state(text), json.loads(text)["deal"]["proof"]
     assert seen(table) == facts["table"]
 
-    while Do.THROW not in flow.legal(table.deal.round)[player := table.deal.round.waiting[0]]:
-        call = BotPlay(table.deal.seats[player], table.turn, Choice(Do.CALL))
+    while MoveKind.THROW not in flow.legal(table.deal.round)[player := table.deal.round.waiting[0]]:
+        call = BotPlay(table.deal.seats[player], table.turn, Choice(MoveKind.CALL))
         table, _ = step(table, call, table.since, "00" * 32)
-    throw = BotPlay(table.deal.seats[player], table.turn, Choice(Do.THROW))
+    throw = BotPlay(table.deal.seats[player], table.turn, Choice(MoveKind.THROW))
     table, _ = step(table, throw, table.since, "00" * 32)
 
     texts = (f"{','.join(proof['seeds'])}:{player}:1:{position}" for position in range(5))

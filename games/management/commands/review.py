@@ -1,5 +1,5 @@
 from games.management.record_command import RecordCommand, names
-from games.rules.moves import Choice, Do
+from games.rules.moves import Choice, MoveKind
 from games.rules.record import Record
 from games.strategy import coach
 
@@ -30,7 +30,8 @@ def _entry(verdict: coach.ThrowVerdict) -> dict[str, object]:
         "player": verdict.player,
         "chosen": verdict.chosen,
         "best": verdict.best,
-        "advice": {"do": advice.do} | ({"keep": advice.keep} if advice.do is Do.THROW else {}),
+        "advice": {"do": advice.do}
+        | ({"keep": advice.keep} if advice.do is MoveKind.THROW else {}),
         "exact": verdict.exact,
     }
 
@@ -44,7 +45,7 @@ def _on_throw(verdict: coach.ThrowVerdict, choice: Choice) -> str:
 
 
 def _doing(choice: Choice, dice: str) -> str:
-    if choice.do is Do.STAND:
+    if choice.do is MoveKind.STAND:
         return f"Standing on {dice}"
     kept = "".join(dice[position] for position in choice.keep)
     return f"Keeping {kept or 'none'} of {dice} and throwing again"

@@ -7,7 +7,7 @@ from games.play.commands import checks
 from games.play.commands.seating import open_seats, stand_up
 from games.play.effects import Note
 from games.play.lineup import Status, lineup, status
-from games.play.seat import Leaving, Who
+from games.play.seat import Leaving, Participant
 from games.play.table import TableState
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -49,12 +49,12 @@ class AddBot:
     def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
         checks.joinable(table)
-        numbers = open_seats(table, Who("", level=self.level))
+        numbers = open_seats(table, Participant("", level=self.level))
         if not numbers:
             raise Refused("table_full", _("This table is full."))
         taken = {seat.who.name for seat in table.seats}
         name = self.name or next(name for name in BOT_NAMES if name not in taken)
-        return chips.buy_in(table, numbers[0], Who(name, level=self.level))
+        return chips.buy_in(table, numbers[0], Participant(name, level=self.level))
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class SetClock:
     def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
         terms = replace(table.terms, seconds=self.seconds)
-        return replace(table, terms=terms).causing(Note.CLOCK_CHANGED)
+        return replace(table, terms=terms).with_effect(Note.CLOCK_CHANGED)
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Pause:
         if table.pause or status(table) is not Status.PLAYING:
             raise Refused("not_playing", _("Only a game that is running can be paused."))
         since = table.since if table.in_play else now
-        return replace(table, pause=self.seconds, since=since).causing(Note.PAUSED)
+        return replace(table, pause=self.seconds, since=since).with_effect(Note.PAUSED)
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class Resume:
         if not table.pause:
             raise Refused("not_paused", _("The game is not paused."))
         since = table.since if table.in_play else now  # A break's warning before the deal.
-        return replace(table, pause=0, since=since).causing(Note.RESUMED)
+        return replace(table, pause=0, since=since).with_effect(Note.RESUMED)
 
 
 @dataclass(frozen=True)

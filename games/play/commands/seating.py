@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from games.play import chips
 from games.play.commands import checks
-from games.play.seat import Leaving, SeatState, Who
+from games.play.seat import Leaving, Participant, SeatState
 from games.play.table import TableState
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -13,7 +13,7 @@ from games.rules.values import replace
 
 @dataclass(frozen=True)
 class Sit:
-    who: Who
+    who: Participant
     seat: int | None = None
 
     def apply(self, table: TableState, now: float) -> TableState:
@@ -36,7 +36,7 @@ class Sit:
         return chips.buy_in(replace(table, host=table.host or self.who), number, self.who)
 
 
-def open_seats(table: TableState, who: Who | None = None) -> list[int]:
+def open_seats(table: TableState, who: Participant | None = None) -> list[int]:
     """Where somebody may sit: the free seats or, for a person at a full open table, a bot's."""
     taken = {seat.number for seat in table.seats}
     free = [number for number in range(table.terms.seats) if number not in taken]

@@ -8,12 +8,12 @@ from games.play.commands import checks
 from games.play.commands.seating import sit_out
 from games.play.effects import Note, RoundVoided
 from games.play.lineup import Status, status
-from games.play.seat import SeatState, Who
+from games.play.seat import Participant, SeatState
 from games.play.table import MAX_NAME, Ending, TableState
 from games.play.timing import deadline, movers, stand_ups
 from games.play.upkeep import finish
 
-MOST_TIMEOUTS = 2  # In a row, before a player is sat out.
+MAX_TIMEOUTS = 2  # In a row, before a player is sat out.
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ class Tick:
         if status(table) is Status.WAITING:
             return finish(table, Ending.IDLE)
         if table.in_play and table.since < self.up_since:
-            return replace(table, since=self.up_since).causing(Note.TIME_GIVEN_BACK)
+            return replace(table, since=self.up_since).with_effect(Note.TIME_GIVEN_BACK)
         for seat in movers(table):
-            table = dealing.move_quietly(_count_timeout(table, seat), seat, now)
+            table = dealing.make_default_move(_count_timeout(table, seat), seat, now)
         return table
 
 
@@ -41,7 +41,7 @@ def _count_timeout(table: TableState, seat: SeatState) -> TableState:
     if seat.who.level:
         return table
     seat = replace(seat, timeouts=seat.timeouts + 1)
-    return sit_out(table, seat) if seat.timeouts >= MOST_TIMEOUTS else table.with_seat(seat)
+    return sit_out(table, seat) if seat.timeouts >= MAX_TIMEOUTS else table.with_seat(seat)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def _void(table: TableState, admin: int | None, reason: str) -> TableState:
     if not table.in_play:
         return table
     deal = replace(table.in_play, void=True)
-    return replace(table, deal=deal).causing(RoundVoided(deal, admin, reason))
+    return replace(table, deal=deal).with_effect(RoundVoided(deal, admin, reason))
 
 
 @dataclass(frozen=True)
@@ -90,11 +90,11 @@ class OfferRematch:
 class Rename:
     """Put a user's new name wherever the table has their old one."""
 
-    who: Who
+    who: Participant
     old_name: str
 
     def apply(self, table: TableState, now: float) -> TableState:
-        def renamed(who: Who) -> Who:
+        def renamed(who: Participant) -> Participant:
             return self.who if who.key == self.who.key else who
 
         deal = table.deal

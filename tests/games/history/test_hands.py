@@ -3,7 +3,7 @@ from math import comb
 
 import pytest
 
-from games.history.hands import dice_on, rung, usual_rules
+from games.history.hands import dice_of_rank, hand_rank, usual_rules
 from games.rules.hands import hand
 
 HANDS = comb(6 + 5 - 1, 5)
@@ -13,15 +13,15 @@ HANDS = comb(6 + 5 - 1, 5)
 def test_every_hand_has_a_rung_in_the_order_of_the_rules(game, best):
     rules = usual_rules(game)
     throws = ["".join(dice) for dice in product(rules.faces, repeat=5)]
-    assert {rung(dice, game) for dice in throws} == set(range(1, HANDS + 1))
-    strengths = [hand(dice_on(each, game), rules).strength for each in range(1, HANDS + 1)]
+    assert {hand_rank(dice, game) for dice in throws} == set(range(1, HANDS + 1))
+    strengths = [hand(dice_of_rank(each, game), rules).strength for each in range(1, HANDS + 1)]
     assert strengths == sorted(set(strengths))
-    assert dice_on(HANDS, game) == best
+    assert dice_of_rank(HANDS, game) == best
 
 
 def test_a_rung_gives_its_dice_back_with_the_combination_first():
-    assert dice_on(rung("A9Q99", "poker_dice"), "poker_dice") == "999AQ"
+    assert dice_of_rank(hand_rank("A9Q99", "poker_dice"), "poker_dice") == "999AQ"
 
 
 def test_no_dice_are_below_every_hand():
-    assert (rung("", "klondike"), dice_on(0, "klondike")) == (0, "")
+    assert (hand_rank("", "klondike"), dice_of_rank(0, "klondike")) == (0, "")

@@ -8,7 +8,7 @@ from django.db.models import Sum
 from django.test.utils import CaptureQueriesContext
 
 from games.actions.change import change
-from games.history.hands import rung
+from games.history.hands import hand_rank
 from games.models import DiceCount, PlayerDay, Ranking, RoundCount, RoundPlayer
 from games.models.totals import ALL_TIME
 from games.play.commands.hosting import AddBot
@@ -42,7 +42,7 @@ def test_a_day_adds_up_its_rounds_and_keeps_the_best_hand(north, south):
     assert (day.rounds, day.wins, day.net, day.matches, day.matches_won) == (2, 1, 5 - 2, 1, 0)
     assert PlayerDay.objects.get(user=south, game="poker_dice").matches_won == 1
     thrown = RoundPlayer.objects.filter(user=north, game="poker_dice")
-    assert day.best_hand == max(rung(player.dice, "poker_dice") for player in thrown)
+    assert day.best_hand == max(hand_rank(player.dice, "poker_dice") for player in thrown)
     assert total(RoundCount.objects.filter(day=date(2030, 1, 1)), "rounds") == 3
 
 

@@ -12,13 +12,13 @@ from psycopg import OperationalError
 
 from games.actions import store
 from games.announce.publish import table_group
-from games.history.hands import rung
+from games.history.hands import hand_rank
 from games.live import batches, changes, postgres
 from games.models import PlayerDay
 from games.play.commands.playing import Play
 from games.play.commands.seating import SitOut
 from games.play.step import Change, step
-from games.rules.moves import Choice, Do
+from games.rules.moves import Choice, MoveKind
 from games.rules.refusal import Refused
 from tests.builders import first_wins, make_user, move, started_table
 from tests.sockets import moves
@@ -48,7 +48,7 @@ def last_move(users):
     """A change, not yet saved, that ends a round of one throw each."""
     table = started_table(*users, rules={"throws": 1}, hands=first_wins)
     before = move(table, users[0], "throw")
-    command = Play(users[1].id, before.turn, Choice(Do.THROW))
+    command = Play(users[1].id, before.turn, Choice(MoveKind.THROW))
     return table, Change(before, *step(before, command, time.time(), "00" * 32))
 
 
@@ -80,7 +80,7 @@ def test_a_players_rounds_in_one_batch_add_up_and_keep_the_best_hand(live_db):
     users = [make_user(), make_user()]
     batch = [last_move(users[::way])[1] for way in (1, -1)]  # The same dice, so each wins one.
     asyncio.run(save_together(batch))
-    best = rung(batch[0].after.deal.round.players[0].dice, "poker_dice")
+    best = hand_rank(batch[0].after.deal.round.players[0].dice, "poker_dice")
     days = PlayerDay.objects.filter(user__in=users)
     assert list(days.values_list("rounds", "wins", "net", "best_hand")) == [(2, 1, 0, best)] * 2
 
@@ -129,8 +129,8 @@ class TestCommandsThatArriveTogether:
         north, self.east = make_user(), make_user()
         self.table = started_table(north, self.east, rules={"throws": 1}, hands=first_wins)
         self.queue = changes.queue_at(self.table.code)
-        together(self.queue.change(Play(north.id, "1.0", Choice(Do.THROW))))  # This loads it.
-        self.last_throw = Play(self.east.id, "1.1", Choice(Do.THROW))
+        together(self.queue.change(Play(north.id, "1.0", Choice(MoveKind.THROW))))  # This loads it.
+        self.last_throw = Play(self.east.id, "1.1", Choice(MoveKind.THROW))
 
     def test_they_are_one_save_that_keeps_the_round_which_the_first_ended(
         self, together, announced
@@ -166,7 +166,7 @@ def test_a_batch_that_loses_its_connection_makes_its_move_once_and_claims_no_mor
         queue, state = changes.queue_at(table.code), SimpleNamespace(turn="1.0")
         try:
             for _ in range(2):  # The first goes the long way, which loads the table.
-                state = await queue.change(Play(north.id, state.turn, Choice(Do.THROW)))
+                state = await queue.change(Play(north.id, state.turn, Choice(MoveKind.THROW)))
         except Refused as refusal:
             return refusal.code
 

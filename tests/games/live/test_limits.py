@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 from websockets import ConnectionClosed
 
-from games.actions.seats import MOST_SEATS
+from games.actions.seats import MAX_SEATS_PER_USER
 from games.actions.store import load
 from games.announce.publish import publish
 from games.live import limits
@@ -88,12 +88,12 @@ def test_guests_are_limited_by_their_network_and_users_are_not(address, same, ot
 
 def test_a_users_seats_are_limited(join):
     north = make_user()
-    *tables, one_more = [make_table(make_user(), buy_in=10) for _ in range(MOST_SEATS + 1)]
+    *tables, one_more = [make_table(make_user(), buy_in=10) for _ in range(MAX_SEATS_PER_USER + 1)]
     for table in tables:
         sit(table, north)
     socket = join(one_more, north)
     assert socket.refusal("sit")["code"] == "too_many_seats"
-    assert (balance(north), load(one_more.code).seats) == (1000 - 10 * MOST_SEATS, ())
+    assert (balance(north), load(one_more.code).seats) == (1000 - 10 * MAX_SEATS_PER_USER, ())
     join(tables[0], north).do("leave")
     assert len(socket.do("sit")["seats"]) == 1
 

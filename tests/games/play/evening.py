@@ -9,11 +9,11 @@ from games.play.commands.playing import BotPlay, Play
 from games.play.commands.seating import Sit
 from games.play.commands.site import Tick
 from games.play.lineup import status
-from games.play.seat import Who
+from games.play.seat import Participant
 from games.play.step import step
 from games.play.table import TableState, Terms
 from games.rules import flow
-from games.rules.moves import Choice, Do
+from games.rules.moves import Choice, MoveKind
 from tests.games.rules.builders import rules
 
 NORTH, EAST, SOUTH, WEST = 1, 2, 3, 4
@@ -21,7 +21,7 @@ NAMES = {NORTH: "north", EAST: "east", SOUTH: "south", WEST: "west"}
 
 
 def person(user):
-    return Who(NAMES.get(user, f"user{user}"), user)
+    return Participant(NAMES.get(user, f"user{user}"), user)
 
 
 class Evening:
@@ -46,12 +46,12 @@ class Evening:
             self.do(Sit(person(user)))
 
     def play(self, user, do, **more):
-        self.do(Play(user, self.table.turn, Choice(Do(do), **more)))
+        self.do(Play(user, self.table.turn, Choice(MoveKind(do), **more)))
 
-    def move_quietly(self):
+    def make_default_move(self):
         """Whoever is to move makes the quietest move themselves."""
         deal, seat = self.table.in_play, timing.movers(self.table)[0]
-        choice = flow.quietest(deal.round, deal.seats.index(seat.number))
+        choice = flow.default_move(deal.round, deal.seats.index(seat.number))
         if seat.who.user:
             self.do(Play(seat.who.user, self.table.turn, choice))
         else:
@@ -60,7 +60,7 @@ class Evening:
     def finish_round(self):
         number = self.table.dealt
         while self.table.in_play and self.table.dealt == number:
-            self.move_quietly()
+            self.make_default_move()
 
     def next_round(self):
         self.finish_round()

@@ -6,7 +6,7 @@ from games.play.commands.playing import Play, Ready, Seeded
 from games.play.commands.seating import Leave, Sit
 from games.play.effects import Left
 from games.rules.fair import commitment
-from games.rules.moves import Choice, Do
+from games.rules.moves import Choice, MoveKind
 from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, Evening, person
@@ -35,7 +35,7 @@ def test_a_move_of_ones_own_breaks_the_row():
 
 def test_a_click_that_the_clock_has_overtaken_is_refused():
     evening = Evening(NORTH, EAST)
-    click = Play(NORTH, evening.table.turn, Choice(Do.THROW))
+    click = Play(NORTH, evening.table.turn, Choice(MoveKind.THROW))
     evening.wait(30)
     with pytest.raises(Refused) as refusal:
         evening.do(click)

@@ -6,7 +6,7 @@ from games.play.commands.playing import Ready
 from games.play.commands.seating import Leave, SitIn
 from games.play.commands.site import Close, Rename
 from games.play.effects import Left, RoundEnded, RoundVoided
-from games.play.seat import Who
+from games.play.seat import Participant
 from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, Evening
@@ -103,5 +103,5 @@ def test_closing_voids_the_round_and_gives_back_the_stacks_from_before_it():
 
 def test_a_rename_leaves_the_old_name_nowhere():
     evening = Evening(NORTH, EAST)
-    evening.do(Rename(Who("deleted-1", NORTH), "north"))
+    evening.do(Rename(Participant("deleted-1", NORTH), "north"))
     assert "north" not in write_state(evening.table)

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from games.play.chips import carried_on, standings
+from games.play.chips import rematch_scores, standings
 from games.play.commands.hosting import Remove, Start
 from games.play.commands.seating import Leave, Sit, SitOut, TopUp
 from games.play.effects import Left, MatchEnded
@@ -114,7 +114,7 @@ def carried_on_from(stacks, earlier=()):
     evening.finish_round()
     evening.set_stacks(*stacks)
     evening.wait(0)
-    return carried_on(evening.table)
+    return rematch_scores(evening.table)
 
 
 def test_each_rematch_carries_the_whole_evening_on():

@@ -14,7 +14,7 @@ def test_a_restored_table_voids_its_round_and_plays_on_with_a_new_secret_and_no_
     evening = Evening(NORTH, EAST)
     evening.do(Seeded(Tick(), NORTH, commitment(evening.table.secret), "abc"))
     assert evening.table.seats[0].seed == "abc"
-    evening.move_quietly()
+    evening.make_default_move()
     evening.now += timing.DAY
 
     evening.do(Restored(FRESH))

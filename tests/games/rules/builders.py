@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from games.rules import flow
 from games.rules.house_rules import read_rules
-from games.rules.moves import Choice, Do, Keep, Move, Range
+from games.rules.moves import Choice, Keep, Move, MoveKind, Range
 
 
 def rules(game="poker_dice", **given):
@@ -15,8 +15,10 @@ def move(text):
     """'0 throw AAKQ9', '0 throw AAKKK 01' (keeping dice 0 and 1), '1 bet 5' or '1 fold'."""
     player, do, *rest = text.split()
     if do == "throw":
-        return Move(int(player), Choice(Do.THROW, tuple(map(int, "".join(rest[1:])))), rest[0])
-    return Move(int(player), Choice(Do(do), amount=int(rest[0]) if rest else 0))
+        return Move(
+            int(player), Choice(MoveKind.THROW, tuple(map(int, "".join(rest[1:])))), rest[0]
+        )
+    return Move(int(player), Choice(MoveKind(do), amount=int(rest[0]) if rest else 0))
 
 
 def played(stacks, moves="", **given):
@@ -34,7 +36,7 @@ def random_choice(options, random):
     do, option = random.choice(list(options.items()))
     if isinstance(option, Range):
         return Choice(do, amount=random.randint(option.min, option.max))
-    if isinstance(option, Keep) and Do.STAND in options:
+    if isinstance(option, Keep) and MoveKind.STAND in options:
         free = [position for position in range(5) if position not in option.locked]
         more = random.sample(free, random.randrange(len(free)))
         return Choice(do, keep=tuple(sorted([*option.locked, *more])))

@@ -1,7 +1,7 @@
 import pytest
 
-from games.rules.flow import legal, quietest
-from games.rules.moves import Do, Range
+from games.rules.flow import default_move, legal
+from games.rules.moves import MoveKind, Range
 from games.rules.refusal import Refused
 
 from .builders import played, stacks
@@ -9,14 +9,18 @@ from .builders import played, stacks
 
 def test_a_stake_is_held_to_the_limit_the_stack_and_the_banks_share():
     assert legal(played([50, 50, 3], game="klondike", min_bet=5, max_bet=8)) == {
-        1: {Do.STAKE: Range(5, 8)},
-        2: {Do.STAKE: Range(3, 3)},
+        1: {MoveKind.STAKE: Range(5, 8)},
+        2: {MoveKind.STAKE: Range(3, 3)},
     }
-    assert legal(played([9, 50, 50], game="klondike", min_bet=5))[1] == {Do.STAKE: Range(4, 4)}
+    assert legal(played([9, 50, 50], game="klondike", min_bet=5))[1] == {
+        MoveKind.STAKE: Range(4, 4)
+    }
 
 
 def test_the_banks_share_is_no_bigger_for_the_last_to_stake():
-    assert legal(played([9, 50, 50], "1 stake 4", game="klondike")) == {2: {Do.STAKE: Range(1, 4)}}
+    assert legal(played([9, 50, 50], "1 stake 4", game="klondike")) == {
+        2: {MoveKind.STAKE: Range(1, 4)}
+    }
 
 
 def test_nobody_stakes_twice():
@@ -25,7 +29,7 @@ def test_nobody_stakes_twice():
 
 
 def test_the_quietest_stake_is_the_least():
-    assert quietest(played([50, 50], game="klondike", min_bet=3), 1).amount == 3
+    assert default_move(played([50, 50], game="klondike", min_bet=3), 1).amount == 3
 
 
 def test_a_banker_needs_a_chip_for_each_other_player():

@@ -1,7 +1,7 @@
 import pytest
 
-from games.rules.flow import legal, quietest
-from games.rules.moves import Choice, Do, Plain, Price, Range
+from games.rules.flow import default_move, legal
+from games.rules.moves import Choice, MoveKind, Plain, Price, Range
 from games.rules.refusal import Refused
 from games.rules.round import Phase, Pot
 
@@ -16,18 +16,18 @@ def betting(stacks, moves, **given):
 
 
 def test_both_ends_of_the_opening_range_come_down_to_the_stack():
-    assert legal(betting([3, 50], "", min_bet=5)) == {0: {Do.OPEN: Range(3, 3)}}
+    assert legal(betting([3, 50], "", min_bet=5)) == {0: {MoveKind.OPEN: Range(3, 3)}}
 
 
 def test_a_call_takes_what_is_there_and_leaves_nothing_to_raise():
     round = betting([50, 6], f"{TWO}, 0 bet 7")
-    assert legal(round) == {1: {Do.CALL: Price(4), Do.FOLD: Plain()}}
+    assert legal(round) == {1: {MoveKind.CALL: Price(4), MoveKind.FOLD: Plain()}}
 
 
 def test_a_raise_is_on_top_of_what_is_owed_up_to_the_limit():
-    assert legal(betting([50, 50], f"{TWO}, 0 bet 3", min_bet=2, max_bet=10))[1][Do.RAISE] == Range(
-        2, 7
-    )
+    assert legal(betting([50, 50], f"{TWO}, 0 bet 3", min_bet=2, max_bet=10))[1][
+        MoveKind.RAISE
+    ] == Range(2, 7)
 
 
 @pytest.mark.parametrize(
@@ -52,14 +52,14 @@ def test_a_raise_sends_the_betting_round_again_from_the_next_player():
 
 def test_the_raises_of_all_players_count_together():
     once = f"{TWO}, 0 bet 1, 1 raise 1"
-    assert legal(betting([50, 50], once, raises=2))[0][Do.RAISE] == Range(1, 8)
+    assert legal(betting([50, 50], once, raises=2))[0][MoveKind.RAISE] == Range(1, 8)
     with pytest.raises(Refused, match="No raise is left"):
         betting([50, 50], f"{once}, 0 raise 1, 1 raise 1", raises=2)
 
 
 def test_each_betting_round_has_its_own_raises_and_limit():
     first = f"{TWO}, 0 bet 5, 1 raise 5, 0 call, 0 stand, 1 stand"
-    assert legal(betting([50, 50], f"{first}, 0 bet 1"))[1][Do.RAISE] == Range(1, 9)
+    assert legal(betting([50, 50], f"{first}, 0 bet 1"))[1][MoveKind.RAISE] == Range(1, 9)
 
 
 def test_the_last_player_with_chips_is_not_asked_after_a_fold():
@@ -116,12 +116,12 @@ def test_a_tie_after_betting_is_a_whole_new_turn_with_no_betting():
 @pytest.mark.parametrize(
     ("moves", "player", "choice"),
     [
-        ("", 0, Choice(Do.OPEN, amount=2)),
-        ("0 open 2", 0, Choice(Do.THROW)),
-        (TWO, 0, Choice(Do.CHECK)),
-        (f"{TWO}, 0 bet 2", 1, Choice(Do.FOLD)),
-        (f"{TWO}, 0 check, 1 check", 0, Choice(Do.STAND)),
+        ("", 0, Choice(MoveKind.OPEN, amount=2)),
+        ("0 open 2", 0, Choice(MoveKind.THROW)),
+        (TWO, 0, Choice(MoveKind.CHECK)),
+        (f"{TWO}, 0 bet 2", 1, Choice(MoveKind.FOLD)),
+        (f"{TWO}, 0 check, 1 check", 0, Choice(MoveKind.STAND)),
     ],
 )
 def test_the_quietest_move(moves, player, choice):
-    assert quietest(betting([50, 50], moves, min_bet=2), player) == choice
+    assert default_move(betting([50, 50], moves, min_bet=2), player) == choice

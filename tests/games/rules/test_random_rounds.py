@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from games.rules import flow
 from games.rules.fair import Proof
-from games.rules.moves import Do, Move
+from games.rules.moves import Move, MoveKind
 from games.rules.record import replay, write_record
 
 from .builders import any_rules, random_choice, stacks
@@ -27,7 +27,7 @@ def test_any_legal_play_keeps_every_chip_and_replays(rules, chips, seed):
         assert all(legal.values())
         player = random.choice(list(legal))
         choice = random_choice(legal[player], random)
-        dice = proof.dice(round, player, choice) if choice.do is Do.THROW else ""
+        dice = proof.dice(round, player, choice) if choice.do is MoveKind.THROW else ""
         round = flow.apply(round, Move(player, choice, dice))
         assert min(stacks(round)) >= 0
         if not round.finished:

@@ -1,7 +1,7 @@
 import pytest
 
 from games.rules.flow import legal
-from games.rules.moves import Do, Keep, Plain
+from games.rules.moves import Keep, MoveKind, Plain
 from games.rules.pots import kicker, to_beat
 from games.rules.refusal import Refused
 from games.rules.throwing import next_throw
@@ -14,8 +14,10 @@ CHECKS = "0 check, 1 check"
 
 def test_kept_dice_are_locked_unless_they_are_free():
     moves = "0 throw QQ9TA, 0 throw QQ9QT 01"
-    assert legal(played([9, 9], moves)) == {0: {Do.THROW: Keep((0, 1)), Do.STAND: Plain()}}
-    assert legal(played([9, 9], moves, kept_dice="free"))[0][Do.THROW] == Keep(())
+    assert legal(played([9, 9], moves)) == {
+        0: {MoveKind.THROW: Keep((0, 1)), MoveKind.STAND: Plain()}
+    }
+    assert legal(played([9, 9], moves, kept_dice="free"))[0][MoveKind.THROW] == Keep(())
 
 
 @pytest.mark.parametrize(
@@ -72,7 +74,7 @@ def test_with_a_bank_the_only_throw_follows_the_stakes():
 
 def test_a_reroll_frees_the_dice_that_were_kept():
     round = played([9, 9], "0 throw AAAAK, 0 throw AAAAK 0123, 0 stand, 1 throw AAAAK, 1 stand")
-    assert legal(round) == {0: {Do.THROW: Keep(())}}
+    assert legal(round) == {0: {MoveKind.THROW: Keep(())}}
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from random import Random
 from hypothesis import strategies as st
 
 from games.rules import flow
-from games.rules.moves import Choice, Do, Move
+from games.rules.moves import Choice, Move, MoveKind
 from tests.games.rules.builders import any_rules, random_choice
 
 
@@ -13,7 +13,9 @@ def made(round, player, choice, new):
     """The round after a choice. If it is a throw, `new` has the faces that land."""
     before, new = round.players[player].dice, iter(new)
     dice = (before[n] if n in choice.keep else next(new) for n in range(5))
-    return flow.apply(round, Move(player, choice, "".join(dice) if choice.do is Do.THROW else ""))
+    return flow.apply(
+        round, Move(player, choice, "".join(dice) if choice.do is MoveKind.THROW else "")
+    )
 
 
 def positions(rules, stacks, random):
@@ -24,8 +26,8 @@ def positions(rules, stacks, random):
         yield round
         player, options = random.choice(list(flow.legal(round).items()))
         choice = random_choice(options, random)
-        if choice.do is Do.FOLD and Do.CHECK in options:
-            choice = Choice(Do.CHECK)  # Else few rounds would reach their last throw.
+        if choice.do is MoveKind.FOLD and MoveKind.CHECK in options:
+            choice = Choice(MoveKind.CHECK)  # Else few rounds would reach their last throw.
         round = made(round, player, choice, random.choices(faces, k=5))
     yield round
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from games.rules import flow
-from games.rules.moves import Choice, Do
+from games.rules.moves import Choice, MoveKind
 from games.strategy.bots import Level, choose
 from tests.games.rules.builders import played
 
@@ -28,19 +28,19 @@ def test_every_level_has_a_legal_choice_wherever_play_leads(positions):
 
 
 def test_sharp_breaks_up_a_full_house_that_steady_stands_on():
-    assert choice(Level.STEADY, "0 throw 999TT") == Choice(Do.STAND)
-    assert choice(Level.SHARP, "0 throw 999TT") == Choice(Do.THROW, (0, 1, 2))
+    assert choice(Level.STEADY, "0 throw 999TT") == Choice(MoveKind.STAND)
+    assert choice(Level.SHARP, "0 throw 999TT") == Choice(MoveKind.THROW, (0, 1, 2))
 
 
 @pytest.mark.parametrize(
     ("dice", "given", "expected"),
     [
-        ("K9QK9", {}, Choice(Do.THROW, (0, 1, 3, 4))),
-        ("K9QKA", {"kickers": False}, Choice(Do.THROW, (0, 3))),
-        ("AKQJ9", {}, Choice(Do.THROW)),
-        ("AKQJ9", {"high_die": False}, Choice(Do.THROW)),
-        ("AKQJT", {}, Choice(Do.STAND)),
-        ("AKQJT", {"straights": "none"}, Choice(Do.THROW)),
+        ("K9QK9", {}, Choice(MoveKind.THROW, (0, 1, 3, 4))),
+        ("K9QKA", {"kickers": False}, Choice(MoveKind.THROW, (0, 3))),
+        ("AKQJ9", {}, Choice(MoveKind.THROW)),
+        ("AKQJ9", {"high_die": False}, Choice(MoveKind.THROW)),
+        ("AKQJT", {}, Choice(MoveKind.STAND)),
+        ("AKQJT", {"straights": "none"}, Choice(MoveKind.THROW)),
     ],
 )
 def test_steady_keeps_what_the_rules_count_as_its_combination(dice, given, expected):
@@ -48,23 +48,23 @@ def test_steady_keeps_what_the_rules_count_as_its_combination(dice, given, expec
 
 
 def test_sharp_stands_on_a_poor_hand_that_wins():
-    assert choice(Level.SHARP, "0 throw 99AKQ, 0 stand, 1 throw TTAKQ") == Choice(Do.STAND)
+    assert choice(Level.SHARP, "0 throw 99AKQ, 0 stand, 1 throw TTAKQ") == Choice(MoveKind.STAND)
 
 
 def test_easy_is_sometimes_careless():
     round, random = played([9, 9], "0 throw AAKQ9"), Random(0)
     choices = {choose(round, 0, Level.EASY, random) for _ in range(30)}
-    assert choices == {Choice(Do.STAND), Choice(Do.THROW, (0, 1))}
+    assert choices == {Choice(MoveKind.STAND), Choice(MoveKind.THROW, (0, 1))}
 
 
 @pytest.mark.parametrize("level", [Level.STEADY, Level.SHARP])
 def test_a_bot_bets_the_limit_when_far_ahead_and_folds_when_far_behind(level):
     moves = "0 open 1, 0 throw AAAAK, 1 throw 99TJQ"
-    assert choice(level, moves, style="betting") == Choice(Do.BET, amount=10)
-    assert choice(level, f"{moves}, 0 bet 10", style="betting") == Choice(Do.FOLD)
+    assert choice(level, moves, style="betting") == Choice(MoveKind.BET, amount=10)
+    assert choice(level, f"{moves}, 0 bet 10", style="betting") == Choice(MoveKind.FOLD)
 
 
-@pytest.mark.parametrize(("opening", "bet", "do"), [(10, 1, Do.CALL), (1, 10, Do.FOLD)])
+@pytest.mark.parametrize(("opening", "bet", "do"), [(10, 1, MoveKind.CALL), (1, 10, MoveKind.FOLD)])
 def test_sharp_calls_from_behind_only_at_a_good_price(opening, bet, do):
     moves = f"0 open {opening}, 0 throw AAAKQ, 1 throw KKQJ9, 0 bet {bet}"
     assert choice(Level.SHARP, moves, style="betting") == Choice(do)

@@ -1,13 +1,13 @@
 import pytest
 from hypothesis import given, settings
 
-from games.rules.moves import Choice, Do
+from games.rules.moves import Choice, MoveKind
 from games.strategy import coach
 from tests.games.rules.builders import played
 
 from .positions import any_positions
 
-STAND = Choice(Do.STAND)
+STAND = Choice(MoveKind.STAND)
 # One throw is left, and 0 has stood on five kings. Only an ace will do for 1.
 DRAWING = (
     "0 open 5, 0 throw KKKKK, 1 throw AAAA9, 0 check, 1 check, 0 stand, 1 throw AAAAT 0123, 0 bet"
@@ -16,7 +16,7 @@ DRAWING = (
 
 def test_nines_full_of_tens_should_be_broken_up():
     hint = coach.hint(played([9, 9], "0 throw 9T9T9"), 0)
-    assert hint.advice == Choice(Do.THROW, (0, 2, 4))
+    assert hint.advice == Choice(MoveKind.THROW, (0, 2, 4))
     assert (round(hint.standing, 2), round(hint.best, 2), hint.exact) == (0.49, 0.55, True)
 
 
@@ -54,7 +54,7 @@ def test_a_player_who_rerolls_for_a_side_pot_alone_is_advised_on_that():
     round = played([1, 9, 9], moves, min_bet=5)
     hint = coach.hint(round, 2)
     assert coach.chances(round).players == (1, 0, 0)
-    assert (hint.advice, hint.side_pot) == (Choice(Do.THROW, (0, 1, 2, 3)), True)
+    assert (hint.advice, hint.side_pot) == (Choice(MoveKind.THROW, (0, 1, 2, 3)), True)
     assert (hint.best, hint.standing) == pytest.approx((11 / 36, 0))
     last = coach.review(played([1, 9, 9], f"{moves}, 2 stand", min_bet=5)).throws[-1]
     assert (last.chosen, last.best, last.advice) == (0, 0, STAND)
@@ -85,7 +85,7 @@ def test_a_review_marks_the_throw_that_gave_a_chance_away():
     assert [verdict.cost for verdict in review.throws] == pytest.approx([0, 0, 0, 0, 1 / 6])
     last = review.throws[-1]
     assert (last.move, last.player, last.dice) == (4, 1, "AAAAT")
-    assert last.advice == Choice(Do.THROW, (0, 1, 2, 3))
+    assert last.advice == Choice(MoveKind.THROW, (0, 1, 2, 3))
     plot = [chances.players[1] for chances in review.chances[3:]]
     assert plot == pytest.approx([11 / 36, 1 / 6, 0], abs=1e-3)
 
@@ -115,7 +115,11 @@ def test_any_round_has_a_review_that_adds_up(positions):
     round = positions[-1]
     review = coach.review(round)
     assert len(review.chances) == len(positions)
-    throws = [n for n, move in enumerate(round.moves) if move.choice.do in (Do.THROW, Do.STAND)]
+    throws = [
+        n
+        for n, move in enumerate(round.moves)
+        if move.choice.do in (MoveKind.THROW, MoveKind.STAND)
+    ]
     assert [verdict.move for verdict in review.throws] == throws
     for verdict in review.throws:
         assert 0 <= verdict.chosen <= verdict.best <= 1

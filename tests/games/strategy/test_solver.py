@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from games.rules.house_rules import KeptDice
-from games.rules.moves import Choice, Do
+from games.rules.moves import Choice, MoveKind
 from games.strategy.keeps import THROWS
 from games.strategy.solver import solve
 from games.strategy.turn import Turn, plan
@@ -75,7 +75,7 @@ def test_the_solver_agrees_with_brute_force(moves, given, dice, order):
 
 def mean_after(round, choice):
     """Everyone's chance, over all the ways that the dice may land."""
-    count = 0 if choice.do is Do.STAND else 5 - len(choice.keep)
+    count = 0 if choice.do is MoveKind.STAND else 5 - len(choice.keep)
     ways = Counter(tuple(sorted(new)) for new in product(round.rules.faces, repeat=count))
     after = [solve(made(round, round.waiting[0], choice, new)).chances for new in ways]
     return np.average(after, axis=0, weights=list(ways.values()))
@@ -119,14 +119,14 @@ def test_standing_in_betting_skips_one_throw_only_if_dice_are_free():
     moves = "0 open 1, 0 throw AAAA9, 1 throw KKKKK, 0 check, 1 check"
     locked = solve(played([9, 9], moves, style="betting"))
     free = solve(played([9, 9], moves, style="betting", kept_dice="free", ties="split"))
-    assert locked.choices[Choice(Do.STAND)] == 0
-    assert locked.choices[Choice(Do.THROW, (0, 1, 2, 3))] == pytest.approx(11 / 36, abs=1e-3)
-    assert free.choices[Choice(Do.STAND)] == pytest.approx(1 / 6, abs=1e-3)
+    assert locked.choices[Choice(MoveKind.STAND)] == 0
+    assert locked.choices[Choice(MoveKind.THROW, (0, 1, 2, 3))] == pytest.approx(11 / 36, abs=1e-3)
+    assert free.choices[Choice(MoveKind.STAND)] == pytest.approx(1 / 6, abs=1e-3)
 
 
 def test_standing_in_a_whole_turn_ends_it_even_if_dice_are_free():
     round = played([9, 9], "0 throw KKKKK, 0 stand, 1 throw AAAA9", kept_dice="free", ties="split")
-    assert solve(round).choices[Choice(Do.STAND)] == 0
+    assert solve(round).choices[Choice(MoveKind.STAND)] == 0
 
 
 def test_three_players_in_betting_are_approximate_until_one_folds():

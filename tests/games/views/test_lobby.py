@@ -73,8 +73,8 @@ def test_names_stay_text_and_the_secret_stays_out(client, south):
 def test_lists_are_bounded_and_take_the_same_queries_however_long(
     client, north, south, monkeypatch, django_assert_num_queries
 ):
-    monkeypatch.setattr(lobby, "MOST_PUBLIC", 3)
-    monkeypatch.setattr(lobby, "MOST_YOURS", 2)
+    monkeypatch.setattr(lobby, "MAX_PUBLIC", 3)
+    monkeypatch.setattr(lobby, "MAX_YOURS", 2)
     for _ in range(4):
         make_table(north)
         sit(make_table(south), south)

@@ -121,7 +121,7 @@ def test_a_user_has_at_most_20_unfinished_tables(client, north):
 
 @pytest.mark.django_db(transaction=True)
 def test_tables_made_at_once_are_all_counted(north, monkeypatch):
-    monkeypatch.setattr(tables, "MOST_TABLES", 1)
+    monkeypatch.setattr(tables, "MAX_TABLES_PER_USER", 1)
 
     def make():
         try:

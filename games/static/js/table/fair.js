@@ -6,7 +6,7 @@ import { addLine, roundLink } from "./log.js";
 import { recall, remember } from "./memory.js";
 import { fault, toHex } from "./proof.js";
 
-const MOST_NOTES = 60;
+const MAX_NOTES = 60;
 
 let checked = 0;
 let excused = false;
@@ -18,7 +18,7 @@ function note(code, number, change = {}) {
   const after = { ...change, ...notes[key] }; // What was noted first stands.
   if (Object.keys(after).length > Object.keys(notes[key] ?? {}).length) {
     notes[key] = after;
-    remember("promises", Object.fromEntries(Object.entries(notes).slice(-MOST_NOTES)));
+    remember("promises", Object.fromEntries(Object.entries(notes).slice(-MAX_NOTES)));
   }
   return after;
 }

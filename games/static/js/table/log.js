@@ -5,7 +5,7 @@ import { resultLines, resultParts } from "../felt/results.js";
 import { capital, fill, handWords, moveSentence } from "../words.js";
 import { announce } from "./notices.js";
 
-const MOST_LINES = 300;
+const MAX_LINES = 300;
 
 let logged = null; // The round, as far as it has been logged.
 
@@ -14,7 +14,7 @@ export function addLine(className, ...children) {
   const following = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
   const line = element("li", { className }, ...children);
   log.append(line);
-  if (log.children.length > MOST_LINES) log.firstChild.remove();
+  if (log.children.length > MAX_LINES) log.firstChild.remove();
   if (following) log.scrollTop = log.scrollHeight;
   return line;
 }

@@ -1,7 +1,7 @@
 // The connection to a table, which mends itself.
 
 const SILENCE_MS = 9000; // The server beats every three seconds.
-const MOST_WAIT_MS = 5000;
+const MAX_WAIT_MS = 5000;
 const AT_A_LIMIT = [4009, 4029]; // Close codes: too many sockets, and flooding.
 
 export class TableSocket {
@@ -51,10 +51,10 @@ export class TableSocket {
     this.#socket = null;
     this.live = false;
     // Random, so that a restarted server does not get everybody back at the same instant.
-    const wait = Math.min(250 * 2 ** this.#failures++, MOST_WAIT_MS) * (0.5 + Math.random() / 2);
+    const wait = Math.min(250 * 2 ** this.#failures++, MAX_WAIT_MS) * (0.5 + Math.random() / 2);
     this.#retry = setTimeout(
       () => this.#open(),
-      AT_A_LIMIT.includes(code) ? 10 * MOST_WAIT_MS : wait,
+      AT_A_LIMIT.includes(code) ? 10 * MAX_WAIT_MS : wait,
     );
     this.onConnection();
   }
