@@ -13,7 +13,7 @@ QUIET_SECONDS = 30  # Without another such error, after which the next is a new 
 HEX_RUN = re.compile(r"[0-9a-f]{16,}")
 
 
-def out_of_reach(error: BaseException | None) -> str | None:
+def unreachable_service(error: BaseException | None) -> str | None:
     """The service whose loss this error reports, if it does."""
     if isinstance(error, redis.ConnectionError | redis.TimeoutError):
         return "Redis"
@@ -34,7 +34,7 @@ class OneLineForAnOutage(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         error = record.exc_info[1] if record.exc_info else None
-        if not (service := out_of_reach(error)):
+        if not (service := unreachable_service(error)):
             return True
         record.msg = "%s is out of reach: %s"
         record.args = service, str(error).partition("\n")[0]

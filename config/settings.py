@@ -74,7 +74,7 @@ MIDDLEWARE = [
     "config.proxy.ProxyCheckMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "config.turnstile.turnstile",
+    "config.concurrency_limit.concurrency_limit",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

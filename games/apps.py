@@ -10,10 +10,10 @@ class GamesConfig(AppConfig):
     verbose_name = _("Games")
 
     def ready(self) -> None:
-        post_migrate.connect(furnish, sender=self)
+        post_migrate.connect(seed_defaults, sender=self)
 
 
-def furnish(**kwargs: Any) -> None:
+def seed_defaults(**kwargs: Any) -> None:
     """Give a new site its first rows. A data migration's would not outlive a flush."""
     from games.management import schema
     from games.models.first_variants import make_first_variants

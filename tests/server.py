@@ -16,13 +16,13 @@ from django.db import connection
 
 FIVEACES = [sys.executable, "-c", "from config.launcher.cli import main; main()"]
 CHECKOUT = Path(__file__).parent.parent
-PATIENCE = 60
+TIMEOUT = 60
 
 
-def wait_until(condition, patience=PATIENCE):
-    deadline = time.monotonic() + patience
+def wait_until(condition, timeout=TIMEOUT):
+    deadline = time.monotonic() + timeout
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"Still waiting after {patience} s."
+        assert time.monotonic() < deadline, f"Still waiting after {timeout} s."
         time.sleep(0.02)
     return result
 
@@ -96,7 +96,7 @@ class Server:
         """Send SIGTERM, and return the exit status."""
         self.process.terminate()
         try:
-            return self.process.wait(PATIENCE)
+            return self.process.wait(TIMEOUT)
         except subprocess.TimeoutExpired:
             self.kill()
             raise

@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 
 from tests.builders import session_cookie
 
-PATIENCE = 30
+TIMEOUT = 30
 
 
 def open_socket(server, table, cookie=None, **options):
@@ -23,7 +23,7 @@ def to_the_end(connection):
     frames = []
     with suppress(ConnectionClosed):
         while True:
-            frames.append(json.loads(connection.recv(PATIENCE)))
+            frames.append(json.loads(connection.recv(TIMEOUT)))
     return frames, connection.protocol.close_rcvd.code
 
 
@@ -41,7 +41,7 @@ class Socket:
         self._stack.close()
 
     def receive(self):
-        frame = json.loads(self.connection.recv(PATIENCE))
+        frame = json.loads(self.connection.recv(TIMEOUT))
         self.frames.append(frame)
         if frame["type"] == "state":
             self.state = frame

@@ -17,7 +17,7 @@ from benchmarks.live.servers import Server
 from benchmarks.live.table import Table, Tally
 
 WARM_UP = 3
-PATIENCE = 120
+TIMEOUT = 120
 CONNECTING = 10  # Tables at a time.
 # A public table deals as soon as two have sat down. The head start takes it past that short round,
 # and on to a place of its own in the next, so that rounds end evenly even at a human pace.
@@ -102,12 +102,12 @@ async def connected(
 
 
 async def _until(condition: Callable[[], bool], tally: Tally) -> None:
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not tally.troubles:
         if condition():
             return
         if time.monotonic() > deadline:
-            raise Failed(f"The server has not answered in {PATIENCE} s.")
+            raise Failed(f"The server has not answered in {TIMEOUT} s.")
         await asyncio.sleep(0.02)
     raise Failed(tally.troubles[0])
 

@@ -49,8 +49,8 @@ def _own_addresses(newest_version: int) -> list[str]:
         for entry in adapter.ips:
             ip = ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
             if ip.version <= newest_version and not (ip.is_loopback or ip.is_link_local):
-                out_of_reach = adapter.name.startswith(_VIRTUAL + _TUNNELS)
-                ranked.append(((out_of_reach, ip.version, not ip.is_private), str(ip)))
+                unreachable_service = adapter.name.startswith(_VIRTUAL + _TUNNELS)
+                ranked.append(((unreachable_service, ip.version, not ip.is_private), str(ip)))
     return [ip for _, ip in sorted(ranked, key=lambda pair: pair[0])]
 
 

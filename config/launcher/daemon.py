@@ -17,11 +17,11 @@ from config.launcher.errors import CannotStart
 from config.launcher.folder import DataFolder
 from config.launcher.signals import uninterrupted
 
-PATIENCE = 30  # Seconds for a server to start or stop.
+TIMEOUT = 30  # Seconds for a server to start or stop.
 
 
 def _wait_for(condition: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.02)
 

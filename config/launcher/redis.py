@@ -4,7 +4,7 @@ from urllib.parse import quote
 import redis
 
 from config.launcher import programs
-from config.launcher.daemon import PATIENCE, Daemon
+from config.launcher.daemon import TIMEOUT, Daemon
 
 
 class Redis(Daemon):
@@ -19,7 +19,7 @@ class Redis(Daemon):
         return f"unix://{quote(str(self.socket))}"
 
     def connect(self) -> redis.Redis:
-        return redis.Redis.from_url(self.url, socket_timeout=PATIENCE)
+        return redis.Redis.from_url(self.url, socket_timeout=TIMEOUT)
 
     def find_program(self) -> Path:
         return programs.redis()

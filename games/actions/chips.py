@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from accounts import ledger
 from accounts.models import SiteSettings, Transfer, User
-from games.actions.users import hold
+from games.actions.users import lock_undeleted_user
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
@@ -43,7 +43,7 @@ def refill(user: User) -> int:
 @transaction.atomic
 def grant(user: User, amount: int, note: str, admin: User) -> None:
     """Give chips to a user or, with a negative amount, take them from their wallet."""
-    hold(user)
+    lock_undeleted_user(user)
     wallet = user.wallet.id
     try:
         if amount > 0:

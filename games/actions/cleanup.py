@@ -17,7 +17,7 @@ VISITS = [Event.Kind.CONNECTED, Event.Kind.DISCONNECTED]
 
 
 @transaction.atomic
-def clear_out() -> None:
+def delete_expired() -> None:
     now = timezone.now()
     _claim(Session.objects.filter(expire_date__lt=now)).delete()
     _claim(Event.objects.filter(kind__in=VISITS, at__lt=now - KEPT_FOR)).delete()

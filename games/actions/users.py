@@ -32,14 +32,14 @@ def ban(user: User) -> None:
 
 @transaction.atomic
 def unban(user: User) -> None:
-    hold(user)
+    lock_undeleted_user(user)
     user.is_active = True
     user.save(update_fields=["is_active"])
 
 
 @transaction.atomic
 def appoint_moderator(user: User) -> None:
-    hold(user)
+    lock_undeleted_user(user)
     user.groups.add(Group.objects.get(name=MODERATORS))
     user.is_staff = True
     user.save(update_fields=["is_staff"])
@@ -53,7 +53,7 @@ def remove_moderator(user: User) -> None:
         user.save(update_fields=["is_staff"])
 
 
-def hold(user: User) -> None:
+def lock_undeleted_user(user: User) -> None:
     """Refuse a deleted account, and keep any other from being deleted until the commit."""
     ledger.lock(user.wallet.id)
     user.refresh_from_db(fields=["deleted_at"])

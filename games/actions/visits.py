@@ -12,7 +12,7 @@ NOTE = """
 """
 
 
-def note_visit(code: str, user: int, kind: Event.Kind) -> None:
+def record_visit(code: str, user: int, kind: Event.Kind) -> None:
     """Keep a seated player's comings and goings, for when they say that they were cut off."""
     with connection.cursor() as cursor:
         cursor.execute(NOTE, [kind.value, timezone.now(), code, user])

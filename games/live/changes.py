@@ -14,14 +14,14 @@ from weakref import WeakValueDictionary
 from games.actions.change import change, new_secret
 from games.actions.store import can_go_together
 from games.live import batches, failures
-from games.live.threads import query
+from games.live.threads import run_db
 from games.play.step import Change, Command, step
 from games.play.table import TableState
 from games.rules.refusal import Refused
 
 
 @dataclass(eq=False)
-class Asked:
+class PendingCommand:
     command: Command
     done: TableState | None = None  # The table after it.
     in_doubt: bool = False
@@ -34,10 +34,10 @@ class TableQueue:
         self._code = code
         self._table: TableState | None = None
         self._lock = asyncio.Lock()
-        self._waiting: list[Asked] = []
+        self._waiting: list[PendingCommand] = []
 
     async def change(self, command: Command) -> TableState:
-        self._waiting.append(asked := Asked(command))
+        self._waiting.append(asked := PendingCommand(command))
         try:
             await asyncio.sleep(0)  # Those that came in with it, such as `ready`, join it.
             async with self._lock:
@@ -50,7 +50,7 @@ class TableQueue:
     async def _short_cut(self) -> None:
         """Do all the commands that are waiting, or none."""
         together = [asked for asked in self._waiting if not asked.done]
-        made = self._table and _work_out(self._table, (asked.command for asked in together))
+        made = self._table and _compute(self._table, (asked.command for asked in together))
         try:
             if made and await batches.save(made):
                 self._table = made.after
@@ -60,9 +60,9 @@ class TableQueue:
             for asked in together:
                 asked.in_doubt = True
 
-    async def _long_way(self, asked: Asked) -> TableState:
+    async def _long_way(self, asked: PendingCommand) -> TableState:
         try:
-            self._table = await query(change, self._code, asked.command)
+            self._table = await run_db(change, self._code, asked.command)
         except Exception as error:
             if asked.in_doubt:  # A refusal may only mean that the short cut did it after all.
                 raise failures.unconfirmed() from error
@@ -70,7 +70,7 @@ class TableQueue:
         return self._table
 
 
-def _work_out(before: TableState, commands: Iterable[Command]) -> Change | None:
+def _compute(before: TableState, commands: Iterable[Command]) -> Change | None:
     made = Change(before, before, ())
     for command in commands:
         try:

@@ -8,7 +8,7 @@ from random import Random
 from games.actions import due
 from games.actions.store import load
 from games.live import changes, failures
-from games.live.threads import query, think
+from games.live.threads import run_db, run_solver
 from games.play import timing
 from games.play.commands.playing import BotPlay
 from games.play.commands.site import Tick
@@ -21,9 +21,9 @@ _acting: dict[str, asyncio.Task[None]] = {}
 
 
 async def tick() -> None:
-    codes = await query(due.claim_due)
+    codes = await run_db(due.claim_due)
     # Without Postgres or Redis this is not reached, so nobody times out while they cannot play.
-    up_since = await query(due.up_since)
+    up_since = await run_db(due.up_since)
     for code in set(codes) - set(_acting):
         _acting[code] = asyncio.create_task(_act(code, up_since))
 
@@ -37,7 +37,7 @@ async def finish() -> None:
 async def _act(code: str, up_since: float) -> None:
     try:
         with suppress(Refused):  # Somebody moved first.
-            table = await query(load, code)
+            table = await run_db(load, code)
             while (at := timing.due_at(table)) is not None and at <= time.time():
                 table = await changes.queue_at(code).change(await _command(table, up_since))
     except Exception as error:
@@ -52,5 +52,5 @@ async def _command(table: TableState, up_since: float) -> Command:
         return Tick(up_since)
     seat = bot[0]
     player, level = deal.seats.index(seat.number), bots.Level(seat.who.level)
-    choice = await think(bots.choose, deal.round, player, level, Random())
+    choice = await run_solver(bots.choose, deal.round, player, level, Random())
     return BotPlay(seat.number, table.turn, choice)

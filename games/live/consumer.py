@@ -13,13 +13,13 @@ from django.utils import translation
 
 from games.actions import chat
 from games.actions.store import load
-from games.actions.visits import note_visit
+from games.actions.visits import record_visit
 from games.announce.hint import hint_frame
 from games.announce.publish import serialise
-from games.live import changes, failures, limits, login, protocol, pulse
+from games.live import changes, failures, heartbeat, limits, login, protocol
 from games.live.hub import Socket, hub
 from games.live.outbox import Close, Outbox, Send
-from games.live.threads import query, think
+from games.live.threads import run_db, run_solver
 from games.models import Event, Table
 from games.rules import fields
 from games.rules.fields import Fields, Json
@@ -46,8 +46,8 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.outbox = Outbox()
-        self._messages = limits.Bucket(limits.BURST, limits.EACH_SECOND)
-        self._flood = limits.Bucket(limits.FLOOD_BURST, limits.FLOOD_EACH_SECOND)
+        self._messages = limits.TokenBucket(limits.BURST, limits.EACH_SECOND)
+        self._flood = limits.TokenBucket(limits.FLOOD_BURST, limits.FLOOD_EACH_SECOND)
         self._on_parting = AsyncExitStack()
 
     async def __call__(self, scope: Json, receive: Receive, send: Send) -> None:
@@ -81,15 +81,17 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         self._on_parting.callback(asyncio.create_task(self._write()).cancel)
 
     async def _greet(self, code: str, request: ASGIRequest) -> None:
-        self.socket = Socket(code, await query(login.read_login, request), self.outbox)
+        self.socket = Socket(code, await run_db(login.read_login, request), self.outbox)
         user = self.socket.login.user
-        place = limits.places.take(user.id if user else None, request.META.get("REMOTE_ADDR", ""))
-        self._on_parting.callback(limits.places.free, place)
+        place = limits.socket_quota.take(
+            user.id if user else None, request.META.get("REMOTE_ADDR", "")
+        )
+        self._on_parting.callback(limits.socket_quota.free, place)
         self._post({"type": "hello", "protocol": PROTOCOL, "you": user and user.username})
         self._on_parting.push_async_callback(self._part)
         await hub.join(self.socket)  # Before reading the table, so that no change falls between.
-        await pulse.send_state(code)
-        await pulse.send_chat(code, [self.socket])
+        await heartbeat.send_state(code)
+        await heartbeat.send_chat(code, [self.socket])
         await self._note(Event.Kind.CONNECTED)
 
     async def _write(self) -> None:
@@ -103,7 +105,7 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def _note(self, kind: Event.Kind) -> None:
         if user := self.socket.login.user:
             with suppress(DatabaseError):
-                await query(note_visit, self.socket.code, user.id, kind)
+                await run_db(record_visit, self.socket.code, user.id, kind)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.outbox.closed:
@@ -131,14 +133,14 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             raise Refused("signed_out", _("You are only watching. Log in to play."))
         match message.get("do"):
             case "say":
-                await query(chat.say, code, user, fields.text(message.get("text"), "text"))
+                await run_db(chat.say, code, user, fields.text(message.get("text"), "text"))
             case "report":
                 reported = fields.integer(message.get("message"), "message")
-                await query(chat.report, code, user, reported)
+                await run_db(chat.report, code, user, reported)
                 self._post({"type": "reported", "message": reported})
             case "hint":
                 turn = fields.text(message.get("turn"), "turn")
-                self._post(await think(hint_frame, await query(load, code), user.id, turn))
+                self._post(await run_solver(hint_frame, await run_db(load, code), user.id, turn))
             case _:
                 await self.queue.change(protocol.read_command(message, user.id, user.username))
                 if message["do"] in (*MOVES, "ready"):

@@ -5,7 +5,7 @@ import logging
 from psycopg.errors import LockNotAvailable
 from psycopg_pool import PoolTimeout
 
-from config.logs import out_of_reach
+from config.logs import unreachable_service
 from games.live.postgres import Down
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -21,7 +21,7 @@ def log(error: Exception, code: str) -> None:
 
 
 def refusal(error: Exception) -> Refused:
-    service = out_of_reach(error)
+    service = unreachable_service(error)
     never_began = isinstance(error, Down) or isinstance(error.__cause__, PoolTimeout)
     if never_began or _is_lock_wait(error) or service == "Redis":
         return Refused("unavailable", _("The table is busy, so nothing was done. Try again."))

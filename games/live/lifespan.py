@@ -9,19 +9,19 @@ from collections.abc import Awaitable, Callable
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, Scope
 
-from config.logs import out_of_reach
+from config.logs import unreachable_service
 from games.actions import cleanup
-from games.live import clock, postgres, pulse
+from games.live import clock, heartbeat, postgres
 from games.live.hub import hub
-from games.live.threads import query
+from games.live.threads import run_db
 
 logger = logging.getLogger(__name__)
 
 MIN_REST = 0.05
 
 
-async def clear_out() -> None:
-    await query(cleanup.clear_out)
+async def delete_expired() -> None:
+    await run_db(cleanup.delete_expired)
 
 
 Job = Callable[[], Awaitable[None]]
@@ -29,9 +29,9 @@ EVERY_SECONDS: dict[Job, float] = {
     hub.subscription.check: 0.5,
     postgres.watch: 0.5,
     clock.tick: 0.2,
-    pulse.show_comings_and_goings: 0.3,
-    pulse.beat: pulse.SECONDS,
-    clear_out: 300,
+    heartbeat.show_comings_and_goings: 0.3,
+    heartbeat.beat: heartbeat.SECONDS,
+    delete_expired: 300,
 }
 
 
@@ -64,7 +64,9 @@ async def _repeat(job: Job, seconds: float) -> None:
             await job()
             failing = False
         except Exception as error:
-            if not failing or out_of_reach(error):  # The log itself makes one line of an outage.
+            if not failing or unreachable_service(
+                error
+            ):  # The log itself makes one line of an outage.
                 logger.exception("%s failed, and will be tried until it works.", job.__name__)
             failing = True
         await asyncio.sleep(max(seconds - (time.monotonic() - began), MIN_REST))

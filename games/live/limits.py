@@ -16,7 +16,7 @@ MOVE_EARNS = 4
 FLOOD_BURST, FLOOD_EACH_SECOND = 1000, 100  # Messages beyond those, before the socket is closed.
 
 
-class Bucket:
+class TokenBucket:
     """Tokens that come back at a steady rate."""
 
     def __init__(self, size: int, each_second: int) -> None:
@@ -35,7 +35,7 @@ class Bucket:
         self._tokens = min(self._size, self._tokens + tokens)
 
 
-class Places:
+class SocketQuota:
     """The open sockets of each user and, for guests, of each address."""
 
     def __init__(self) -> None:
@@ -69,4 +69,4 @@ def _network(address: str) -> str:
     return str(ip.ipv4_mapped or IPv6Network((int(ip), 64), strict=False))
 
 
-places = Places()
+socket_quota = SocketQuota()

@@ -7,7 +7,7 @@ import psycopg
 from django.db import OperationalError, connection
 from psycopg_pool import PoolTimeout
 
-PATIENCE = 0.5  # Seconds to wait for a pooled connection before asking why.
+TIMEOUT = 0.5  # Seconds to wait for a pooled connection before asking why.
 
 _is_down = False
 
@@ -47,7 +47,7 @@ def _probe() -> None:
     database: Any = connection  # The stubs know nothing of its pool.
     database.pool.open()
     try:
-        database.pool.putconn(database.pool.getconn(PATIENCE))
+        database.pool.putconn(database.pool.getconn(TIMEOUT))
     except PoolTimeout:
         # Left alone, the pool finds its dead connections one by one, sleeping longer after each.
         database.pool.check()

@@ -17,7 +17,7 @@ _queries = ThreadPoolExecutor(settings.LIVE_THREADS, "queries")
 _thoughts = ThreadPoolExecutor(2, "thoughts")
 
 
-async def query(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+async def run_db(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     def run() -> T:
         postgres.check_up()
         return work(*args, **kwargs)
@@ -25,6 +25,6 @@ async def query(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     return cast(T, await database_sync_to_async(run, thread_sensitive=False, executor=_queries)())
 
 
-async def think(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+async def run_solver(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For the solver, which must not keep a table's query waiting."""
     return await sync_to_async(work, thread_sensitive=False, executor=_thoughts)(*args, **kwargs)

@@ -11,8 +11,8 @@ Table = TypeVar("Table")
 class Cache(Generic[*Key, Table]):
     """Unlike `lru_cache`, threads that miss together work a table out once. A hit never waits."""
 
-    def __init__(self, work_out: Callable[[*Key], Table], most: int) -> None:
-        self._work_out = work_out
+    def __init__(self, compute: Callable[[*Key], Table], most: int) -> None:
+        self._compute = compute
         self._most = most
         self._tables: dict[Hashable, Table] = {}
         self._lock = RLock()  # A table may be built from smaller ones.
@@ -22,7 +22,7 @@ class Cache(Generic[*Key, Table]):
             return table
         with self._lock:
             if key not in self._tables:
-                self._tables[key] = self._work_out(*key)
+                self._tables[key] = self._compute(*key)
             if len(self._tables) > self._most:
                 del self._tables[next(iter(self._tables))]  # The oldest.
             return self._tables[key]

@@ -35,7 +35,7 @@ def outlook(rules: HouseRules, turns: tuple[Turn, ...]) -> Outlook:
     return Outlook(np.array([chance, 1 - chance]), values)
 
 
-def _work_out(rules: HouseRules) -> Tables:
+def _compute(rules: HouseRules) -> Tables:
     """Backwards from the last throw. What one player does not win, the other does."""
     seconds_last = LANDS @ ranking(rules).payoffs(tie=in_order.reroll(rules, 2)[1])
     firsts_last = LANDS @ (1 - best(seconds_last, rules.kept_dice)).T
@@ -53,4 +53,4 @@ def _throw_before(answers: Chances, rules: HouseRules) -> Chances:
     return table
 
 
-_tables = Cache(_work_out, most=6)  # 18 MB each.
+_tables = Cache(_compute, most=6)  # 18 MB each.

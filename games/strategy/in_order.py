@@ -75,7 +75,7 @@ def _challenge(rules: HouseRules, leaders: int, later: tuple[Turn, ...], tied: C
     return lead
 
 
-def _work_out_whole_turns(rules: HouseRules, players: int) -> dict[int, Chances]:
+def _compute_whole_turns(rules: HouseRules, players: int) -> dict[int, Chances]:
     """The leads for so many players, by how many of them are leaders."""
     # If all tie they play this same game again, so start from equal shares and let them settle.
     shares, turn = np.full(players, 1 / players), Turn(rules.throws)
@@ -93,4 +93,4 @@ def _work_out_whole_turns(rules: HouseRules, players: int) -> dict[int, Chances]
     return leads
 
 
-_whole_turns = Cache(_work_out_whole_turns, most=128)  # At most 0.2 MB each.
+_whole_turns = Cache(_compute_whole_turns, most=128)  # At most 0.2 MB each.

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from config.launcher.folder import DataFolder
-from tests.server import FIVEACES, PATIENCE, child_environment
+from tests.server import FIVEACES, TIMEOUT, child_environment
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def fiveaces(tmp_path):
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=PATIENCE,
+            timeout=TIMEOUT,
         )
 
     return run

@@ -5,7 +5,7 @@ from accounts.models import Transfer
 from games.actions import tables
 from games.actions.change import change
 from games.actions.store import load
-from games.actions.visits import note_visit
+from games.actions.visits import record_visit
 from games.models import Bet, Event, Round, RoundPlayer, Seat, Variant
 from games.play.chips import standings
 from games.play.commands.hosting import AddBot, End
@@ -95,9 +95,9 @@ def test_comings_and_goings_are_kept_only_while_a_player_is_seated(north, east):
     table = make_table(north)
     sit(table, north)
     for user in north, east:
-        note_visit(table.code, user.id, Event.Kind.CONNECTED)
+        record_visit(table.code, user.id, Event.Kind.CONNECTED)
     change(table.code, Leave(north.id))
-    note_visit(table.code, north.id, Event.Kind.DISCONNECTED)
+    record_visit(table.code, north.id, Event.Kind.DISCONNECTED)
     assert list(table.events.values_list("user", "kind")) == [(north.id, "connected")]
 
 

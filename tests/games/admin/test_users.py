@@ -6,7 +6,7 @@ from django.test import Client
 
 from accounts.models import Transfer, User
 from games.actions.users import ban, delete_account, unban
-from games.apps import furnish
+from games.apps import seed_defaults
 from games.rules.refusal import Refused
 from tests.builders import PASSWORD, balance, make_table, sit
 
@@ -133,6 +133,6 @@ def test_an_admins_edit_of_the_moderators_lasts(admin):
     assert group.permissions.count() == 8
     kept = group.permissions.get(codename="view_user")
     admin.post(page_of(group), {"name": "Stewards", "permissions": kept.id})
-    furnish()
+    seed_defaults()
     assert list(Group.objects.get(name="Moderators").permissions.all()) == [kept]
     assert admin.get(url(Group, "delete", group.id)).status_code == 403

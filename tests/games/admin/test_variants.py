@@ -3,7 +3,7 @@ from django.forms import model_to_dict
 
 from accounts.models import SiteSettings
 from games.actions import store
-from games.apps import furnish
+from games.apps import seed_defaults
 from games.models import Variant
 from tests.builders import make_table
 
@@ -21,7 +21,7 @@ def edit(client, row, **changes):
 def test_a_change_is_logged_with_both_values_and_reaches_new_tables_only(admin, north):
     old = make_table(north)
     edit(admin, variant(), ties="split", kickers=False)
-    furnish()
+    seed_defaults()
     assert store.load(old.code).terms.rules.ties == "reroll"
     assert store.load(make_table(north).code).terms.rules.ties == "split"
     changes = "Kickers: from “yes” to “no”. Ties: from “Re-roll” to “Split the pot”."

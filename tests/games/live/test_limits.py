@@ -76,14 +76,14 @@ def test_a_users_sockets_are_limited_until_one_closes(join, server):
     ],
 )
 def test_guests_are_limited_by_their_network_and_users_are_not(address, same, other):
-    places = limits.Places()
-    taken = [places.take(None, address) for _ in range(limits.GUEST_SOCKETS)]
+    socket_quota = limits.SocketQuota()
+    taken = [socket_quota.take(None, address) for _ in range(limits.GUEST_SOCKETS)]
     with pytest.raises(Refused, match="Log in to watch"):
-        places.take(None, same)
-    places.take(None, other)
-    places.take(1, address)
-    places.free(taken[0])
-    places.take(None, same)
+        socket_quota.take(None, same)
+    socket_quota.take(None, other)
+    socket_quota.take(1, address)
+    socket_quota.free(taken[0])
+    socket_quota.take(None, same)
 
 
 def test_a_users_seats_are_limited(join):

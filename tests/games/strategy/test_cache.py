@@ -27,13 +27,13 @@ def test_threads_that_miss_together_work_a_table_out_once():
 def test_a_hit_does_not_wait_for_a_miss():
     begun, answered = Event(), Event()
 
-    def work_out(key):
+    def compute(key):
         if key == "slow":
             begun.set()
             return answered.wait(timeout=10)
         return key
 
-    cache = Cache(work_out, most=2)
+    cache = Cache(compute, most=2)
     cache("quick")
     with ThreadPoolExecutor(1) as thread:
         slow = thread.submit(cache, "slow")

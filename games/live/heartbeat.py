@@ -14,7 +14,7 @@ from games.announce.snapshot import snapshot
 from games.live import login
 from games.live.hub import Socket, hub
 from games.live.outbox import Close
-from games.live.threads import query
+from games.live.threads import run_db
 
 SECONDS = 3
 TABLES_AT_ONCE = 20  # So that moves never queue behind the work for every socket.
@@ -38,7 +38,7 @@ async def beat() -> None:
 async def _beat(codes: set[str], delay: float) -> None:
     await asyncio.sleep(delay)
     logins = [socket.login for code in codes for socket in hub.at(code)]
-    tables, ended = await query(lambda: (_latest(codes), set(login.ended(logins))))
+    tables, ended = await run_db(lambda: (_latest(codes), set(login.ended(logins))))
     await asyncio.sleep(ON_ITS_WAY_SECONDS)  # What was only just saved is not lost.
     for code, version, messages in tables:
         if any(socket.outbox.version < version for socket in hub.at(code)):
@@ -61,14 +61,14 @@ def _latest(codes: set[str]) -> list[tuple[str, int, list[int]]]:
 
 async def send_state(code: str) -> None:
     """To the sockets here that do not have it yet."""
-    table = await query(load, code)
+    table = await run_db(load, code)
     text = serialise(snapshot(table, time.time()))
     for socket in hub.at(code):
         socket.outbox.post(text, table.version)
 
 
 async def send_chat(code: str, sockets: list[Socket]) -> None:
-    frame = chat_frame(await query(chat.recent, code), history=True)
+    frame = chat_frame(await run_db(chat.recent, code), history=True)
     text = serialise(frame)
     for socket in sockets:
         socket.post_chat(frame, text)
@@ -86,7 +86,7 @@ async def _renew_presence(codes: set[str]) -> None:
         visits[code].here = {socket.visit for socket in hub.at(code)}
     for socket in moved - hub.sockets:
         visits[socket.code].gone.add(socket.visit)
-    for code, frame in (await query(presence.renew, visits)).items():
+    for code, frame in (await run_db(presence.renew, visits)).items():
         text = serialise(frame)
         for socket in hub.at(code):
             if socket.presence != text:

@@ -19,7 +19,7 @@ Handler = Callable[[HttpRequest], Any]
 
 
 @sync_and_async_middleware
-def turnstile(get_response: Handler) -> Handler:
+def concurrency_limit(get_response: Handler) -> Handler:
     if not iscoroutinefunction(get_response):
         return get_response  # Django's test client.
     pages, password_forms = asyncio.Semaphore(PAGES), asyncio.Semaphore(PASSWORD_FORMS)
