@@ -22,10 +22,10 @@ import django
 from django.core.management import call_command
 from django.db import connection
 
-from config.launcher import environment, signals
-from config.launcher.folder import DataFolder
-from config.launcher.postgres import Postgres
-from config.launcher.redis import Redis
+from launcher import environment, signals
+from launcher.folder import DataFolder
+from launcher.postgres import Postgres
+from launcher.redis import Redis
 
 WARM_UPS = 2
 REQUESTS = 15

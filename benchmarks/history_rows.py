@@ -15,9 +15,8 @@ from django.db.models import Max, Model
 from django.utils import timezone
 
 from accounts.models import Transfer, User, Wallet
-from games.actions import chips, store, tables
+from games.actions import chips, tables
 from games.actions.change import change, new_secret
-from games.history.hands import hand_rank
 from games.models import (
     Bet,
     PlayerDay,
@@ -37,6 +36,9 @@ from games.play.commands.seating import Sit
 from games.play.lineup import not_ready
 from games.play.step import Command, step
 from games.play.table import TableState, Terms
+from games.rules.hand_ranks import hand_rank
+from games.store import saving
+from games.store.loading import load
 from games.strategy import bots
 
 # The variant and the number of players of each real match.
@@ -83,12 +85,12 @@ def _open(slug: str, players: list[User], rounds: int, private: bool = False) ->
 
 def _play(code: str) -> None:
     """Through the site's own write path, but saving only the steps that have effects."""
-    random, saved = Random(0), store.load(code)
+    random, saved = Random(0), load(code)
     table = saved
     while not table.ending:
         table, effects = step(table, _command(table, random), time.time(), new_secret())
         if effects:
-            store.save(saved, table, effects)
+            saving.save(saved, table, effects)
             saved = table
 
 

@@ -7,8 +7,8 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
-from config.body_limit import BodyLimit
-from config.charsets import OnlyUtf8
+from config.middleware.body_limit import BodyLimit
+from config.middleware.charsets import OnlyUtf8
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages = get_asgi_application()  # This sets Django up, which the imports below need.

@@ -71,10 +71,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "config.proxy.ProxyCheckMiddleware",
+    "config.middleware.proxy.ProxyCheckMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "config.concurrency_limit.concurrency_limit",
+    "config.middleware.concurrency_limit.concurrency_limit",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -84,8 +84,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "config.zones.ZoneMiddleware",
-    "config.errors.ReleaseConnectionMiddleware",
+    "config.middleware.zones.ZoneMiddleware",
+    "config.middleware.errors.ReleaseConnectionMiddleware",
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -184,7 +184,7 @@ CACHES = {
 CHANNEL_LAYERS = {
     "default": {
         # Built on the pub/sub layer. The core one drops messages, and dies when Redis restarts.
-        "BACKEND": "games.announce.layer.ChannelLayer",
+        "BACKEND": "games.frames.layer.ChannelLayer",
         "CONFIG": {"hosts": [{"address": REDIS_URL, **REDIS_OPTIONS}]},
     }
 }

@@ -5,7 +5,7 @@ from django.views import defaults
 from django.views.i18n import JavaScriptCatalog
 
 from config import health
-from config.errors import releasing
+from config.middleware.errors import releasing
 
 # The admin's own login form would skip allauth's rate limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]

@@ -15,9 +15,9 @@ class GamesConfig(AppConfig):
 
 def seed_defaults(**kwargs: Any) -> None:
     """Give a new site its first rows. A data migration's would not outlive a flush."""
+    from games.actions.first_variants import make_first_variants
+    from games.actions.moderators import make_moderators
     from games.management import schema
-    from games.models.first_variants import make_first_variants
-    from games.models.moderators import make_moderators
 
     if not schema.is_behind():  # Else a table may lack a column, such as a new house rule's.
         make_first_variants()

@@ -7,7 +7,7 @@ from django.test import Client
 
 from accounts.models import User, Wallet
 from games import models
-from games.actions import store, tables
+from games.actions import tables
 from games.actions.change import change
 from games.play import timing
 from games.play.commands.hosting import Start
@@ -19,6 +19,8 @@ from games.rules import flow
 from games.rules.fair import Proof
 from games.rules.hands import hand
 from games.rules.moves import Choice, MoveKind
+from games.store import saving
+from games.store.loading import load
 
 PASSWORD = "five aces beat four"
 _numbers = count(1)
@@ -60,14 +62,14 @@ def started_table(*users, hands=None, **given):
     if hands:
         rig(table, hands, players=len(users))
     sit(table, *users)
-    if not store.load(table.code).started:
+    if not load(table.code).started:
         change(table.code, Start(users[0].id))
     return table
 
 
 def rig(table, hands, players=2):
     """Search for a secret whose first throws, unseeded, satisfy `hands(first, second, ...)`."""
-    before = store.load(table.code)
+    before = load(table.code)
     round = flow.begin(before.terms.rules, [100] * players)
     for number in count():
         proof = Proof(f"{number:064x}", ("",) * players)
@@ -79,8 +81,8 @@ def rig(table, hands, players=2):
 
 def tamper(table, **changes):
     """Change a table's state as no command would."""
-    before = store.load(table.code)
-    assert store.save(before, replace(before, version=before.version + 1, **changes), ())
+    before = load(table.code)
+    assert saving.save(before, replace(before, version=before.version + 1, **changes), ())
 
 
 def first_wins(first, *others):
@@ -96,14 +98,12 @@ def tie(first, second):
 
 
 def move(table, user, do, **more):
-    return change(
-        table.code, Play(user.id, store.load(table.code).turn, Choice(MoveKind(do), **more))
-    )
+    return change(table.code, Play(user.id, load(table.code).turn, Choice(MoveKind(do), **more)))
 
 
 def finish_round(table, until=None):
     """Everyone makes the quietest moves, to the end or to a user's turn. Gives the table then."""
-    state = store.load(table.code)
+    state = load(table.code)
     number = state.dealt
     while state.in_play and state.dealt == number:
         if until and until.id in [seat.who.user for seat in timing.movers(state)]:
@@ -119,7 +119,7 @@ def finish_round(table, until=None):
 
 def begin_round(table):
     """Everyone says that they are ready. Gives the table then."""
-    state = store.load(table.code)
+    state = load(table.code)
     while seats := not_ready(state):  # On a slow machine the break may end by itself.
         state = change(table.code, Ready(seats[0].who.user, state.turn))
     return state

@@ -14,7 +14,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-FIVEACES = [sys.executable, "-c", "from config.launcher.cli import main; main()"]
+FIVEACES = [sys.executable, "-c", "from launcher.cli import main; main()"]
 CHECKOUT = Path(__file__).parent.parent
 TIMEOUT = 60
 

@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 import pytest
 from django.test.utils import modify_settings, setup_databases
 
-from config.launcher import account, environment
-from config.launcher.folder import DataFolder
-from config.launcher.postgres import Postgres
-from config.launcher.redis import Redis
+from launcher import account, environment
+from launcher.folder import DataFolder
+from launcher.postgres import Postgres
+from launcher.redis import Redis
 
 FOLDER = pytest.StashKey[DataFolder]()
 

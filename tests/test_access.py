@@ -11,10 +11,10 @@ from django.test import Client
 
 from accounts.models import User, Wallet
 from games import live
-from games.actions import store
 from games.actions.users import ban
 from games.models import Message, Report
 from games.rules.moves import MoveKind
+from games.store.loading import load
 from tests.builders import finish_round, make_table, make_user, session_cookie, sit
 from tests.games.admin.pages import make_admin, make_moderator
 from tests.routes import admin_lists, body, fill, list_of, parameters, routes, site_in_play
@@ -167,7 +167,7 @@ def standing(site):
         Report.objects.filter(message=site.message, reporter=site.host).values(),
         LogEntry.objects.values("id"),
     ]
-    return store.load(site.table.code), [list(each.order_by("id")) for each in rows]
+    return load(site.table.code), [list(each.order_by("id")) for each in rows]
 
 
 def test_every_route_action_and_command_is_known():

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from benchmarks.history import own_site
 from benchmarks.live.dialect import Failed
-from config.launcher import signals
+from launcher import signals
 
 OPEN_FILES = 8192
 

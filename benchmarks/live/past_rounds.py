@@ -7,12 +7,12 @@ from django.db.models import Model
 
 from accounts.models import User
 from benchmarks.live import seating
-from games.actions import store
 from games.actions.change import change
 from games.models import Round, RoundPlayer
 from games.play import timing
 from games.play.commands.hosting import Start
 from games.play.commands.playing import Play
+from games.store.loading import load
 from games.strategy import bots
 
 
@@ -29,7 +29,7 @@ def fill(players: list[User], rounds: int) -> None:
 def _one_round(players: list[User]) -> Round:
     code = seating.make_table(players, private=True)
     change(code, Start(players[0].id))
-    while deal := (table := store.load(code)).in_play:
+    while deal := (table := load(code)).in_play:
         [seat] = timing.movers(table)
         choice = bots.choose(deal.round, deal.seats.index(seat.number), bots.Level.STEADY, Random())
         change(code, Play(players[seat.number].id, table.turn, choice))

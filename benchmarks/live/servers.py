@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.live.dialect import Failed
-from config.launcher.folder import DataFolder
-from config.launcher.postgres import Postgres
-from config.launcher.redis import Redis
+from launcher.folder import DataFolder
+from launcher.postgres import Postgres
+from launcher.redis import Redis
 
 FIVEACES = Path(sys.executable).with_name("fiveaces")
 PEER = Path(__file__).with_name("peer")

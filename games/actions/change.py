@@ -3,11 +3,12 @@
 import secrets
 import time
 
-from games.actions.store import load, save
-from games.announce.publish import announce
+from games.frames.publish import announce
 from games.play.step import Command, step
 from games.play.table import TableState
 from games.rules.fair import SECRET_BYTES
+from games.store.loading import load
+from games.store.saving import save
 
 
 def new_secret() -> str:

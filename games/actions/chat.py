@@ -6,7 +6,7 @@ from django.core.cache import cache
 from django.db.models import QuerySet
 
 from accounts.models import User
-from games.announce.publish import chat_frame, publish
+from games.frames.publish import chat_frame, publish
 from games.models import Message, Report, Table
 from games.models.chat import MAX_LENGTH
 from games.rules.refusal import Refused

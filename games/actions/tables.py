@@ -11,7 +11,6 @@ from django.utils.translation import gettext
 from accounts import ledger
 from accounts.models import User, Wallet
 from games.actions.change import change, new_secret
-from games.actions.store import columns
 from games.models import Table, Variant
 from games.play.chips import rematch_scores, standings
 from games.play.commands.hosting import AddBot
@@ -22,6 +21,7 @@ from games.play.table import MAX_NAME, TableState, Terms
 from games.rules.house_rules import MAX_PLAYERS
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
+from games.store.saving import columns
 
 BUY_IN = 100
 STAKES_IN_A_BUY_IN = 10

@@ -12,9 +12,9 @@ from accounts import ledger
 from accounts.models import Transfer, User
 from games.actions import admin_log
 from games.actions.change import change
+from games.actions.moderators import MODERATORS
 from games.actions.tables import participant
 from games.models import Seat, Table
-from games.models.moderators import MODERATORS
 from games.play.commands.seating import Leave
 from games.play.commands.site import Rename
 from games.rules.refusal import Refused

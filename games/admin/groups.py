@@ -3,8 +3,8 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
+from games.actions.moderators import MODERATORS
 from games.admin.base import Admin
-from games.models.moderators import MODERATORS
 
 admin.site.unregister(Group)
 

@@ -12,7 +12,7 @@ from games.admin import links
 from games.admin.base import Admin
 from games.admin.long_lists import ByUserOrTable
 from games.admin.timeline import timeline
-from games.announce.replay import played
+from games.frames.replay import played
 from games.models import Bet, Round, RoundPlayer, Table
 
 LATEST = 10

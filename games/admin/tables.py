@@ -12,9 +12,10 @@ from games.admin import links
 from games.admin.acting import ActingAdmin, ReasonForm
 from games.admin.long_lists import LongList
 from games.admin.rounds import WithRounds
-from games.models import Table, plain_words
+from games.models import Table
 from games.play.commands.site import Close
 from games.play.lineup import Status
+from games.wording import plain_words
 
 SEATS_SHOWN = 30
 

@@ -16,8 +16,8 @@ from accounts.links import public_link
 from accounts.models import User
 from accounts.models.wallet import MAX_CHIPS
 from games.actions import chips, users
+from games.actions.moderators import MODERATORS
 from games.admin.acting import ActingAdmin, ReasonForm
-from games.models.moderators import MODERATORS
 from games.rules.refusal import Refused
 
 

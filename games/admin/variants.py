@@ -7,10 +7,11 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.admin.base import Admin
-from games.models import Table, Variant, labels, plain_words
+from games.models import Table, Variant
 from games.models.variant import RULES
 from games.rules import figures
 from games.rules.house_rules import HouseRules, Style
+from games.wording import labels, plain_words
 
 STAKES = ["min_bet", "max_bet", "raises", "least_stake", "most_stake"]
 

@@ -7,8 +7,9 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games.models import Ranking, labels
+from games.models import Ranking
 from games.models.totals import ALL_TIME, monday
+from games.wording import labels
 
 SHOWN = 25
 PERIODS = {"week": _("This week"), "all": _("All time")}

@@ -6,9 +6,10 @@ from math import sqrt
 
 from django.db.models import Sum
 
-from games.history.hands import usual_rules
-from games.models import DiceCount, labels
+from games.models import DiceCount
 from games.rules.figures import THROWS, counts
+from games.rules.hand_ranks import usual_rules
+from games.wording import labels
 
 DEVIATIONS = 1.96  # Fair dice stay within this many, 19 times in 20.
 

@@ -9,9 +9,10 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.history.chart import Chart
-from games.history.hands import dice_of_rank, usual_kind
 from games.history.rounds import Played, listed
-from games.models import PlayerDay, Round, RoundPlayer, labels
+from games.models import PlayerDay, Round, RoundPlayer
+from games.rules.hand_ranks import dice_of_rank, usual_kind
+from games.wording import labels
 
 LATEST_ROUNDS = 5
 FEWEST_DAYS = 14  # For a chart by day. Until then it is by round.

@@ -5,11 +5,11 @@ import logging
 
 from psycopg import AsyncConnection
 
-from games.actions.store import save_together
-from games.announce.publish import state_event
+from games.frames.publish import state_event
 from games.live import postgres
 from games.live.hub import hub
 from games.play.step import Change
+from games.store.saving import save_together
 
 logger = logging.getLogger(__name__)
 

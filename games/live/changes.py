@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
 from games.actions.change import change, new_secret
-from games.actions.store import can_go_together
 from games.live import batches, failures
 from games.live.threads import run_db
 from games.play.step import Change, Command, step
 from games.play.table import TableState
 from games.rules.refusal import Refused
+from games.store.saving import can_go_together
 
 
 @dataclass(eq=False)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from random import Random
 
 from games.actions import due
-from games.actions.store import load
 from games.live import changes, failures
 from games.live.threads import run_db, run_solver
 from games.play import timing
@@ -15,6 +14,7 @@ from games.play.commands.site import Tick
 from games.play.step import Command
 from games.play.table import TableState
 from games.rules.refusal import Refused
+from games.store.loading import load
 from games.strategy import bots
 
 _acting: dict[str, asyncio.Task[None]] = {}

@@ -12,10 +12,9 @@ from django.db import Error as DatabaseError
 from django.utils import translation
 
 from games.actions import chat
-from games.actions.store import load
 from games.actions.visits import record_visit
-from games.announce.hint import hint_frame
-from games.announce.publish import serialise
+from games.frames.hint import hint_frame
+from games.frames.publish import serialise
 from games.live import changes, failures, heartbeat, limits, login, protocol
 from games.live.hub import Socket, hub
 from games.live.outbox import Close, Outbox, Send
@@ -26,6 +25,7 @@ from games.rules.fields import Fields, Json
 from games.rules.moves import MOVES
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
+from games.store.loading import load
 
 Receive = Callable[[], Awaitable[Json]]
 

@@ -7,14 +7,14 @@ from collections import defaultdict
 from django.db import connection
 
 from games.actions import chat
-from games.actions.store import load
-from games.announce import presence
-from games.announce.publish import chat_frame, serialise
-from games.announce.snapshot import snapshot
+from games.frames import presence
+from games.frames.publish import chat_frame, serialise
+from games.frames.snapshot import snapshot
 from games.live import login
 from games.live.hub import Socket, hub
 from games.live.outbox import Close
 from games.live.threads import run_db
+from games.store.loading import load
 
 SECONDS = 3
 TABLES_AT_ONCE = 20  # So that moves never queue behind the work for every socket.

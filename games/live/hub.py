@@ -10,7 +10,7 @@ from channels.layers import get_channel_layer
 
 from accounts.sockets import user_group
 from games.actions.chat import RECENT
-from games.announce.publish import table_group
+from games.frames.publish import table_group
 from games.live.login import Login
 from games.live.outbox import Close, Outbox
 from games.live.subscription import Event, Subscription

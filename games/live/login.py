@@ -13,7 +13,7 @@ from django.core.handlers.asgi import ASGIRequest
 from django.db import connection
 
 from accounts.models import User
-from games.actions.sql import for_rows
+from games.store.sql import for_rows
 
 # In SQL because every beat asks it of every socket.
 STILL_GOOD = """

@@ -9,7 +9,7 @@ from django.core.management import CommandError
 from django.db import connection
 from psycopg.conninfo import make_conninfo
 
-from config.launcher import outside, programs
+from launcher import outside, programs
 
 
 def database() -> str:

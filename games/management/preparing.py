@@ -12,13 +12,14 @@ from django.db import connection
 from django.utils import timezone
 from redis import Redis
 
-from config.launcher.folder import DataFolder
-from config.launcher.postgres import Postgres
-from games.actions import store
 from games.actions.change import change, new_secret
 from games.management import backups, schema
 from games.models import Table
 from games.play.commands.site import Restored
+from games.store import saving
+from games.store.loading import load
+from launcher.folder import DataFolder
+from launcher.postgres import Postgres
 
 
 def back_up_before_upgrade() -> Path | None:
@@ -48,8 +49,8 @@ def _finish_restore() -> None:
     """The mark goes last, so that after a crash the next start does all of this again."""
     for code in Table.objects.unfinished().values_list("code", flat=True):
         # Pages left open ignore versions below the last that they saw. None has reached this one.
-        table = store.load(code)
-        store.save(table, replace(table, version=int(time.time() * 1000)), ())
+        table = load(code)
+        saving.save(table, replace(table, version=int(time.time() * 1000)), ())
         change(code, Restored(new_secret()))
     # The cache speaks of rounds that now never were. `cache.clear` would take others' keys too.
     with Redis.from_url(settings.REDIS_URL) as redis:

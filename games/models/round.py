@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.models.wallet import unchanging
-from games.models import labels
 from games.models.table import Table
+from games.wording import labels
 
 
 class Round(models.Model):

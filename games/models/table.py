@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, Wallet
-from games.models import labels
-from games.models.state import read_state
 from games.models.variant import Variant
+from games.play.state_format import read_state
 from games.play.table import MAX_NAME, TableState
+from games.wording import labels
 
 CODE_PATTERN = "[a-z0-9]{1,40}"
 

@@ -1,6 +1,6 @@
 """Running totals, so that no page adds up rounds. Void rounds are in none of them.
 
-`games.actions.totals` adds to them in the transaction that ends a round. Days and weeks are UTC's.
+`games.store.totals` adds to them in the transaction that ends a round. Days and weeks are UTC's.
 """
 
 from datetime import date, timedelta
@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from django.db import models
 
 from accounts.models import User
-from games.models import labels
+from games.wording import labels
 
 # The site's counts are spread over this many rows, so that tables seldom wait for the same one.
 SHARDS = 32
@@ -34,7 +34,7 @@ class PlayerDay(models.Model):
     matches_won = models.PositiveIntegerField(db_default=0)
     best_hand = models.PositiveSmallIntegerField(
         db_default=0
-    )  # See `games.history.hands.hand_rank`.
+    )  # See `games.rules.hand_ranks.hand_rank`.
 
     class Meta:
         default_permissions = ()

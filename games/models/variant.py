@@ -6,9 +6,9 @@ from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.models import labels
-from games.models.impossible_rules import causes
 from games.rules.house_rules import HouseRules, read_rules
+from games.wording import labels
+from games.wording.impossible_rules import causes
 
 MAX_STAKE = 1_000_000
 RULES = [rule.name for rule in fields(HouseRules)]  # A variant has a field of each of these names.

@@ -4,7 +4,7 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from games.models import plain_words
+from games.wording import plain_words
 
 register = template.Library()
 register.filter("stakes", plain_words.stakes)

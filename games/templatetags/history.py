@@ -6,8 +6,9 @@ from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from games.models import RoundPlayer, Seat, labels
+from games.models import RoundPlayer, Seat
 from games.templatetags.dice import signed
+from games.wording import labels
 
 register = template.Library()
 

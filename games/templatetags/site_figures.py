@@ -8,7 +8,7 @@ from django.utils import timezone
 from redis import RedisError
 
 from accounts.models import Wallet
-from games.announce.presence import players_online
+from games.frames.presence import players_online
 from games.models import Report, RoundCount, Table
 from games.play.lineup import Status
 

@@ -12,9 +12,9 @@ from django.views.decorators.cache import never_cache
 
 from games.actions.chips import refill_due
 from games.models import Seat, Table
-from games.models.state import read_state
 from games.play.commands.seating import open_seats
 from games.play.lineup import Status, status
+from games.play.state_format import read_state
 from games.play.table import TableState
 from games.play.timing import movers
 

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext
 
 from config.pool import release_connection
-from games.announce import replay
+from games.frames import replay
 from games.history.rounds import in_playing_order
 from games.models import Bet, Round
 from games.rules.record import read_record

@@ -6,11 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.functional import Promise
 
-from games.history.hands import usual_rules
-from games.models import Variant, labels
+from games.models import Variant
 from games.rules import figures
+from games.rules.hand_ranks import usual_rules
 from games.rules.hands import hand
 from games.rules.house_rules import Game
+from games.wording import labels
 
 EXAMPLES = {  # Best first.
     Game.POKER_DICE: ["AAAAA", "KKKK9", "QQQJJ", "AKQJT", "TTTA9", "KKJJ9", "QQAT9", "AKJT9"],

@@ -16,7 +16,7 @@ from accounts.links import public_link
 from accounts.models import User
 from games.actions import tables
 from games.actions.play_now import find_table
-from games.announce.snapshot import snapshot
+from games.frames.snapshot import snapshot
 from games.models import Table
 from games.models.chat import MAX_LENGTH
 from games.rules.refusal import Refused

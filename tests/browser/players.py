@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from games.actions.store import load
+from games.store.loading import load
 from tests.builders import PASSWORD, finish_round
 from tests.server import wait_until
 

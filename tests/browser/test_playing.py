@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 
 from accounts.models import User
 from games.actions.change import change
-from games.actions.store import load
+from games.actions.first_variants import FIRST_VARIANTS
 from games.models import Table, Variant
-from games.models.first_variants import FIRST_VARIANTS
 from games.play.commands.hosting import Start
+from games.store.loading import load
 from tests.builders import (
     balance,
     finish_round,

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 from games.actions import chat
 from games.actions.change import change
-from games.actions.store import load
 from games.models import Report
 from games.play.commands.hosting import Remove
+from games.store.loading import load
 from tests.builders import (
     balance,
     finish_round,

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 
 from accounts.models import User
-from config.body_limit import MAX_BYTES
+from config.middleware.body_limit import MAX_BYTES
 from tests.builders import PASSWORD, make_user, session_cookie
 
 CHUNKED = "Transfer-Encoding", "chunked"

@@ -18,9 +18,10 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from accounts.models import User
-from games.actions import store
 from games.models import Message
 from games.play import timing
+from games.store import saving
+from games.store.loading import load
 from tests.builders import PASSWORD, balance, make_table, make_user, sit, started_table
 from tests.deploy.nginx import nginx, program
 from tests.server import Server, free_port, wait_until
@@ -143,10 +144,10 @@ def test_old_chat_and_an_abandoned_table_go_with_no_cron_job(server, old_chat):
     table = make_table(user)
     sit(table, user)
     assert balance(user) == 900
-    state = store.load(table.code)
-    store.save(state, replace(state, touched=time.time() - timing.DAY), ())
+    state = load(table.code)
+    saving.save(state, replace(state, touched=time.time() - timing.DAY), ())
 
-    assert wait_until(lambda: store.load(table.code).ending) == "idle"
+    assert wait_until(lambda: load(table.code).ending) == "idle"
     assert balance(user) == 1000
     assert wait_until(lambda: not Message.objects.filter(id=old_chat.id).exists())
 

@@ -80,7 +80,7 @@ def rich_user():
 def playing(tabs):
     stop = Event()
     with ThreadPoolExecutor(len(tabs)) as threads:
-        running = [threads.submit(tab.table_state, stop) for tab in tabs]
+        running = [threads.submit(tab.play, stop) for tab in tabs]
         try:
             yield
         finally:

@@ -4,7 +4,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from config.launcher.folder import DataFolder
+from launcher.folder import DataFolder
 from tests.server import FIVEACES, TIMEOUT, child_environment
 
 

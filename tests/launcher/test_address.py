@@ -3,7 +3,7 @@ import socket
 import ifaddr
 import pytest
 
-from config.launcher.address import Address, requested
+from launcher.address import Address, requested
 
 
 @pytest.fixture(autouse=True)

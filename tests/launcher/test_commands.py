@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from config.launcher.commands import needs_services
+from launcher.commands import needs_services
 from tests.server import free_port
 
 

@@ -3,8 +3,8 @@ from unittest.mock import patch
 
 import pytest
 
-from config.launcher import environment
-from config.launcher.errors import CannotStart
+from launcher import environment
+from launcher.errors import CannotStart
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ from urllib.request import urlopen
 import pytest
 from django.core.cache import cache
 
-from config.launcher import account
-from config.launcher.errors import CannotStart
-from config.launcher.folder import DataFolder
-from config.launcher.postgres import Postgres
-from config.launcher.redis import Redis
+from launcher import account
+from launcher.errors import CannotStart
+from launcher.folder import DataFolder
+from launcher.postgres import Postgres
+from launcher.redis import Redis
 from tests.server import Server, wait_until
 
 KEY = "from django.conf import settings; print(settings.SECRET_KEY)"

@@ -1,7 +1,7 @@
 import pytest
 
-from config.launcher import fetch, programs
-from config.launcher.errors import CannotStart
+from launcher import fetch, programs
+from launcher.errors import CannotStart
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.signals import pre_migrate
 
-from config.launcher.postgres import Postgres
 from games.management import preparing, schema
+from launcher.postgres import Postgres
 from tests.server import Server, free_port, wait_until
 
 

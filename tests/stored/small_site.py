@@ -4,7 +4,7 @@ import secrets
 from random import Random
 
 from accounts.models import SiteSettings, Transfer, User, Wallet
-from games.actions import chat, chips, store, users
+from games.actions import chat, chips, users
 from games.actions.change import change
 from games.history import exports
 from games.models import Bet, Message, Round, RoundPlayer, Table, Variant
@@ -14,6 +14,7 @@ from games.play.commands.playing import BotPlay, Play, Seeded
 from games.play.commands.site import Close
 from games.rules import flow
 from games.rules.fair import commitment
+from games.store.loading import load
 from tests.builders import PASSWORD, begin_round, make_table, make_user, move, sit, started_table
 from tests.games.rules.builders import random_choice
 
@@ -43,9 +44,9 @@ def fill():
     _play(table, rounds=1)
     chat.say(table.code, east, "Good luck!")
     begin_round(table)
-    while store.load(table.code).deal.round.phase != "bets":
+    while load(table.code).deal.round.phase != "bets":
         _move(table, quietly=True)
-    while (seat := timing.movers(store.load(table.code))[0]).who.level:
+    while (seat := timing.movers(load(table.code))[0]).who.level:
         _move(table, quietly=True)
     move(table, User.objects.get(id=seat.who.user), "bet", amount=2)
     return Table.objects.get(id=table.id)
@@ -54,12 +55,12 @@ def fill():
 def _play(table, rounds):
     for _ in range(rounds):
         begin_round(table)
-        while store.load(table.code).in_play:
+        while load(table.code).in_play:
             _move(table)
 
 
 def _move(table, quietly=False):
-    state = store.load(table.code)
+    state = load(table.code)
     round, seat = state.deal.round, timing.movers(state)[0]
     player = state.deal.seats.index(seat.number)
     anything = random_choice(flow.legal(round)[player], Random())

@@ -11,14 +11,14 @@ from django.db import connection
 
 from config.settings import PASSWORD_HASHERS
 from games import audit
-from games.actions import store
 from games.management import backups, preparing
 from games.models import Round, Table
-from games.models.state import read_state
 from games.play.commands.playing import BotPlay
+from games.play.state_format import read_state
 from games.play.step import step
 from games.rules import flow
 from games.rules.moves import Choice, MoveKind
+from games.store.loading import load
 from tests.builders import PASSWORD, finish_round, play_rounds
 from tests.games.management.records import run
 from tests.stored.small_site import holdings, seen
@@ -77,7 +77,7 @@ def test_its_database_is_upgraded_in_place_and_the_round_is_played_out(release, 
     preparing.bring_up_to_date()
 
     table = Table.objects.get(code=facts["table"]["code"])
-    assert holdings() | {"table": seen(store.load(table.code))} == facts
+    assert holdings() | {"table": seen(load(table.code))} == facts
     finish_round(table)
     assert not table.rounds.get(number=facts["table"]["round"]).void
     assert list(audit.faults()) == []

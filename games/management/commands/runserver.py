@@ -3,10 +3,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management.commands import runserver
 
-from config.launcher.address import Address
 from games.management.commands import serve
+from launcher.address import Address
 
-SOURCE = ["accounts", "config", "games", "templates"]
+SOURCE = ["accounts", "config", "games", "launcher", "templates"]
 
 
 class Command(runserver.Command):

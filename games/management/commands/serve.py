@@ -10,9 +10,9 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from accounts import first_admin
-from config.launcher import web
-from config.launcher.address import Address, add_arguments
 from games.management import preparing, schema, servers
+from launcher import web
+from launcher.address import Address, add_arguments
 
 
 class Command(BaseCommand):

@@ -4,9 +4,9 @@ from accounts.models import SiteSettings
 from games.actions.change import change
 from games.actions.chips import grant
 from games.actions.play_now import find_table
-from games.actions.store import load
 from games.play.commands.hosting import Remove
 from games.play.commands.seating import Leave, SitOut
+from games.store.loading import load
 from tests.builders import balance, finish_round, make_table, sit
 
 pytestmark = pytest.mark.usefixtures("audited")

@@ -4,7 +4,6 @@ from django.db import IntegrityError, InternalError, ProgrammingError, transacti
 from accounts.models import Transfer
 from games.actions import tables
 from games.actions.change import change
-from games.actions.store import load
 from games.actions.visits import record_visit
 from games.models import Bet, Event, Round, RoundPlayer, Seat, Variant
 from games.play.chips import standings
@@ -12,6 +11,7 @@ from games.play.commands.hosting import AddBot, End
 from games.play.commands.seating import Leave, TopUp
 from games.play.commands.site import Close
 from games.rules.refusal import Refused
+from games.store.loading import load
 from tests.builders import (
     balance,
     finish_round,

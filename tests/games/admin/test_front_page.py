@@ -4,7 +4,7 @@ import time_machine
 from django.utils import timezone
 
 from games.actions import chat
-from games.announce import presence
+from games.frames import presence
 from tests.builders import make_table, play_rounds, started_table
 
 

@@ -1,7 +1,8 @@
 import pytest
 
-from games.actions import chat, store
+from games.actions import chat
 from games.models import Message, Report, Round, Table
+from games.store.loading import load
 from tests.builders import balance, make_table, move, started_table
 
 from .pages import act, buttons, listed, log, page_of, url
@@ -69,7 +70,7 @@ def test_moderating_takes_its_permission(moderator, outsider, report):
 
 def test_no_page_shows_a_secret(admin, north, south):
     table = started_table(north, south)
-    state = store.load(table.code)
+    state = load(table.code)
     for page in url(Table, "changelist"), page_of(table):
         text = admin.get(page).text
         assert "Friday table" in text

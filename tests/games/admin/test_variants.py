@@ -2,9 +2,9 @@ import pytest
 from django.forms import model_to_dict
 
 from accounts.models import SiteSettings
-from games.actions import store
 from games.apps import seed_defaults
 from games.models import Variant
+from games.store.loading import load
 from tests.builders import make_table
 
 from .pages import log, page_of, url
@@ -22,8 +22,8 @@ def test_a_change_is_logged_with_both_values_and_reaches_new_tables_only(admin, 
     old = make_table(north)
     edit(admin, variant(), ties="split", kickers=False)
     seed_defaults()
-    assert store.load(old.code).terms.rules.ties == "reroll"
-    assert store.load(make_table(north).code).terms.rules.ties == "split"
+    assert load(old.code).terms.rules.ties == "reroll"
+    assert load(make_table(north).code).terms.rules.ties == "split"
     changes = "Kickers: from “yes” to “no”. Ties: from “Re-roll” to “Split the pot”."
     assert log() == [("east", "Poker Dice", changes)]
 

@@ -8,10 +8,10 @@ from django.db.models import Sum
 from django.test.utils import CaptureQueriesContext
 
 from games.actions.change import change
-from games.history.hands import hand_rank
 from games.models import DiceCount, PlayerDay, Ranking, RoundCount, RoundPlayer
 from games.models.totals import ALL_TIME
 from games.play.commands.hosting import AddBot
+from games.rules.hand_ranks import hand_rank
 from games.rules.hands import Kind
 from tests.builders import (
     finish_round,

@@ -10,16 +10,17 @@ from django.core.management import call_command
 from django.db import connection, connections
 from psycopg import OperationalError
 
-from games.actions import store
-from games.announce.publish import table_group
-from games.history.hands import hand_rank
+from games.frames.publish import table_group
 from games.live import batches, changes, postgres
 from games.models import PlayerDay
 from games.play.commands.playing import Play
 from games.play.commands.seating import SitOut
 from games.play.step import Change, step
+from games.rules.hand_ranks import hand_rank
 from games.rules.moves import Choice, MoveKind
 from games.rules.refusal import Refused
+from games.store import saving
+from games.store.loading import load
 from tests.builders import first_wins, make_user, move, started_table
 from tests.sockets import moves
 
@@ -54,7 +55,7 @@ def last_move(users):
 
 async def save_together(batch):
     async with await postgres.connect() as database:
-        return await store.save_together(database, batch)
+        return await saving.save_together(database, batch)
 
 
 def test_a_batch_saves_what_it_can_and_passes_over_the_stale_and_the_locked(live_db):
@@ -137,7 +138,7 @@ class TestCommandsThatArriveTogether:
     ):
         together(self.queue.change(self.last_throw), self.queue.change(SitOut(self.east.id)))
         assert announced == [table_group(self.table.code)]
-        assert store.load(self.table.code).seat_of(self.east.id).out_from == 2
+        assert load(self.table.code).seat_of(self.east.id).out_from == 2
         assert self.table.rounds.count() == 1
         assert self.east.seats.get().stack == 99
 
@@ -158,7 +159,7 @@ def test_a_batch_that_loses_its_connection_makes_its_move_once_and_claims_no_mor
 
     async def cut_off(database, batch):
         if committed:
-            await store.save_together(database, batch)
+            await saving.save_together(database, batch)
         await database.close()
         raise OperationalError
 
@@ -172,7 +173,7 @@ def test_a_batch_that_loses_its_connection_makes_its_move_once_and_claims_no_mor
 
     monkeypatch.setattr(batches, "save_together", cut_off)
     assert asyncio.run(throw_twice()) == answer
-    assert len(store.load(table.code).deal.round.moves) == 2
+    assert len(load(table.code).deal.round.moves) == 2
 
 
 def test_the_batches_take_the_role_that_the_databases_address_names(live_db, monkeypatch):

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from django.conf import settings
 
-from games.announce.layer import ChannelLayer
+from games.frames.layer import ChannelLayer
 
 
 async def listener(*groups):

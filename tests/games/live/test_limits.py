@@ -5,11 +5,11 @@ from contextlib import suppress
 import pytest
 from websockets import ConnectionClosed
 
-from games.actions.seats import MAX_SEATS_PER_USER
-from games.actions.store import load
-from games.announce.publish import publish
+from games.frames.publish import publish
 from games.live import limits
 from games.rules.refusal import Refused
+from games.store.loading import load
+from games.store.seats import MAX_SEATS_PER_USER
 from tests.builders import balance, make_table, make_user, session_cookie, sit, started_table
 from tests.server import wait_until
 from tests.sockets import open_socket, to_the_end

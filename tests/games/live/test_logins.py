@@ -7,9 +7,9 @@ from django.utils import timezone
 from websockets import ConnectionClosed
 
 from accounts.models import User
-from games.actions.store import load
 from games.actions.users import ban
 from games.live.login import Login, ended
+from games.store.loading import load
 from tests.builders import make_table, make_user, session_cookie
 
 

@@ -6,9 +6,9 @@ import pytest
 from django.db import connection, transaction
 from websockets import ConnectionClosed
 
-from games.actions import store
-from games.announce.publish import publish
+from games.frames.publish import publish
 from games.models import Event, Message, Table
+from games.store.loading import load
 from tests.builders import make_table, make_user, session_cookie, started_table, tamper
 from tests.config.test_served import get
 from tests.server import Server, wait_until
@@ -34,7 +34,7 @@ def test_a_server_killed_in_mid_turn_loses_nothing_and_the_clock_runs_on(join, s
     assert (socket.state["round"], socket.state["turn"]) == (before["round"], before["turn"])
     assert 0 < socket.state["due_in"] < before["due_in"]
 
-    state = store.load(table.code)
+    state = load(table.code)
     tamper(table, deal=replace(state.deal, seconds=1))
     assert socket.until(moves(2))["round"]["moves"][1]["by"] == "clock"
 
@@ -42,7 +42,7 @@ def test_a_server_killed_in_mid_turn_loses_nothing_and_the_clock_runs_on(join, s
 def test_after_the_site_has_been_down_a_player_gets_their_time_back(join, server, redis_server):
     table = started_table(make_user(), make_user(), seconds=60)
     server.stop()
-    state = store.load(table.code)
+    state = load(table.code)
     tamper(table, since=state.since - 3600)
     redis_server.flush()  # As an hour would have.
     server.start()

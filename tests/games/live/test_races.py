@@ -8,8 +8,8 @@ from django.core.management import call_command
 from django.db import connection, transaction
 
 from games.actions import due, tables
-from games.actions.store import load
 from games.models import Table
+from games.store.loading import load
 from tests.builders import balance, finish_round, make_table, make_user, sit, started_table
 from tests.sockets import moves
 

@@ -10,9 +10,9 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from accounts.models import Transfer, User, Wallet
 from games import audit
-from games.actions import store
 from games.management import backups, postgres_tools, preparing, schema
 from games.models import Round
+from games.store.loading import load
 from tests.builders import begin_round, finish_round, make_user, play_rounds, started_table
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -51,7 +51,7 @@ def from_a_later_version():
 
 
 def test_an_empty_site_gets_back_everything_but_the_round_in_play(table, file, client):
-    saved, before = contents(), store.load(table.code)
+    saved, before = contents(), load(table.code)
     run("backup", file)
     assert file.stat().st_mode & 0o777 == 0o600
     seen = finish_round(table).version
@@ -60,7 +60,7 @@ def test_an_empty_site_gets_back_everything_but_the_round_in_play(table, file, c
 
     run("restore", file)
 
-    after = store.load(table.code)
+    after = load(table.code)
     assert contents() == saved
     assert after.secret not in (before.secret, before.deal.proof.secret)
     assert after.version > seen
@@ -109,16 +109,16 @@ def test_a_backup_that_postgres_refuses_halfway_changes_nothing(file):
 
 
 def test_after_a_crash_in_a_restore_the_next_start_draws_the_new_secrets(table, file):
-    before = store.load(table.code)
+    before = load(table.code)
     run("backup", file)
     with patch.object(preparing, "change", side_effect=SystemExit), pytest.raises(SystemExit):
         run("restore", file, "--overwrite")
-    assert store.load(table.code).secret == before.secret
+    assert load(table.code).secret == before.secret
 
     preparing.bring_up_to_date()
 
-    assert store.load(table.code).secret != before.secret
-    assert store.load(table.code).deal.void
+    assert load(table.code).secret != before.secret
+    assert load(table.code).deal.void
     assert backups.RESTORED not in connection.introspection.table_names()
 
 

@@ -1,12 +1,12 @@
 import pytest
 
-from games.models.state import write_state
 from games.play.commands.hosting import AddBot, End, Pause, Remove, Resume, SetClock, Start
 from games.play.commands.playing import Ready
 from games.play.commands.seating import Leave, SitIn
 from games.play.commands.site import Close, Rename
 from games.play.effects import Left, RoundEnded, RoundVoided
 from games.play.seat import Participant
+from games.play.state_format import write_state
 from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, Evening

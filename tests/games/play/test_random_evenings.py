@@ -4,11 +4,11 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.models.state import read_state, write_state
 from games.play import timing
 from games.play.commands import hosting, playing, seating
 from games.play.effects import Left, Sat, ToppedUp
 from games.play.seat import Leaving
+from games.play.state_format import read_state, write_state
 from games.rules import flow
 from games.rules.refusal import Refused
 from tests.games.rules.builders import any_rules, random_choice

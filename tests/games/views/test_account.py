@@ -5,9 +5,10 @@ from django.test import Client
 from pytest_django.asserts import assertContains
 
 from accounts.models import User
-from games.actions import chat, store, tables
+from games.actions import chat, tables
 from games.history import own_data
 from games.models import Message, RoundPlayer, Table
+from games.store.loading import load
 from tests.accounts.forms import log_in, logged_in, sign_up
 from tests.builders import (
     PASSWORD,
@@ -58,7 +59,7 @@ def test_the_download_has_all_of_a_users_data_and_nobody_elses(client, north, so
     assert [round["number"] for round in data["rounds"]] == [1, 2, 3, 4, 5]
     assert data["rounds"][0]["net"] == 5
     assert [message["text"] for message in data["chat"]] == ["Good luck"]
-    assert store.load(table.code).secret not in text
+    assert load(table.code).secret not in text
 
 
 def test_deleting_takes_the_password(client, north):

@@ -2,8 +2,8 @@ import pytest
 
 from accounts.models import SiteSettings
 from games.actions import chips
-from games.actions.store import load
 from games.models import Table, Variant
+from games.store.loading import load
 from tests.builders import PASSWORD, balance, finish_round, make_table, make_user, started_table
 
 pytestmark = pytest.mark.django_db

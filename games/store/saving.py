@@ -13,15 +13,15 @@ from django.utils import timezone
 from psycopg import AsyncConnection
 
 from games import models
-from games.actions import rounds, totals
-from games.actions.seats import write_seats
-from games.actions.sql import Statement, for_rows
-from games.models.state import write_state
 from games.play.effects import Effect, RoundEnded
 from games.play.lineup import status
+from games.play.state_format import write_state
 from games.play.step import Change
 from games.play.table import TableState
 from games.play.timing import due_at
+from games.store import rounds, totals
+from games.store.seats import write_seats
+from games.store.sql import Statement, for_rows
 
 UPDATE = """
     WITH new AS (
@@ -40,10 +40,6 @@ UPDATE = """
     ))
     RETURNING old.code, old.id, old.wallet_id
 """
-
-
-def load(code: str) -> TableState:
-    return models.Table.objects.only("state").get(code=code).table_state
 
 
 def save(before: TableState, after: TableState, effects: Sequence[Effect]) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import accumulate
 
-from games.announce.round_view import hand_view, round_view
-from games.announce.snapshot import legal_view
-from games.models import RoundPlayer, RoundState
+from games.frames.round_view import hand_view, round_view
+from games.frames.snapshot import legal_view
+from games.models import Round, RoundPlayer
 from games.play.deal import Deal
 from games.play.seat import Participant
 from games.rules import flow
@@ -17,12 +17,12 @@ from games.rules.round import RoundState
 from games.strategy import coach
 
 
-def played(row: RoundState) -> RoundState:
+def played(row: Round) -> RoundState:
     """Whatever its proof says: a round that fails the check must still be open to view."""
     return read_record(row.record | {"proof": None}).round
 
 
-def steps(row: RoundState, round: RoundState, players: Sequence[RoundPlayer]) -> Json:
+def steps(row: Round, round: RoundState, players: Sequence[RoundPlayer]) -> Json:
     """One before the first move, and one after each. They share one list of the moves."""
     proof = Proof(row.record["proof"]["secret"], tuple(row.record["proof"]["seeds"]))
     seats, whos = (

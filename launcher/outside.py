@@ -6,7 +6,7 @@ import environ
 import psycopg
 import redis
 
-from config.launcher.errors import CannotStart
+from launcher.errors import CannotStart
 
 TIMEOUT = 5
 

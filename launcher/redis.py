@@ -3,8 +3,8 @@ from urllib.parse import quote
 
 import redis
 
-from config.launcher import programs
-from config.launcher.daemon import TIMEOUT, Daemon
+from launcher import programs
+from launcher.daemon import TIMEOUT, Daemon
 
 
 class Redis(Daemon):

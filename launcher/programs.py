@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from config.launcher import account, fetch
+from launcher import account, fetch
 
 OLDEST_POSTGRES = 14  # Django's floor.
 FETCHED_POSTGRES = 17

@@ -8,7 +8,7 @@ from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
 
-from games.announce.snapshot import snapshot
+from games.frames.snapshot import snapshot
 from games.models import Message
 from games.play.table import TableState
 from games.rules.fields import Json

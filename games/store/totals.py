@@ -10,8 +10,6 @@ from datetime import date
 
 from django.db.models import Model
 
-from games.actions.sql import Statement, for_rows
-from games.history.hands import hand_rank, usual_kind
 from games.models import DiceCount, PlayerDay, Ranking, RoundCount
 from games.models.totals import ALL_TIME, SHARDS, monday
 from games.play.chips import standings
@@ -19,7 +17,9 @@ from games.play.deal import Deal
 from games.play.effects import Effect, MatchEnded, RoundEnded
 from games.play.step import Change
 from games.play.table import TableState, Terms
+from games.rules.hand_ranks import hand_rank, usual_kind
 from games.rules.round import RoundState
+from games.store.sql import Statement, for_rows
 
 Key = tuple[int | str | date, ...]  # A row's primary key.
 Rows = defaultdict[Key, Counter[str]]  # What to add to each column of each row.

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
-from games.actions.sql import Statement, for_rows
 from games.play.deal import Deal
 from games.play.effects import RoundEnded, RoundVoided
 from games.play.step import Change
 from games.rules.fields import Json
 from games.rules.record import write_record
+from games.store.sql import Statement, for_rows
 
 INSERT_ROUNDS = """
     WITH ended AS (

@@ -14,11 +14,11 @@ from django.core.management import execute_from_command_line
 from django.db import ProgrammingError, connections
 from psycopg.errors import UndefinedColumn, UndefinedTable
 
-from config.launcher import address, commands, environment, outside, signals
-from config.launcher.errors import CannotStart
-from config.launcher.folder import DataFolder
-from config.launcher.postgres import Postgres
-from config.launcher.redis import Redis
+from launcher import address, commands, environment, outside, signals
+from launcher.errors import CannotStart
+from launcher.folder import DataFolder
+from launcher.postgres import Postgres
+from launcher.redis import Redis
 
 
 def main(env_file: Path = Path(".env")) -> None:

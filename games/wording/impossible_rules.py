@@ -6,9 +6,9 @@ from typing import Any
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
-from games.models import labels
 from games.rules.house_rules import MAX_RAISES, STYLES, TIES, Style, read_rules
 from games.rules.refusal import Refused
+from games.wording import labels
 
 
 def causes(given: Mapping[str, Any]) -> dict[str, str]:

@@ -6,9 +6,9 @@ import psycopg
 from psycopg.conninfo import make_conninfo
 from psycopg.pq import PGconn, Ping
 
-from config.launcher import account, programs
-from config.launcher.daemon import Daemon
-from config.launcher.errors import CannotStart
+from launcher import account, programs
+from launcher.daemon import Daemon
+from launcher.errors import CannotStart
 
 USER = DATABASE = "fiveaces"
 PORT = 5432  # It only names the socket: the server listens on no network.

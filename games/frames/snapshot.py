@@ -1,6 +1,6 @@
 """The `state` frame: all that anybody may know of a table. It is the same for every reader."""
 
-from games.announce.round_view import round_view
+from games.frames.round_view import round_view
 from games.play import timing
 from games.play.chips import standings
 from games.play.commands.seating import open_seats, why_no_top_up

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TextIO
 
-from config.launcher.errors import CannotStart
+from launcher.errors import CannotStart
 
 
 def is_root() -> bool:

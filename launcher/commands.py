@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.core.management import find_commands
 
-SETTINGS = Path(__file__).parent.with_name("settings.py")
+SETTINGS = Path(__file__).parent.with_name("config") / "settings.py"
 SELF_CONTAINED = {"compilemessages", "findstatic", "makemessages", "replay", "review", "startapp"}
 
 

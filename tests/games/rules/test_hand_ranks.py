@@ -3,7 +3,7 @@ from math import comb
 
 import pytest
 
-from games.history.hands import dice_of_rank, hand_rank, usual_rules
+from games.rules.hand_ranks import dice_of_rank, hand_rank, usual_rules
 from games.rules.hands import hand
 
 HANDS = comb(6 + 5 - 1, 5)

@@ -12,10 +12,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import ClassVar
 
-from config.launcher import account, locks
-from config.launcher.errors import CannotStart
-from config.launcher.folder import DataFolder
-from config.launcher.signals import uninterrupted
+from launcher import account, locks
+from launcher.errors import CannotStart
+from launcher.folder import DataFolder
+from launcher.signals import uninterrupted
 
 TIMEOUT = 30  # Seconds for a server to start or stop.
 

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import platformdirs
 
-from config.launcher import account, locks
-from config.launcher.errors import CannotStart
+from launcher import account, locks
+from launcher.errors import CannotStart
 
 CHANNEL = "conda-forge"
 

@@ -16,8 +16,8 @@ import uvicorn
 from django.conf import settings
 from uvicorn.supervisors import ChangeReload, Multiprocess
 
-from config.launcher.address import Address
-from config.launcher.errors import CannotStart
+from launcher.address import Address
+from launcher.errors import CannotStart
 
 LARGEST_FRAME = 64 * 1024
 

@@ -10,7 +10,7 @@ from typing import Self
 
 import platformdirs
 
-from config.launcher import account, locks
+from launcher import account, locks
 
 # A socket's path holds about 100 bytes, and passes through a shell and several parsers.
 _FIT_FOR_SOCKETS = re.compile(r"[\w ./-]{1,80}", re.ASCII)

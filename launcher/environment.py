@@ -10,7 +10,7 @@ import redis
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import dotenv_values
 
-from config.launcher.errors import CannotStart
+from launcher.errors import CannotStart
 
 SETTINGS = (
     "FIVEACES_DATA DATABASE_URL REDIS_URL SITE_URL SECRET_KEY EMAIL_URL TRUSTED_PROXIES DEBUG"

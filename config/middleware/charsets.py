@@ -8,7 +8,7 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from config.body_limit import Message, Receive, Send, refuse
+from config.middleware.body_limit import Message, Receive, Send, refuse
 
 # The second is a parameter that has an encoding of its own, as in `name*=latin-1''value`.
 OTHER_CHARSET = re.compile(rb'charset\s*=(?!"?utf-?8"?\s*(;|$))|\*\s*=', re.IGNORECASE)

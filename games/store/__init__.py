@@ -1,0 +1,1 @@
+"""Loading tables and saving their changes, with the SQL that every move needs."""

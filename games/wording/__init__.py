@@ -1,0 +1,1 @@
+"""Rules and labels in words, marked for translation."""
