@@ -1,4 +1,5 @@
 import json
+from itertools import product
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +11,18 @@ from games.rules.record import replay
 from tests.builders import finish_round, make_user, started_table
 from tests.games.history.plays import beat, unmatched_bet, void_round
 
-from .pages import SMALL_PHONE, assert_usable
+from .pages import SMALL_PHONE, assert_no_sideways_scroll, assert_usable
+
+PAGES = [
+    "/history/",
+    "/history/matches/?table={code}",
+    "/history/?since=never",
+    "/tables/{code}/rounds/",
+    "/accounts/wallet/",
+    "/leaders/",
+    "/fair/",
+]
+SPILLING = "all => all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.innerText)"
 
 
 @pytest.fixture(scope="module")
@@ -31,20 +43,23 @@ def evening(live_db):
     return SimpleNamespace(north=north, match=match, slip=slip)
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
-        "/history/",
-        "/history/matches/?table={code}",
-        "/history/?since=never",
-        "/tables/{code}/rounds/",
-        "/accounts/wallet/",
-        "/leaders/",
-        "/fair/",
-    ],
-)
+@pytest.mark.parametrize("path", PAGES)
 def test_a_page_fits_a_small_phone_and_is_accessible(evening, visit, path):
     assert_usable(visit(path.format(code=evening.match.code), evening.north, SMALL_PHONE))
+
+
+@pytest.mark.parametrize("path", [*PAGES, "/players/{name}/"])
+def test_nothing_spills_out_of_its_box_in_a_wide_font(evening, visit, path):
+    page = visit(path.format(code=evening.match.code, name=evening.north), evening.north)
+    expect(page.locator("[data-waiting]")).to_be_hidden()
+    for font, width in product(["DejaVu Sans", "DejaVu Sans Mono, monospace"], [320, 360]):
+        page.set_viewport_size({"width": width, "height": 640})
+        for family in "--sans", "--serif":
+            page.evaluate(
+                "args => document.documentElement.style.setProperty(...args)", [family, font]
+            )
+        assert_no_sideways_scroll(page)
+        assert page.locator("main, .panel").evaluate_all(SPILLING) == [], (font, width)
 
 
 def test_a_profile_fetches_its_coach_which_links_to_the_move(evening, visit):
