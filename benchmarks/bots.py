@@ -12,9 +12,9 @@ from statistics import fmean, stdev
 
 from games.rules import flow
 from games.rules.fair import Proof
-from games.rules.house_rules import read_rules
 from games.rules.moves import Choice, Move, MoveKind, Range
 from games.rules.round import Phase, RoundState
+from games.rules.validation import read_rules
 from games.strategy.bots import Level, choose
 
 DEALS = 3000
@@ -64,7 +64,7 @@ def play(round: RoundState, seats: Sequence[Strategy], random: Random) -> Iterat
         player = round.waiting[0]
         choice = seats[player](round, player, random)
         dice = proof.dice(round, player, choice) if choice.do is MoveKind.THROW else ""
-        round = flow.apply(round, Move(player, choice, dice))
+        round = flow.apply(round, Move.of(player, choice, dice))
         yield round
 
 

@@ -15,9 +15,10 @@ from statistics import fmean, median, quantiles, variance
 
 from benchmarks.bots import STACK, always, play
 from games.rules import flow
-from games.rules.house_rules import Straights, read_rules
+from games.rules.house_rules import Straights
 from games.rules.moves import MoveKind
 from games.rules.round import Phase, RoundState
+from games.rules.validation import read_rules
 from games.strategy import coach
 from games.strategy.bots import Level
 

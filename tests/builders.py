@@ -1,9 +1,9 @@
 """Users, tables and finished rounds, made through the site's own actions."""
 
-from dataclasses import replace
 from itertools import count
 
 from django.test import Client
+from msgspec.structs import replace
 
 from accounts.models import User, Wallet
 from games import models

@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Sequence
 
-import orjson
+from msgspec import json
 
 from benchmarks.live import choices
 from benchmarks.live.dialect import Command, Failed, Send
@@ -23,12 +23,12 @@ class OurDialect:
     def version(self, socket: int, frame: bytes, send: Send) -> int | None:
         if found := STATE.match(frame):
             return int(found[1])
-        if frame.startswith(REFUSED) and not _ready_came_late(orjson.loads(frame)):
+        if frame.startswith(REFUSED) and not _ready_came_late(json.decode(frame)):
             raise Failed(f"The server refused a command: {frame.decode()}")
         return None
 
     def answer(self, state: bytes) -> list[Command]:
-        read = orjson.loads(state)
+        read = json.decode(state)
         if not read["table"]["started"]:
             return [Command(0, b'{"do":"start"}', is_move=False)]
         if read["turn"] == self._answered:  # Some have been heard, and the rest are on their way.
@@ -43,7 +43,7 @@ def _command(state: Json, seat: Json) -> Command:
     message = _choose(state["round"], seat["seat"], options) | {"turn": state["turn"]}
     if not seat["seed"]:
         message["seed"] = {"for": state["table"]["commitment"], "value": secrets.token_hex(16)}
-    return Command(seat["seat"], orjson.dumps(message), is_move="ready" not in options)
+    return Command(seat["seat"], json.encode(message), is_move="ready" not in options)
 
 
 def _ready_came_late(refusal: Json) -> bool:

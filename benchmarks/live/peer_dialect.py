@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-import orjson
+from msgspec import json
 
 from benchmarks.live import choices
 from benchmarks.live.dialect import Command, Send
@@ -48,7 +48,7 @@ class PeerDialect:
         return None
 
     def answer(self, state: bytes) -> list[Command]:
-        event, _, read, *_ = orjson.loads(state.removeprefix(EVENT))
+        event, _, read, *_ = json.decode(state.removeprefix(EVENT))
         read = read["state"] if event == "sync" else read
         game, player = read["G"], read["ctx"]["currentPlayer"]
         if game["round"] > self._last_round:
@@ -66,4 +66,4 @@ class PeerDialect:
 
 
 def _event(*arguments: object) -> bytes:
-    return EVENT + orjson.dumps(arguments)
+    return EVENT + json.encode(arguments)

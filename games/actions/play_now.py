@@ -1,9 +1,8 @@
 """Finding a table for somebody who pressed "Play now"."""
 
-from dataclasses import replace
-
 from django.db import transaction
 from django.db.models import Count, Q
+from msgspec.structs import replace
 
 from accounts.models import User
 from games.actions import chips

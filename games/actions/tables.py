@@ -2,11 +2,11 @@
 
 import string
 import time
-from dataclasses import replace
 
 from django.db import transaction
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext
+from msgspec.structs import replace
 
 from accounts import ledger
 from accounts.models import User, Wallet

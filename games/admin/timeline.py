@@ -56,13 +56,13 @@ def _moves(row: Round, round: RoundState) -> Iterator[Line]:
     names = {player.position: str(player) for player in row.players.all()}
     paid = {(bet.moves, bet.player): bet.amount for bet in round.bets}
     for number, move in enumerate(round.moves, start=1):
-        amounts = {"amount": move.choice.amount, "paid": paid.get((number, move.player))}
+        amounts = {"amount": move.amount, "paid": paid.get((number, move.player))}
         yield Line(
             at=datetime.fromisoformat(move.at) if move.at else row.started_at,
             kind=move.by,
             who=names[move.player],
-            what=MOVES[move.choice.do] % amounts,
-            kept="".join(move.dice[position] for position in move.choice.keep),
+            what=MOVES[move.do] % amounts,
+            kept="".join(move.dice[position] for position in move.keep),
             dice=move.dice,
             made_by=str(MAKERS[move.by]),
         )

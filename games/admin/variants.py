@@ -10,7 +10,8 @@ from games.admin.base import Admin
 from games.models import Table, Variant
 from games.models.variant import RULES
 from games.rules import figures
-from games.rules.house_rules import HouseRules, Style
+from games.rules.house_rules import HouseRules
+from games.rules.styles import style_of
 from games.wording import labels, plain_words
 
 STAKES = ["min_bet", "max_bet", "raises", "least_stake", "most_stake"]
@@ -65,5 +66,6 @@ def _figures(rules: HouseRules) -> dict[str, object]:
         (labels.HANDS[kind], count, 100 * count / figures.THROWS)
         for kind, count in figures.counts(rules).items()
     ]
-    edge = 100 * float(figures.bank_edge(rules)) if rules.style is Style.BANK else None
+    has_banker = style_of(rules).banker is not None
+    edge = 100 * float(figures.bank_edge(rules)) if has_banker else None
     return {"hands": hands, "edge": edge}

@@ -7,6 +7,7 @@ from django import forms
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
+from msgspec.structs import asdict
 
 from accounts.models import User
 from accounts.models.wallet import MAX_CHIPS
@@ -127,6 +128,6 @@ class NewTableForm(forms.Form):
 
     def show_defaults(self, terms: Terms) -> None:
         """Each empty field shows the value that it will take."""
-        for name, value in (vars(terms) | vars(terms.rules)).items():
+        for name, value in (asdict(terms) | asdict(terms.rules)).items():
             if name in self.fields and isinstance(self.fields[name].widget, TYPED):
                 self.fields[name].widget.attrs["placeholder"] = value

@@ -1,1 +1,1 @@
-"""The frames that sockets get, and publishing them."""
+"""What sockets and pages are sent, as typed structs. The JavaScript's types are made from these."""

@@ -1,31 +1,39 @@
 """The `hint` frame, which goes only to the player who asked."""
 
+from games.frames.base import Frame, View
 from games.play import dealing
 from games.play.commands import checks
 from games.play.table import TableState
-from games.rules.fields import Json
+from games.rules.moves import MoveKind
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.strategy import coach
 
 
-def hint_frame(table: TableState, user: int, turn: str) -> Json:
+class Advice(View):
+    do: MoveKind
+    keep: tuple[int, ...]
+
+
+class Hint(Frame, tag="hint"):
+    turn: str
+    chance: float
+    exact: bool
+    advice: Advice | None = None  # For a throw.
+    side_pot: bool | None = None  # With the advice: whether it is for a side pot.
+    price: float | None = None  # For a call.
+
+
+def hint_frame(table: TableState, user: int, turn: str) -> Hint:
     seat = checks.seated(table, user)
     checks.current(table, turn)
     if not table.terms.hints:
         raise Refused("no_hints", _("This table plays without hints."))
     deal, player = dealing.place(table, seat)
-    frame: Json = {"type": "hint", "turn": turn}
     match coach.hint(deal.round, player):
-        case coach.ThrowHint(advice=advice) as hint:
-            best = {"do": advice.do, "keep": advice.keep}
-            return frame | {
-                "advice": best,
-                "chance": hint.best,
-                "side_pot": hint.side_pot,
-                "exact": hint.exact,
-            }
+        case coach.ThrowHint(advice=best) as throw:
+            return Hint(turn, throw.best, throw.exact, Advice(best.do, best.keep), throw.side_pot)
         case coach.CallHint() as call:
-            return frame | {"price": call.price, "chance": call.chance, "exact": call.exact}
+            return Hint(turn, call.chance, call.exact, price=call.price)
     chances = coach.chances(deal.round)
-    return frame | {"chance": chances.players[player], "exact": chances.exact}
+    return Hint(turn, chances.players[player], chances.exact)

@@ -8,7 +8,7 @@ from functools import cache
 from django.conf import settings
 from redis import Redis
 
-from games.rules.fields import Json
+from games.frames.messages import Presence
 
 SECONDS = 10
 ONLINE = "presence:online"
@@ -27,7 +27,7 @@ def _redis() -> Redis:
     return Redis.from_url(settings.REDIS_URL, decode_responses=True, **settings.REDIS_OPTIONS)
 
 
-def renew(tables: Mapping[str, Visits]) -> dict[str, Json]:
+def renew(tables: Mapping[str, Visits]) -> dict[str, Presence]:
     """Record these visits, and give each table's `presence` frame, counting all processes."""
     now = time.time()
     pipeline = _redis().pipeline(transaction=False)
@@ -59,6 +59,6 @@ def _name(visit: str) -> str:
     return visit.partition("|")[0]
 
 
-def _frame(visits: list[str]) -> Json:
+def _frame(visits: list[str]) -> Presence:
     names = [_name(visit) for visit in visits]
-    return {"type": "presence", "here": sorted(set(names) - {""}), "guests": names.count("")}
+    return Presence(here=sorted(set(names) - {""}), guests=names.count(""))

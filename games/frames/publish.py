@@ -3,11 +3,12 @@
 import time
 from collections.abc import Iterable
 
-import orjson
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
 
+from games.frames.base import Frame, serialise
+from games.frames.messages import Chat, ChatLine
 from games.frames.snapshot import snapshot
 from games.models import Message
 from games.play.table import TableState
@@ -18,19 +19,8 @@ def table_group(code: str) -> str:
     return f"table.{code}"
 
 
-def serialise(frame: Json) -> str:
-    return orjson.dumps(frame).decode()
-
-
-def chat_frame(messages: Iterable[Message], history: bool = False) -> Json:
-    """With `history`, these messages replace all that the page has."""
-    return {
-        "type": "chat",
-        "history": history,
-        "messages": [
-            {"id": each.id, "name": each.author.username, "text": each.text} for each in messages
-        ],
-    }
+def chat_frame(messages: Iterable[Message], history: bool = False) -> Chat:
+    return Chat(history, [ChatLine(each.id, each.author.username, each.text) for each in messages])
 
 
 def announce(table: TableState) -> None:
@@ -41,7 +31,7 @@ def state_event(table: TableState) -> Json:
     return _event(table.code, snapshot(table, time.time()))
 
 
-def publish(code: str, frame: Json) -> None:
+def publish(code: str, frame: Frame) -> None:
     event = _event(code, frame)
 
     def send() -> None:
@@ -51,10 +41,10 @@ def publish(code: str, frame: Json) -> None:
     transaction.on_commit(send, robust=True)
 
 
-def _event(code: str, frame: Json) -> Json:
+def _event(code: str, frame: Frame) -> Json:
     return {
-        "type": frame["type"],
+        "type": frame.__struct_config__.tag,
         "group": table_group(code),
-        "version": frame.get("version"),
+        "version": getattr(frame, "version", None),
         "text": serialise(frame),
     }

@@ -1,20 +1,75 @@
 """A stored round as the snapshots that a live table would have had, and the coach's view."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
 from itertools import accumulate
 
-from games.frames.round_view import hand_view, round_view
-from games.frames.snapshot import legal_view
+from msgspec.structs import replace
+
+from games.frames.base import View
+from games.frames.hint import Advice
+from games.frames.round_view import (
+    HandView,
+    Legal,
+    MoveView,
+    RoundView,
+    hand_view,
+    legal_view,
+    round_view,
+)
 from games.models import Round, RoundPlayer
 from games.play.deal import Deal
 from games.play.seat import Participant
 from games.rules import flow
 from games.rules.fair import Proof
-from games.rules.fields import Json
+from games.rules.house_rules import HouseRules
 from games.rules.record import read_record
 from games.rules.round import RoundState
 from games.strategy import coach
+
+
+class ReplayTable(View):
+    rules: HouseRules
+    seats: int
+    rounds: int
+    started: bool
+
+
+class ReplaySeat(View):
+    seat: int
+    name: str
+    stack: int
+    bot: bool
+
+
+class ReplayStep(View):
+    seats: list[ReplaySeat]
+    round: RoundView  # With no moves: the steps share one list of them.
+    legal: dict[int, Legal]
+
+
+class Replay(View):
+    you: str
+    table: ReplayTable
+    moves: list[MoveView]
+    steps: list[ReplayStep]  # One before the first move, and one after each.
+
+
+class ThrowRemark(View):
+    move: int
+    player: int
+    dice: str
+    hand: HandView | None
+    chosen: float
+    best: float
+    cost: float
+    advice: Advice
+    exact: bool
+
+
+class CoachView(View):
+    chances: tuple[coach.Chances, ...]
+    throws: list[ThrowRemark]
+    calls: tuple[coach.CallVerdict, ...]
 
 
 def played(row: Round) -> RoundState:
@@ -22,42 +77,48 @@ def played(row: Round) -> RoundState:
     return read_record(row.record | {"proof": None}).round
 
 
-def steps(row: Round, round: RoundState, players: Sequence[RoundPlayer]) -> Json:
-    """One before the first move, and one after each. They share one list of the moves."""
+def replay_view(row: Round, round: RoundState, players: Sequence[RoundPlayer], you: str) -> Replay:
     proof = Proof(row.record["proof"]["secret"], tuple(row.record["proof"]["seeds"]))
-    seats, whos = (
-        tuple(p.seat for p in players),
-        tuple(Participant(str(p), p.user_id) for p in players),
-    )
+    seats = tuple(player.seat for player in players)
+    people = tuple(Participant(str(player), player.user_id) for player in players)
     rounds = accumulate(round.moves, flow.apply, initial=flow.begin(round.rules, round.stacks))
-    deals = [Deal(row.number, seats, whos, each, proof, started=0, seconds=0) for each in rounds]
+    deals = [Deal(row.number, seats, people, each, proof, started=0, seconds=0) for each in rounds]
     deals[-1] = replace(deals[-1], void=row.void)
-    views = [_step(deal) for deal in deals]
-    moves = [view["round"].pop("moves") for view in views][-1]
-    table = {"rules": vars(round.rules), "seats": max(seats) + 1, "rounds": 0, "started": True}
-    return {"table": table, "moves": moves, "steps": views}
+    return Replay(
+        you=you,
+        table=ReplayTable(round.rules, seats=max(seats) + 1, rounds=0, started=True),
+        moves=round_view(deals[-1]).moves,
+        steps=[_step(deal) for deal in deals],
+    )
 
 
-def _step(deal: Deal) -> Json:
+def _step(deal: Deal) -> ReplayStep:
     stacks = deal.round.stacks if deal.void else [player.stack for player in deal.round.players]
-    return {
-        "seats": [
-            {"seat": seat, "name": who.name, "stack": stack, "bot": who.user is None}
+    return ReplayStep(
+        seats=[
+            ReplaySeat(seat, who.name, stack, bot=who.user is None)
             for seat, who, stack in zip(deal.seats, deal.players, stacks, strict=True)
         ],
-        "round": round_view(deal),
-        "legal": {} if deal.over else legal_view(deal),
-    }
+        round=replace(round_view(deal), moves=[]),
+        legal={} if deal.over else legal_view(deal),
+    )
 
 
-def coach_view(round: RoundState) -> Json:
+def coach_view(round: RoundState) -> CoachView:
     review = coach.review(round)
-    return {
-        "chances": [asdict(chances) for chances in review.chances],
-        "throws": [
-            asdict(verdict) | {"hand": hand_view(verdict.dice, round.rules), "cost": verdict.cost}
-            for verdict in review.throws
-            if not verdict.forced
-        ],
-        "calls": [asdict(verdict) for verdict in review.calls],
-    }
+    throws = [_remark(verdict, round.rules) for verdict in review.throws if not verdict.forced]
+    return CoachView(review.chances, throws, review.calls)
+
+
+def _remark(verdict: coach.ThrowVerdict, rules: HouseRules) -> ThrowRemark:
+    return ThrowRemark(
+        move=verdict.move,
+        player=verdict.player,
+        dice=verdict.dice,
+        hand=hand_view(verdict.dice, rules),
+        chosen=verdict.chosen,
+        best=verdict.best,
+        cost=verdict.cost,
+        advice=Advice(verdict.advice.do, verdict.advice.keep),
+        exact=verdict.exact,
+    )

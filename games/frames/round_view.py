@@ -1,90 +1,182 @@
 """A round as a page needs it, with every judgement made here: the browser knows no rule."""
 
+from functools import lru_cache
+from typing import TypedDict, cast
+
+from msgspec.structs import asdict
+
+from games.frames.base import View
 from games.play.deal import Deal
-from games.rules import pots, throwing
-from games.rules.bank import BANKER
-from games.rules.fair import commitment, write_proof
-from games.rules.fields import Json
-from games.rules.hands import hand
-from games.rules.house_rules import HouseRules, Style
-from games.rules.moves import MoveKind
-from games.rules.round import Pot, RoundState
+from games.rules import flow, pots, throwing
+from games.rules.fair import WrittenProof, commitment, write_proof
+from games.rules.hands import Kind, hand
+from games.rules.house_rules import HouseRules
+from games.rules.moves import Keep, Move, MoveKind, Plain, Price, Range
+from games.rules.round import Phase, Pot, RoundState, Stake
+from games.rules.styles import style_of
+
+Legal = TypedDict(
+    "Legal",
+    {
+        "throw": Keep,
+        "stand": Plain,
+        "open": Range,
+        "check": Plain,
+        "bet": Range,
+        "call": Price,
+        "raise": Range,
+        "fold": Plain,
+        "stake": Range,
+        "ready": Plain,
+    },
+    total=False,
+)
 
 
-def round_view(deal: Deal) -> Json:
-    round, over = deal.round, deal.over
-    view = {
-        "number": deal.number,
-        "finished": over,
-        "void": deal.void,
-        "phase": None if over else round.phase,
-        "throw": throwing.next_throw(round),
-        "rerolls": round.rerolls,
-        "banker": BANKER if round.rules.style is Style.BANK else None,
-        "pot": 0 if over else round.pot,
-        "seconds": deal.seconds,
-        "commitment": commitment(deal.proof.secret),
-        "players": [_player(deal, number) for number in range(len(deal.seats))],
-        "to_beat": None if over else _to_beat(round),
-        "moves": _moves(round),
-    }
-    if over:
-        view["proof"] = write_proof(deal.proof)
-    if round.finished:
-        view["pots"] = [_pot(pot, round.rules) for pot in round.pots]
-        view["stakes"] = [vars(stake) for stake in round.stakes]
-        if round.returned:
-            view["returned"] = {"player": round.returned[0], "amount": round.returned[1]}
-    return view
+class HandView(View):
+    kind: Kind
+    faces: str
+    made_of: tuple[int, ...]
 
 
-def hand_view(dice: str, rules: HouseRules) -> Json | None:
+class PlayerView(View):
+    seat: int
+    name: str
+    seed: str
+    dice: str | None
+    hand: HandView | None
+    kept: tuple[int, ...]
+    throws: int
+    paid: int
+    folded: bool
+    net: int | None
+    won: bool
+
+
+class MoveView(Move):
+    paid: int = 0  # What a call or a raise cost.
+
+
+class ToBeat(View):
+    player: int
+    beaten: bool
+    tied: bool
+
+
+class Payment(View):
+    player: int
+    amount: int
+
+
+class PotView(View):
+    amount: int
+    winners: list[Payment]
+    hand: HandView | None
+    beaten: HandView | None
+    kicker: str | None
+    rerolled: bool
+
+
+class RoundView(View):
+    number: int
+    finished: bool
+    void: bool
+    phase: Phase | None
+    throw: int | None
+    rerolls: int
+    banker: int | None
+    pot: int
+    seconds: int
+    commitment: str
+    players: list[PlayerView]
+    to_beat: ToBeat | None
+    moves: list[MoveView]
+    proof: WrittenProof | None = None  # Once it is over.
+    pots: list[PotView] | None = None  # This and the rest, once it is played out.
+    stakes: tuple[Stake, ...] | None = None
+    returned: Payment | None = None
+
+
+def round_view(deal: Deal) -> RoundView:
+    round, over, finished = deal.round, deal.over, deal.round.finished
+    return RoundView(
+        number=deal.number,
+        finished=over,
+        void=deal.void,
+        phase=None if over else round.phase,
+        throw=throwing.next_throw(round),
+        rerolls=round.rerolls,
+        banker=style_of(round.rules).banker,
+        pot=0 if over else round.pot,
+        seconds=deal.seconds,
+        commitment=commitment(deal.proof.secret),
+        players=_players(deal),
+        to_beat=None if over else _to_beat(round),
+        moves=_moves(round),
+        proof=write_proof(deal.proof) if over else None,
+        pots=[_pot(pot, round.rules) for pot in round.pots] if finished else None,
+        stakes=round.stakes if finished else None,
+        returned=Payment(*round.returned) if finished and round.returned else None,
+    )
+
+
+def legal_view(deal: Deal) -> dict[int, Legal]:
+    """By seat."""
+    legal = flow.legal(deal.round)
+    return {deal.seats[player]: cast(Legal, options) for player, options in legal.items()}
+
+
+@lru_cache(maxsize=2**13)  # Every snapshot has each player's.
+def hand_view(dice: str, rules: HouseRules) -> HandView | None:
     if not dice:
         return None
     made = hand(dice, rules)
-    return {"kind": made.kind, "faces": made.faces, "made_of": made.made_of}
+    return HandView(made.kind, made.faces, made.made_of)
 
 
-def _player(deal: Deal, number: int) -> Json:
-    round, player = deal.round, deal.round.players[number]
-    return {
-        "seat": deal.seats[number],
-        "name": deal.players[number].name,
-        "seed": deal.proof.seeds[number],
-        "dice": player.dice or None,
-        "hand": hand_view(player.dice, round.rules),
-        "kept": player.kept,
-        "throws": player.throws,
-        "paid": player.paid,
-        "folded": player.folded,
-        "net": round.net(number) if round.finished else None,
-        "won": round.won(number),
-    }
+def _players(deal: Deal) -> list[PlayerView]:
+    round, finished = deal.round, deal.round.finished
+    return [
+        PlayerView(
+            seat=deal.seats[number],
+            name=deal.players[number].name,
+            seed=deal.proof.seeds[number],
+            dice=player.dice or None,
+            hand=hand_view(player.dice, round.rules),
+            kept=player.kept,
+            throws=player.throws,
+            paid=player.paid,
+            folded=player.folded,
+            net=round.net(number) if finished else None,
+            won=finished and round.won(number),
+        )
+        for number, player in enumerate(round.players)
+    ]
 
 
-def _to_beat(round: RoundState) -> Json | None:
-    rival = pots.to_beat(round)
+def _to_beat(round: RoundState) -> ToBeat | None:
+    rival = flow.to_beat(round)
     if rival is None:
         return None
     mover = round.waiting[0]
     level = pots.best(round, (mover, rival)) if round.players[mover].throws else (rival,)
-    return {"player": rival, "beaten": level == (mover,), "tied": len(level) == 2}
+    return ToBeat(rival, beaten=level == (mover,), tied=len(level) == 2)
 
 
-def _moves(round: RoundState) -> list[Json]:
-    moves = [move.written for move in round.moves]
+def _moves(round: RoundState) -> list[MoveView]:
+    moves = cast(list[MoveView], list(round.moves))  # With nothing paid, both encode alike.
     for bet in round.bets:
         if bet.kind in (MoveKind.CALL, MoveKind.RAISE):
-            moves[bet.moves - 1] = moves[bet.moves - 1] | {"paid": bet.amount}
+            moves[bet.moves - 1] = MoveView(**asdict(moves[bet.moves - 1]), paid=bet.amount)
     return moves
 
 
-def _pot(pot: Pot, rules: HouseRules) -> Json:
-    return {
-        "amount": pot.amount,
-        "winners": [{"player": p, "amount": share} for p, share in pots.shares(pot).items()],
-        "hand": hand_view(pot.dice, rules),
-        "beaten": hand_view(pot.beaten, rules),
-        "kicker": pots.kicker(pot, rules),
-        "rerolled": pot.rerolled,
-    }
+def _pot(pot: Pot, rules: HouseRules) -> PotView:
+    return PotView(
+        amount=pot.amount,
+        winners=[Payment(*share) for share in pots.shares(pot).items()],
+        hand=hand_view(pot.dice, rules),
+        beaten=hand_view(pot.beaten, rules),
+        kicker=pots.kicker(pot, rules),
+        rerolled=pot.rerolled,
+    )

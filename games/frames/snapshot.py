@@ -1,102 +1,159 @@
 """The `state` frame: all that anybody may know of a table. It is the same for every reader."""
 
-from games.frames.round_view import round_view
+from functools import lru_cache
+
+from games.frames.base import Frame, View
+from games.frames.round_view import Legal, RoundView, legal_view, round_view
 from games.play import timing
-from games.play.chips import standings
+from games.play.chips import Standing, standings
 from games.play.commands.seating import open_seats, why_no_top_up
-from games.play.deal import Deal
-from games.play.lineup import not_ready, status
-from games.play.seat import SeatState
-from games.play.table import TableState
-from games.rules import flow
+from games.play.lineup import Status, not_ready, status
+from games.play.seat import Leaving, SeatState
+from games.play.table import Ending, TableState
 from games.rules.fair import commitment
-from games.rules.fields import Json
+from games.rules.house_rules import HouseRules
+from games.rules.moves import Plain
+from games.rules.styles import style_of
 
 
-def snapshot(table: TableState, now: float) -> Json:
+class TableView(View):
+    code: str
+    status: Status
+    rules: HouseRules
+    has_banker: bool
+    commitment: str
+    name: str
+    seats: int
+    buy_in: int
+    seconds: int
+    rounds: int
+    private: bool
+    hints: bool
+    rules_changed: bool
+    host: str | None
+    open_seats: list[int]
+    host_can_sit: bool
+    removed: list[str]
+    started: bool
+    pause: int
+    last_round: bool
+    ending: Ending | None
+    rematch: str | None
+
+
+class SeatView(View):
+    seat: int
+    name: str
+    stack: int
+    bot: bool
+    level: str | None
+    sitting_out: bool
+    absent: bool
+    leaving: Leaving | None
+    ready: bool
+    seed: str  # So that its sender knows that it came in time.
+    can_top_up: bool
+
+
+class StandingView(View):
+    name: str
+    place: int
+    bought: int
+    chips: int
+    net: int
+    evening: int
+    left_early: bool
+
+
+class Snapshot(Frame, tag="state"):
+    version: int
+    table: TableView
+    seats: list[SeatView]
+    round: RoundView | None
+    turn: str
+    due_in: float | None
+    legal: dict[int, Legal]  # By seat.
+    standings: tuple[StandingView, ...]
+
+
+def snapshot(table: TableState, now: float) -> Snapshot:
     ends = timing.clock_ends(table)
-    return {
-        "type": "state",
-        "version": table.version,
-        "table": _table(table),
-        "seats": [_seat(table, seat) for seat in table.seats],
-        "round": table.deal and round_view(table.deal),
-        "turn": table.turn,
-        "due_in": None if ends is None else round(max(0, ends - now), 2),
-        "legal": _legal(table),
-        "standings": _standings(table),
-    }
+    return Snapshot(
+        version=table.version,
+        table=_table(table),
+        seats=[_seat(table, seat) for seat in table.seats],
+        round=round_view(table.deal) if table.deal else None,
+        turn=table.turn,
+        due_in=None if ends is None else round(max(0, ends - now), 2),
+        legal=_legal(table),
+        standings=_standings(standings(table)),
+    )
 
 
-def _table(table: TableState) -> Json:
+def _table(table: TableState) -> TableView:
     terms = table.terms
     joinable = not table.ending and not table.match_begun
     seats = open_seats(table) if joinable else []
     keeps_a_seat = joinable and terms.private and not seats
-    return {
-        "code": table.code,
-        "status": status(table),
-        "rules": vars(terms.rules),
-        "commitment": commitment(table.secret),
-        "name": terms.name,
-        "seats": terms.seats,
-        "buy_in": terms.buy_in,
-        "seconds": terms.seconds,
-        "rounds": table.rounds,
-        "private": terms.private,
-        "hints": terms.hints,
-        "rules_changed": terms.rules_changed,
-        "host": table.host and table.host.name,
-        "open_seats": seats,
-        "host_can_sit": bool(open_seats(table, table.host) if keeps_a_seat else seats),
-        "removed": [score.who.name for score in table.scores if score.who.user in table.removed],
-        "started": table.started,
-        "pause": table.pause,
-        "last_round": table.ending_since is not None,
-        "ending": table.ending,
-        "rematch": table.rematch or None,
-    }
+    return TableView(
+        code=table.code,
+        status=status(table),
+        rules=terms.rules,
+        has_banker=style_of(terms.rules).banker is not None,
+        commitment=commitment(table.secret),
+        name=terms.name,
+        seats=terms.seats,
+        buy_in=terms.buy_in,
+        seconds=terms.seconds,
+        rounds=table.rounds,
+        private=terms.private,
+        hints=terms.hints,
+        rules_changed=terms.rules_changed,
+        host=table.host.name if table.host else None,
+        open_seats=seats,
+        host_can_sit=bool(open_seats(table, table.host) if keeps_a_seat else seats),
+        removed=[score.who.name for score in table.scores if score.who.user in table.removed],
+        started=table.started,
+        pause=table.pause,
+        last_round=table.ending_since is not None,
+        ending=table.ending,
+        rematch=table.rematch or None,
+    )
 
 
-def _seat(table: TableState, seat: SeatState) -> Json:
-    return {
-        "seat": seat.number,
-        "name": seat.who.name,
-        "stack": table.stack(seat),
-        "bot": seat.who.user is None,
-        "level": seat.who.level or None,
-        "sitting_out": seat.out_from is not None,
-        "absent": bool(table.deal and timing.absent(table.deal, seat)),
-        "leaving": seat.leaving,
-        "ready": seat.ready,
-        "seed": seat.seed,  # So that its sender knows that it came in time.
-        "can_top_up": not why_no_top_up(table, seat),
-    }
+def _seat(table: TableState, seat: SeatState) -> SeatView:
+    return SeatView(
+        seat=seat.number,
+        name=seat.who.name,
+        stack=table.stack(seat),
+        bot=seat.who.user is None,
+        level=seat.who.level or None,
+        sitting_out=seat.out_from is not None,
+        absent=bool(table.deal and timing.absent(table.deal, seat)),
+        leaving=seat.leaving,
+        ready=seat.ready,
+        seed=seat.seed,
+        can_top_up=not why_no_top_up(table, seat),
+    )
 
 
-def _legal(table: TableState) -> Json:
+def _legal(table: TableState) -> dict[int, Legal]:
     if deal := table.in_play:
         return legal_view(deal)
-    return {str(seat.number): {"ready": {}} for seat in not_ready(table)}
+    return {seat.number: {"ready": Plain()} for seat in not_ready(table)}
 
 
-def legal_view(deal: Deal) -> Json:
-    return {
-        str(deal.seats[player]): {str(do): vars(option) for do, option in options.items()}
-        for player, options in flow.legal(deal.round).items()
-    }
-
-
-def _standings(table: TableState) -> list[Json]:
-    return [
-        {
-            "name": row.who.name,
-            "place": row.place,
-            "bought": row.bought,
-            "chips": row.chips,
-            "net": row.net,
-            "evening": row.evening,
-            "left_early": row.left_early,
-        }
-        for row in standings(table)
-    ]
+@lru_cache(maxsize=1024)  # They change only with the round.
+def _standings(rows: tuple[Standing, ...]) -> tuple[StandingView, ...]:
+    return tuple(
+        StandingView(
+            name=row.who.name,
+            place=row.place,
+            bought=row.bought,
+            chips=row.chips,
+            net=row.net,
+            evening=row.evening,
+            left_early=row.left_early,
+        )
+        for row in rows
+    )

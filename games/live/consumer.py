@@ -10,11 +10,13 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.core.handlers.asgi import ASGIRequest
 from django.db import Error as DatabaseError
 from django.utils import translation
+from msgspec import UNSET, Raw
 
 from games.actions import chat
 from games.actions.visits import record_visit
+from games.frames.base import Frame, serialise
 from games.frames.hint import hint_frame
-from games.frames.publish import serialise
+from games.frames.messages import PROTOCOL, Hello, Refusal, Reported
 from games.live import changes, failures, heartbeat, limits, login, protocol
 from games.live.hub import Socket, hub
 from games.live.outbox import Close, Outbox, Send
@@ -29,7 +31,6 @@ from games.store.loading import load
 
 Receive = Callable[[], Awaitable[Json]]
 
-PROTOCOL = 1
 OUT_OF_REACH = Refused("unavailable", _("The table is out of reach. Try again soon."))
 
 
@@ -87,7 +88,7 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             user.id if user else None, request.META.get("REMOTE_ADDR", "")
         )
         self._on_parting.callback(limits.socket_quota.free, place)
-        self._post({"type": "hello", "protocol": PROTOCOL, "you": user and user.username})
+        self._post(Hello(PROTOCOL, you=user.username if user else None))
         self._on_parting.push_async_callback(self._part)
         await hub.join(self.socket)  # Before reading the table, so that no change falls between.
         await heartbeat.send_state(code)
@@ -137,7 +138,7 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             case "report":
                 reported = fields.integer(message.get("message"), "message")
                 await run_db(chat.report, code, user, reported)
-                self._post({"type": "reported", "message": reported})
+                self._post(Reported(reported))
             case "hint":
                 turn = fields.text(message.get("turn"), "turn")
                 self._post(await run_solver(hint_frame, await run_db(load, code), user.id, turn))
@@ -149,10 +150,9 @@ class TableConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     def _refused(self, refusal: Refused, message: Fields | None = None) -> str:
         with translation.override(self.language):
             text = refusal.translated(translation.gettext)
-        echo = {"id": message["id"]} if message and "id" in message else {}
-        # Not `serialise`, which takes no lone surrogate or huge number: an `id` may be either.
-        frame = {"type": "refused", "code": refusal.code, "message": text, **echo}
-        return json.dumps(frame, separators=(",", ":"))
+        # Encoded apart, as an `id` may be a lone surrogate or a huge number, which msgspec refuses.
+        id = Raw(json.dumps(message["id"])) if message and "id" in message else UNSET
+        return serialise(Refusal(refusal.code, text, id))
 
-    def _post(self, frame: Json) -> None:
+    def _post(self, frame: Frame) -> None:
         self.outbox.post(serialise(frame))

@@ -8,7 +8,9 @@ from django.db import connection
 
 from games.actions import chat
 from games.frames import presence
-from games.frames.publish import chat_frame, serialise
+from games.frames.base import serialise
+from games.frames.messages import Beat
+from games.frames.publish import chat_frame
 from games.frames.snapshot import snapshot
 from games.live import login
 from games.live.hub import Socket, hub
@@ -48,7 +50,7 @@ async def _beat(codes: set[str], delay: float) -> None:
         for socket in hub.at(code):
             if socket.login in ended:
                 socket.outbox.close(Close.SIGNED_OUT)
-            socket.outbox.post(serialise({"type": "beat", "version": socket.outbox.version}))
+            socket.outbox.post(serialise(Beat(socket.outbox.version)))
         await asyncio.sleep(0)  # A move may come between any two tables.
     await _renew_presence(codes)
 

@@ -1,20 +1,20 @@
 """This process's sockets, by group."""
 
 import asyncio
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from uuid import uuid4
 
 from channels.layers import get_channel_layer
+from msgspec import json
 
 from accounts.sockets import user_group
 from games.actions.chat import RECENT
+from games.frames.messages import Chat
 from games.frames.publish import table_group
 from games.live.login import Login
 from games.live.outbox import Close, Outbox
 from games.live.subscription import Event, Subscription
-from games.rules.fields import Json
 
 
 @dataclass(eq=False)
@@ -35,9 +35,9 @@ class Socket:
         user = self.login.user
         return [table_group(self.code), *([user_group(user.id)] if user else [])]
 
-    def post_chat(self, frame: Json, text: str) -> None:
-        kept = [] if frame["history"] else self.chat
-        self.chat = sorted({*kept, *(message["id"] for message in frame["messages"])})[-RECENT:]
+    def post_chat(self, frame: Chat, text: str) -> None:
+        kept = [] if frame.history else self.chat
+        self.chat = sorted({*kept, *(message.id for message in frame.messages)})[-RECENT:]
         self.outbox.post(text)
 
 
@@ -83,7 +83,7 @@ class Hub:
         sockets = self._groups.get(event["group"], ())
         match event["type"]:
             case "chat":
-                frame = json.loads(event["text"])
+                frame = json.decode(event["text"], type=Chat)
                 for socket in sockets:
                     socket.post_chat(frame, event["text"])
             case "signed_out":

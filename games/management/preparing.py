@@ -2,7 +2,6 @@
 
 import os
 import time
-from dataclasses import replace
 from pathlib import Path
 
 from django.conf import settings
@@ -10,6 +9,7 @@ from django.core.cache import cache
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
+from msgspec.structs import replace
 from redis import Redis
 
 from games.actions.change import change, new_secret

@@ -1,17 +1,16 @@
-from dataclasses import fields
-
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.rules.house_rules import HouseRules, read_rules
+from games.rules.house_rules import HouseRules
+from games.rules.validation import read_rules
 from games.wording import labels
 from games.wording.impossible_rules import causes
 
 MAX_STAKE = 1_000_000
-RULES = [rule.name for rule in fields(HouseRules)]  # A variant has a field of each of these names.
+RULES = HouseRules.__struct_fields__  # A variant has a field of each of these names.
 
 
 class Variant(models.Model):

@@ -3,10 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from games.play.effects import Left, Sat, ToppedUp
 from games.play.seat import Participant, Score, SeatState
 from games.play.table import TableState
-from games.rules.values import replace
 
 MAX_SCORES = 30  # Beyond this, a table that never closes forgets those who left first.
 

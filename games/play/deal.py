@@ -1,12 +1,10 @@
-from dataclasses import dataclass
-
 from games.play.seat import Participant
 from games.rules.fair import Proof
 from games.rules.round import RoundState
+from games.rules.values import Value
 
 
-@dataclass(frozen=True)
-class Deal:
+class Deal(Value):
     """A round as it was dealt at this table."""
 
     number: int

@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
 from games.play.deal import Deal
 from games.play.effects import RoundEnded
 from games.play.lineup import lineup
@@ -13,7 +15,7 @@ from games.rules.fair import Proof
 from games.rules.moves import By, Choice, Move, MoveKind
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-from games.rules.values import replace
+from games.rules.styles import style_of
 
 
 def deal(table: TableState, now: float, next_secret: str) -> TableState:
@@ -35,7 +37,7 @@ def move(table: TableState, seat: SeatState, choice: Choice, by: By, now: float)
     deal, player = place(table, seat)
     dice = deal.proof.dice(deal.round, player, choice) if choice.do is MoveKind.THROW else ""
     at = datetime.fromtimestamp(now, UTC).isoformat(timespec="milliseconds")
-    deal = replace(deal, round=flow.apply(deal.round, Move(player, choice, dice, at, by)))
+    deal = replace(deal, round=flow.apply(deal.round, Move.of(player, choice, dice, at, by)))
     after = replace(table, deal=deal)
     if after.turn != table.turn:
         after = replace(after, since=now)
@@ -67,6 +69,5 @@ def _settle(table: TableState, deal: Deal) -> TableState:
     round = deal.round
     stacks = {n: player.stack for n, player in zip(deal.seats, round.players, strict=True)}
     seats = tuple(replace(seat, stack=stacks.get(seat.number, seat.stack)) for seat in table.seats)
-    # The main pot's first winner leads. Where there is a bank instead, it passes on.
-    lead = deal.seats[round.pots[0].winners[0]] if round.pots else deal.seats[0] + 1
+    lead = style_of(round.rules).next_lead(round, deal.seats)
     return replace(table, seats=seats, lead=lead).with_effect(RoundEnded(deal))

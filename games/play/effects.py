@@ -1,48 +1,45 @@
 """What a step asks of the world outside the table's state."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from games.play.deal import Deal
 from games.play.seat import SeatState
+from games.rules.values import Value
 
 
-@dataclass(frozen=True)
-class Sat:
+class TaggedEffect(Value, tag=True):
+    """msgspec reads a union of structs only if they are tagged, though none is ever stored."""
+
+
+class Sat(TaggedEffect):
     seat: SeatState
 
 
-@dataclass(frozen=True)
-class ToppedUp:
+class ToppedUp(TaggedEffect):
     seat: SeatState
     amount: int
 
 
-@dataclass(frozen=True)
-class Moved:
+class Moved(TaggedEffect):
     seat: SeatState
     to: int
 
 
-@dataclass(frozen=True)
-class Left:
+class Left(TaggedEffect):
     seat: SeatState
 
 
-@dataclass(frozen=True)
-class RoundEnded:
+class RoundEnded(TaggedEffect):
     deal: Deal
 
 
-@dataclass(frozen=True)
-class RoundVoided:
+class RoundVoided(TaggedEffect):
     deal: Deal
     admin: int | None
     reason: str
 
 
-@dataclass(frozen=True)
-class MatchEnded:
+class MatchEnded(TaggedEffect):
     pass
 
 

@@ -4,8 +4,7 @@ from enum import StrEnum
 
 from games.play.seat import SeatState
 from games.play.table import TableState
-from games.rules.bank import can_bank
-from games.rules.house_rules import Style
+from games.rules.styles import style_of
 
 
 class Status(StrEnum):
@@ -20,8 +19,9 @@ def lineup(table: TableState) -> list[SeatState]:
     if len(seats) < 2 or not (table.match_begun or any(seat.who.user for seat in seats)):
         return []
     seats.sort(key=lambda seat: (seat.number < table.lead, seat.number))
+    style = style_of(table.terms.rules)
     for first, seat in enumerate(seats):
-        if table.terms.rules.style is not Style.BANK or can_bank(seat.stack, len(seats)):
+        if style.can_lead(seat.stack, len(seats)):
             return seats[first:] + seats[:first]
     return []
 

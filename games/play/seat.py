@@ -1,11 +1,11 @@
 """Who is at a table, and with what."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
+from games.rules.values import Value
 
-@dataclass(frozen=True)
-class Participant:
+
+class Participant(Value):
     """A person, who has a user, or a bot, which has a level."""
 
     name: str
@@ -27,8 +27,7 @@ class Leaving(StrEnum):
     AFTER_ROUND = "after_round"
 
 
-@dataclass(frozen=True)
-class SeatState:
+class SeatState(Value):
     number: int
     who: Participant
     stack: int  # During a round, as it was before it.
@@ -41,8 +40,7 @@ class SeatState:
     leaving_since: float = 0
 
 
-@dataclass(frozen=True)
-class Score:
+class Score(Value):
     """One player's account with the table."""
 
     who: Participant

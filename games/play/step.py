@@ -1,9 +1,10 @@
 from typing import NamedTuple, Protocol
 
+from msgspec.structs import replace
+
 from games.play.effects import Effect
 from games.play.table import TableState
 from games.play.upkeep import advance
-from games.rules.values import replace
 
 
 class Command(Protocol):

@@ -1,22 +1,23 @@
 """A table, and the terms that it was made with."""
 
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
+
+from msgspec.structs import replace
 
 from games.play.deal import Deal
 from games.play.effects import Effect
 from games.play.seat import Participant, Score, SeatState
 from games.rules.house_rules import HouseRules
 from games.rules.round import Phase
-from games.rules.values import replace
+from games.rules.values import Value
 
+FORMAT = 2  # Of the stored state. See `state_format`.
 MAX_NAME = 40
 MAX_ROUNDS = 200
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(Value):
     """What the table was made with. Its rules and its buy-in never change."""
 
     name: str
@@ -39,12 +40,11 @@ class Ending(StrEnum):
     ADMIN = "admin"
 
 
-@dataclass(frozen=True)
-class TableState:
+class TableState(Value, tag_field="format", tag=FORMAT):
     code: str
     terms: Terms
     host: Participant | None
-    secret: str = field(repr=False)  # For the next round.
+    secret: str  # For the next round.
     since: float  # When the decision under way, or the break between rounds, began.
     touched: float  # When anything last changed.
     version: int = 0
@@ -60,6 +60,9 @@ class TableState:
     rematch: str = ""  # Its code.
     voided: int = 0  # Rounds of a match that a restore made void, and that are made up for.
     effects: tuple[Effect, ...] = ()  # Gathered during a step, and never stored.
+
+    def __repr__(self) -> str:
+        return f"<TableState {self.code} v{self.version}>"  # No secret in a log.
 
     @property
     def in_play(self) -> Deal | None:

@@ -1,12 +1,13 @@
 """What a table does by itself after every command."""
 
+from msgspec.structs import replace
+
 from games.play import chips, dealing
 from games.play.effects import MatchEnded, Moved
 from games.play.lineup import Status, lineup, status
 from games.play.seat import Leaving
 from games.play.table import Ending, TableState
 from games.play.timing import deadline
-from games.rules.values import replace
 
 
 def advance(table: TableState, now: float, next_secret: str) -> TableState:

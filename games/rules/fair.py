@@ -3,8 +3,8 @@
 import hashlib
 import hmac
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypedDict
 
 from games.rules import fields
 from games.rules.hands import DICE
@@ -12,6 +12,7 @@ from games.rules.moves import Choice
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.round import RoundState
+from games.rules.values import Value
 
 SCHEME = "hmac-sha256-v1"
 SECRET_BYTES = 32
@@ -22,10 +23,12 @@ def commitment(secret: str) -> str:
     return hashlib.sha256(bytes.fromhex(secret)).hexdigest()
 
 
-@dataclass(frozen=True, repr=False)  # No `repr`, to keep the secret out of logs.
-class Proof:
+class Proof(Value):
     secret: str  # In hex.
     seeds: tuple[str, ...]  # In playing order; empty for a player who gave none.
+
+    def __repr__(self) -> str:
+        return "<Proof>"  # No secret in a log.
 
     def dice(self, round: RoundState, player: int, choice: Choice) -> str:
         """All five dice after this player's next throw."""
@@ -62,7 +65,14 @@ def read_proof(value: object, players: int) -> Proof:
     return Proof(secret, tuple("" if seed == "" else read_seed(seed, "seeds") for seed in seeds))
 
 
-def write_proof(proof: Proof) -> dict[str, object]:
+class WrittenProof(TypedDict):
+    scheme: str
+    commitment: str
+    secret: str
+    seeds: list[str]
+
+
+def write_proof(proof: Proof) -> WrittenProof:
     return {
         "scheme": SCHEME,
         "commitment": commitment(proof.secret),

@@ -4,7 +4,8 @@ from functools import cache
 from itertools import combinations_with_replacement
 
 from games.rules.hands import DICE, Kind, hand
-from games.rules.house_rules import HouseRules, read_rules
+from games.rules.house_rules import HouseRules
+from games.rules.validation import read_rules
 
 
 @cache

@@ -1,14 +1,14 @@
 """What a player does, and the options that say what they may do."""
 
-from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from typing import Self
 
 from games.rules import fields
-from games.rules.fields import Fields, Json
+from games.rules.fields import Fields
 from games.rules.hands import DICE
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
+from games.rules.values import Value
 
 
 class MoveKind(StrEnum):
@@ -33,8 +33,7 @@ class By(StrEnum):
     LEAVING = "leaving"
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Value):
     """A move as its player chooses it, before any dice land."""
 
     do: MoveKind
@@ -42,51 +41,53 @@ class Choice:
     amount: int = 0
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(Value):
+    """A move that was made. Its fields are its keys in a record."""
+
     player: int
-    choice: Choice
+    do: MoveKind
+    by: By
+    keep: tuple[int, ...] = ()
+    amount: int = 0
     dice: str = ""  # All five, after a throw.
     at: str = ""
-    by: By = By.PLAYER
+    cause: str = ""  # Why it was made for the player, where `by` says that it was.
 
-    @cached_property  # Every later snapshot and saved state of the round repeats it.
-    def written(self) -> Json:
-        """As in a record. Readers share it, so none may change it."""
-        choice = self.choice
-        more = {
-            "keep": list(choice.keep),
-            "amount": choice.amount,
-            "dice": self.dice,
-            "at": self.at,
-        }
-        given = {key: value for key, value in more.items() if value}
-        return {"player": self.player, "do": choice.do, **given, "by": self.by}
+    @classmethod
+    def of(
+        cls,
+        player: int,
+        choice: Choice,
+        dice: str = "",
+        at: str = "",
+        by: By = By.PLAYER,
+        cause: str = "",
+    ) -> Self:
+        return cls(player, choice.do, by, choice.keep, choice.amount, dice, at, cause)
+
+    @property
+    def choice(self) -> Choice:
+        return Choice(self.do, self.keep, self.amount)
 
 
-@dataclass(frozen=True)
-class Plain:
+class Plain(Value):
     """An option with nothing more to choose."""
 
 
-@dataclass(frozen=True)
-class Keep:
+class Keep(Value):
     locked: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(Value):
     min: int
     max: int
 
 
-@dataclass(frozen=True)
-class Price:
+class Price(Value):
     amount: int
 
 
-@dataclass(frozen=True)
-class Barred:
+class Barred(Value):
     """Why a move that belongs to this phase is not open to this player."""
 
     reason: str
@@ -112,10 +113,11 @@ def read_choice(given: Fields) -> Choice:
 def read_move(value: object) -> Move:
     given = fields.mapping(value, "move")
     choice = read_choice(given)
-    return Move(
+    return Move.of(
         player=fields.integer(given.get("player"), "player"),
         choice=choice,
         dice=fields.text(given.get("dice"), "dice").upper() if choice.do is MoveKind.THROW else "",
         at=str(given.get("at", "")),
         by=fields.choice(given.get("by", By.PLAYER), "by", tuple(By)),
+        cause=str(given.get("cause", "")),
     )

@@ -1,10 +1,10 @@
 """The showdown: cutting the pots, breaking ties and paying the winners."""
 
-from games.rules.bank import BANKER
+from msgspec.structs import replace
+
 from games.rules.hands import hand
-from games.rules.house_rules import HouseRules, Style, Ties
+from games.rules.house_rules import HouseRules, Ties
 from games.rules.round import Phase, Pot, RoundState
-from games.rules.values import replace
 
 
 def showdown(round: RoundState) -> RoundState:
@@ -31,20 +31,6 @@ def _compare(round: RoundState, pot: Pot) -> Pot:
         beaten=round.players[best(round, losers)[0]].dice if losers else "",
         rerolled=round.rerolls > 0,
     )
-
-
-def to_beat(round: RoundState) -> int | None:
-    """Whose hand the player to move is up against, if any has been thrown."""
-    if round.finished:
-        return None
-    mover = round.waiting[0]
-    if round.rules.style is Style.BANK:
-        rivals = {BANKER}
-    else:
-        tied = (pot.winners for pot in round.pots if mover in pot.winners)
-        rivals = set(next(tied, round.still_in))
-    thrown = tuple(player for player in sorted(rivals - {mover}) if round.players[player].throws)
-    return best(round, thrown)[0] if thrown else None
 
 
 def best(round: RoundState, players: tuple[int, ...]) -> tuple[int, ...]:

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from msgspec import to_builtins
+
 from games.rules import fields, flow
 from games.rules.fair import Proof, read_proof, write_proof
-from games.rules.house_rules import read_rules
 from games.rules.moves import Move, read_move
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.round import RoundState
+from games.rules.validation import read_rules
 
 FORMAT = 1
 MAX_MOVES = 5000
@@ -35,9 +37,9 @@ def write_record(round: RoundState, proof: Proof | None = None) -> dict[str, Any
     """The record without names, which is how the site stores it."""
     record = {
         "format": FORMAT,
-        "rules": dict(vars(round.rules)),
+        "rules": to_builtins(round.rules),
         "players": [{"stack": stack} for stack in round.stacks],
-        "moves": [move.written for move in round.moves],
+        "moves": to_builtins(round.moves),
     }
     if round.finished:
         record["result"] = {"stacks": [player.stack for player in round.players]}

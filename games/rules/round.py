@@ -1,13 +1,14 @@
 """A round and its parts, as values. Players are numbered from 0 in playing order."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
+
+from msgspec.structs import replace
 
 from games.rules.hands import Hand, hand
 from games.rules.house_rules import HouseRules
 from games.rules.moves import Move
-from games.rules.values import replace
+from games.rules.values import Value
 
 
 class Phase(StrEnum):
@@ -21,8 +22,7 @@ class Phase(StrEnum):
     RECKONING = "reckoning"  # The bank pays and collects.
 
 
-@dataclass(frozen=True)
-class Player:
+class Player(Value):
     stack: int
     paid: int = 0  # In this round.
     bet: int = 0  # In this betting round.
@@ -32,8 +32,7 @@ class Player:
     throws: int = 0  # In this turn.
 
 
-@dataclass(frozen=True)
-class Bet:
+class Bet(Value):
     """Chips that went in."""
 
     player: int
@@ -42,8 +41,7 @@ class Bet:
     moves: int  # How many moves had been made, counting the one that paid.
 
 
-@dataclass(frozen=True)
-class Pot:
+class Pot(Value):
     amount: int
     players: tuple[int, ...]  # Who reached its level and is still in.
     winners: tuple[int, ...]  # Who is level for it so far. Final once the round is finished.
@@ -59,8 +57,7 @@ class Outcome(StrEnum):
     PUSHED = "pushed"
 
 
-@dataclass(frozen=True)
-class Stake:
+class Stake(Value):
     """How one player did against the bank."""
 
     player: int
@@ -68,8 +65,7 @@ class Stake:
     outcome: Outcome
 
 
-@dataclass(frozen=True)
-class RoundState:
+class RoundState(Value):
     rules: HouseRules
     stacks: tuple[int, ...]  # Before the round.
     players: tuple[Player, ...]

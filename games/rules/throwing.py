@@ -1,12 +1,13 @@
 """Throwing and standing, in a whole turn or one throw at a time."""
 
+from msgspec.structs import replace
+
 from games.rules.hands import DICE
 from games.rules.house_rules import KeptDice
 from games.rules.moves import Barred, Keep, Move, MoveKind, Options, Plain
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.round import Phase, RoundState
-from games.rules.values import replace
 
 ALL_FIVE = tuple(range(DICE))
 
@@ -48,18 +49,18 @@ def _locked(round: RoundState, player: int) -> tuple[int, ...]:
 
 def apply(round: RoundState, move: Move) -> RoundState:
     player = round.players[move.player]
-    if move.choice.do is MoveKind.STAND:
+    if move.do is MoveKind.STAND:
         return round.with_player(move.player, replace(player, kept=ALL_FIVE)).acted(move.player)
     _check_keep(round, move)
     _check_dice(round, move)
-    player = replace(player, dice=move.dice, kept=move.choice.keep, throws=player.throws + 1)
+    player = replace(player, dice=move.dice, kept=move.keep, throws=player.throws + 1)
     round = round.with_player(move.player, player)
     goes_on = round.phase is Phase.TURNS and player.throws < round.rules.throws
     return round if goes_on else round.acted(move.player)
 
 
 def _check_keep(round: RoundState, move: Move) -> None:
-    keep = move.choice.keep
+    keep = move.keep
     if keep and not round.players[move.player].throws:
         raise Refused("illegal_move", _("The first throw is all five dice."))
     if keep == ALL_FIVE:
@@ -73,5 +74,5 @@ def _check_dice(round: RoundState, move: Move) -> None:
     if len(move.dice) != DICE or not set(move.dice) <= set(faces):
         raise Refused("malformed", _("“dice” must be five of the faces %(faces)s."), faces=faces)
     before = round.players[move.player].dice
-    if any(move.dice[position] != before[position] for position in move.choice.keep):
+    if any(move.dice[position] != before[position] for position in move.keep):
         raise Refused("illegal_move", _("A kept die cannot change its face."))

@@ -1,17 +1,14 @@
-"""`dataclasses.replace` for frozen values, at a fraction of its cost. A move makes ten copies.
+"""The base of every immutable value in a round or a table."""
 
-It would copy a cached property too, so it is not for a `Move`.
-"""
+from typing import dataclass_transform
 
-from typing import TYPE_CHECKING
+from msgspec import Struct
 
-__all__ = ["replace"]
 
-if TYPE_CHECKING:
-    from dataclasses import replace  # So that mypy still checks each field's name and type.
-else:
+@dataclass_transform(frozen_default=True)
+class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """Stored under its fields' names, less those at their defaults: never change either.
 
-    def replace(value, /, **changes):
-        copy = object.__new__(type(value))
-        copy.__dict__.update(value.__dict__, **changes)
-        return copy
+    A field that this version does not know is refused on reading, so that none is ever dropped.
+    Immutable values form no cycles, so the garbage collector need not track them.
+    """

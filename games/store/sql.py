@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-import orjson
+from msgspec import json
 
 
 class Statement(NamedTuple):
@@ -12,4 +12,4 @@ class Statement(NamedTuple):
 
 def for_rows(sql: str, rows: object) -> Statement:
     """The rows go as one JSON value, so the SQL is the same for any number of them."""
-    return Statement(sql, [orjson.dumps(rows).decode()])
+    return Statement(sql, [json.encode(rows).decode()])

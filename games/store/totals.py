@@ -75,7 +75,7 @@ def _outcomes(round: RoundState) -> Iterator[str]:
     """The face of each die that was thrown, and the kind of each player's first throw."""
     thrown = set()
     for move in round.moves:
-        yield from (face for at, face in enumerate(move.dice) if at not in move.choice.keep)
+        yield from (face for at, face in enumerate(move.dice) if at not in move.keep)
         if move.dice and move.player not in thrown:
             thrown.add(move.player)
             yield usual_kind(move.dice, round.rules.game).value

@@ -1,8 +1,9 @@
 """What a bot does on its turn. It is given the round alone, so it sees what a player sees."""
 
-from dataclasses import replace
 from enum import StrEnum
 from random import Random
+
+from msgspec.structs import replace
 
 from games.rules import flow
 from games.rules.hands import Kind, hand

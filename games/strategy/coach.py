@@ -126,10 +126,10 @@ def review(round: RoundState) -> Review:
     for number, move in enumerate(round.moves):
         odds = solve(so_far)
         plot.append(Chances(odds.chances, odds.exact))
-        if move.choice.do in (MoveKind.THROW, MoveKind.STAND):
+        if move.do in (MoveKind.THROW, MoveKind.STAND):
             throws.append(_verdict(so_far, move, odds))
-        elif move.choice.do in (MoveKind.CALL, MoveKind.FOLD):
-            called = move.choice.do is MoveKind.CALL
+        elif move.do in (MoveKind.CALL, MoveKind.FOLD):
+            called = move.do is MoveKind.CALL
             calls.append(CallVerdict(number, move.player, called, weigh_call(so_far, move.player)))
         so_far = flow.apply(so_far, move)
     return Review((*plot, chances(so_far)), tuple(throws), tuple(calls))

@@ -1,14 +1,16 @@
 """The chances of a pot at any point of a round, if all throw their best and nobody folds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 
-from games.rules.bank import BANKER
-from games.rules.house_rules import HouseRules, Style, Ties
+from games.rules.house_rules import HouseRules, StyleName, Ties
 from games.rules.moves import Choice, MoveKind
 from games.rules.round import Phase, RoundState
+from games.rules.styles import style_of
+from games.rules.styles.bank import BANKER
 from games.strategy import crowd, duel, in_order, position
 from games.strategy.keeps import LANDS
 from games.strategy.ranking import ranking
@@ -53,12 +55,12 @@ def solve(round: RoundState, players: tuple[int, ...] = ()) -> Odds:
 def _outlook(round: RoundState, turns: tuple[Turn, ...]) -> tuple[Outlook, bool]:
     """The outlook, and whether it is exact."""
     # Tables are kept for each set of rules, so leave out what has no bearing on the dice.
-    rules = replace(round.rules, style=Style.POT, min_bet=1, max_bet=1, raises=0)
-    if round.rules.style is Style.BANK:
+    rules = replace(round.rules, style=StyleName.POT, min_bet=1, max_bet=1, raises=0)
+    if style_of(round.rules).banker is not None:
         return _against_the_bank(rules, turns), True
     if round.finished or len(turns) == 1:
         return Outlook(np.full(len(turns), 1 / len(turns)), values=np.empty(0)), True
-    if round.rules.style is Style.POT or round.rerolls or max(t.throws for t in turns) <= 1:
+    if Phase.THROWS not in round.phases or max(turn.throws for turn in turns) <= 1:
         return in_order.outlook(rules, turns), True
     if len(turns) == 2:
         return duel.outlook(rules, turns), True

@@ -9,10 +9,8 @@ from games.actions.tables import make_table
 from games.forms.new_table import NewTableForm
 from games.models import Variant
 from games.play.table import Terms
-from games.rules.house_rules import Style
 from games.rules.refusal import Refused
-
-UNUSED_FIELDS = {Style.POT: "max_bet raises", Style.BANK: "raises", Style.BETTING: ""}
+from games.rules.styles import style_of
 
 
 @login_required
@@ -27,7 +25,8 @@ def new_table(request: UserRequest) -> HttpResponse:
             form.add_error(None, refusal.translated(gettext))
     if terms := _preview(request.user, posted or request.GET):
         form.show_defaults(terms)
-    context = {"form": form, "terms": terms, "unused": terms and UNUSED_FIELDS[terms.rules.style]}
+    unused = " ".join(style_of(terms.rules).unused_rules) if terms else ""
+    context = {"form": form, "terms": terms, "unused": unused}
     return render(request, "games/new_table.html", context)
 
 

@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 
 from config.pool import release_connection
 from games.frames import replay
+from games.frames.base import for_page
 from games.history.rounds import in_playing_order
 from games.models import Bet, Round
 from games.rules.record import read_record
@@ -22,7 +23,7 @@ def round_page(request: HttpRequest, code: str, number: int) -> HttpResponse:
         "seeds": zip(players, row.record["proof"]["seeds"], strict=True),
         "fault": _fault(row),
         "has_next": row.table.rounds.filter(number=number + 1).exists(),
-        "replay": replay.steps(row, round, players) | {"you": request.user.get_username()},
+        "replay": for_page(replay.replay_view(row, round, players, request.user.get_username())),
     }
     return render(request, "table/round.html", context)
 
@@ -31,7 +32,7 @@ def round_coach(request: HttpRequest, code: str, number: int) -> HttpResponse:
     """Apart from the page, since the first look at a set of rules takes the solver a moment."""
     round = replay.played(_find(code, number))
     release_connection()
-    return JsonResponse(replay.coach_view(round))
+    return JsonResponse(for_page(replay.coach_view(round)))
 
 
 def _find(code: str, number: int) -> Round:

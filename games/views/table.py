@@ -16,6 +16,7 @@ from accounts.links import public_link
 from accounts.models import User
 from games.actions import tables
 from games.actions.play_now import find_table
+from games.frames.base import for_page
 from games.frames.snapshot import snapshot
 from games.models import Table
 from games.models.chat import MAX_LENGTH
@@ -35,7 +36,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "qr": segno.make_qr(link).svg_inline(omitsize=True, light="#fff", border=3),
         "chat_length": MAX_LENGTH,
         "opening": {
-            "state": snapshot(row.table_state, time.time()),
+            "state": for_page(snapshot(row.table_state, time.time())),
             "you": request.user.get_username() or None,
             # The browser sits, not the server, so that its seed is in the very first round.
             "sit": request.session.pop("sit_at", None) == code,

@@ -6,9 +6,12 @@ from typing import Any
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
-from games.rules.house_rules import MAX_RAISES, STYLES, TIES, Style, read_rules
+from games.rules.house_rules import MAX_RAISES, Game
 from games.rules.refusal import Refused
+from games.rules.styles import STYLES
+from games.rules.validation import read_rules, styles_for
 from games.wording import labels
+from games.wording.styles import STYLE_WORDS
 
 
 def causes(given: Mapping[str, Any]) -> dict[str, str]:
@@ -25,30 +28,24 @@ def causes(given: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _cause(key: str, given: Mapping[str, Any]) -> str | None:
-    match key, given["style"]:
-        case "style", _:
+    match key:
+        case "style":
             text = _("%(game)s is not played in this style. Choose %(styles)s.")
-            game = given["game"].lower()
-            return text % {"game": labels.GAMES[game], "styles": _any(STYLES[game], labels.STYLES)}
-        case "throws", Style.BETTING:
-            return _("With betting, a turn always has 3 throws. Enter 3.")
-        case "throws", Style.BANK:
-            return _("Against a banker, everyone throws once. Enter 1.")
-        case "throws", _:
-            return _("A turn has 1, 2 or 3 throws.")
-        case "straights", _ if given["straights"] in labels.STRAIGHTS:
+            game = Game(given["game"].lower())
+            styles = _any(styles_for(game), labels.STYLES)
+            return text % {"game": labels.GAMES[game], "styles": styles}
+        case "throws":
+            return str(STYLE_WORDS[given["style"].lower()].wrong_throws)
+        case "straights" if given["straights"] in labels.STRAIGHTS:
             return _("Klondike has no straights. Choose “No straights”.")
-        case "ties", Style.BANK:
-            text = _("Against a banker there is no pot to tie for. Choose %(ties)s.")
-            return text % {"ties": _any(TIES[Style.BANK], labels.TIES)}
-        case "ties", _:
-            text = _("This style has no banker. Choose %(ties)s.")
-            return text % {"ties": _any(TIES[Style.POT], labels.TIES)}
-        case "min_bet", _:
+        case "ties":
+            style = given["style"].lower()
+            return STYLE_WORDS[style].wrong_ties % {"ties": _any(STYLES[style].ties, labels.TIES)}
+        case "min_bet":
             return _("The stake must be at least 1.")
-        case "max_bet", _:
+        case "max_bet":
             return _("The limit must be at least the stake.")
-        case "raises", _:
+        case "raises":
             return _("A betting round has 0 to %(most)s raises.") % {"most": MAX_RAISES}
     return None
 

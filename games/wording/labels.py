@@ -4,14 +4,11 @@ from django.utils.translation import gettext_lazy as _
 
 from games.play.lineup import Status
 from games.rules.hands import Kind
-from games.rules.house_rules import Game, KeptDice, Straights, Style, Ties
+from games.rules.house_rules import Game, KeptDice, Straights, Ties
+from games.wording.styles import STYLE_WORDS
 
 GAMES = {Game.POKER_DICE.value: _("Poker Dice"), Game.KLONDIKE.value: _("Klondike")}
-STYLES = {
-    Style.POT.value: _("One stake into a pot"),
-    Style.BETTING.value: _("Betting between throws"),
-    Style.BANK.value: _("Against a banker"),
-}
+STYLES = {name.value: words.label for name, words in STYLE_WORDS.items()}
 KEPT_DICE = {
     KeptDice.LOCKED.value: _("Locked: a kept die stays kept"),
     KeptDice.FREE.value: _("Free: a kept die may be thrown again"),

@@ -1,17 +1,14 @@
 """House rules as players read them: before they sit, on a round's page and in the admin."""
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from msgspec.structs import asdict
 
-from games.rules.house_rules import Game, HouseRules, KeptDice, Straights, Style, Ties
+from games.rules.house_rules import Game, HouseRules, KeptDice, Straights, Ties
+from games.wording.styles import STYLE_WORDS
 
 
 def stakes(rules: HouseRules) -> str:
-    if rules.style is Style.POT:
-        return _("Stake %(min_bet)s") % vars(rules)
-    if rules.style is Style.BANK:
-        return _("Stakes %(min_bet)s to %(max_bet)s") % vars(rules)
-    return _("Bets %(min_bet)s to %(max_bet)s") % vars(rules)
+    return STYLE_WORDS[rules.style].stakes % asdict(rules)
 
 
 def tags(rules: HouseRules) -> list[str]:
@@ -26,29 +23,13 @@ def tags(rules: HouseRules) -> list[str]:
 
 
 def sentences(rules: HouseRules) -> list[str]:
-    return [
-        text % vars(rules) for text in [*_chips(rules), *_dice(rules), *_hands(rules), _ties(rules)]
+    texts = [
+        *STYLE_WORDS[rules.style].sentences(rules),
+        *_dice(rules),
+        *_hands(rules),
+        _ties(rules),
     ]
-
-
-def _chips(rules: HouseRules) -> list[str]:
-    if rules.style is Style.POT:
-        return [_("Everyone puts %(min_bet)s into the pot, and the best hand takes it.")]
-    if rules.style is Style.BANK:
-        return [
-            _("Everyone stakes %(min_bet)s to %(max_bet)s against the banker, who throws first."),
-            _("Beat the banker's hand and you win as much as you staked. Then the bank moves on."),
-        ]
-    raises = ngettext(
-        "A betting round has at most %(raises)s raise, and costs you at most %(max_bet)s.",
-        "A betting round has at most %(raises)s raises, and costs you at most %(max_bet)s.",
-        rules.raises,
-    )
-    return [
-        _("The last winner opens for %(min_bet)s to %(max_bet)s, and everyone matches it."),
-        _("You bet after the first throw and the second. The best hand still in takes the pot."),
-        raises if rules.raises else _("A bet is at most %(max_bet)s, and cannot be raised."),
-    ]
+    return [text % asdict(rules) for text in texts]
 
 
 def _dice(rules: HouseRules) -> list[str]:

@@ -1,10 +1,10 @@
 """Whole games, played in Chromium against the real server."""
 
 import re
-from dataclasses import replace
 
 import pytest
 from django.core.management import call_command
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from accounts.models import User

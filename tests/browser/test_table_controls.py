@@ -34,7 +34,7 @@ def users(server):
 
 
 def made(table):
-    return [move.choice.do for move in load(table.code).deal.round.moves]
+    return [move.do for move in load(table.code).deal.round.moves]
 
 
 def betting_table(users):
@@ -114,7 +114,7 @@ def test_a_round_is_played_by_keyboard_and_read_out(visit, users):
     expect(page.locator("#announcer")).to_contain_text("Your throw, 2 of 3")
     press("133t", when="Stand")
     expect(page.locator("#announcer")).to_contain_text("You kept")
-    assert load(table.code).deal.round.moves[-1].choice.keep == (0,)
+    assert load(table.code).deal.round.moves[-1].keep == (0,)
     finish_round(table)
     expect(page.locator("#announcer")).to_contain_text(re.compile("(won|split) 28"))
     page.keyboard.press("?")

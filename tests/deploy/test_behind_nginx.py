@@ -4,7 +4,6 @@ import re
 import ssl
 import time
 from contextlib import closing
-from dataclasses import replace
 from datetime import timedelta
 from http.client import HTTPConnection, HTTPSConnection
 from http.cookies import SimpleCookie
@@ -16,6 +15,7 @@ from django.conf import settings
 from django.core.cache import cache
 from django.core.management import CommandError, call_command
 from django.utils import timezone
+from msgspec.structs import replace
 
 from accounts.models import User
 from games.models import Message

@@ -1,6 +1,6 @@
 """What the host may do. Asked during a round, each takes effect when the round ends."""
 
-from dataclasses import dataclass
+from msgspec.structs import replace
 
 from games.play import chips
 from games.play.commands import checks
@@ -11,7 +11,7 @@ from games.play.seat import Leaving, Participant
 from games.play.table import TableState
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-from games.rules.values import replace
+from games.rules.values import Value
 
 # One for each seat. No user can take a name with a space in it.
 BOT_NAMES = [
@@ -20,8 +20,7 @@ BOT_NAMES = [
 ]
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(Value):
     user: int
     first: int | None = None
     rounds: int | None = None
@@ -40,8 +39,7 @@ class Start:
         return replace(table, started=True)
 
 
-@dataclass(frozen=True)
-class AddBot:
+class AddBot(Value):
     user: int
     level: str
     name: str = ""  # Else the first that is free.
@@ -57,8 +55,7 @@ class AddBot:
         return chips.buy_in(table, numbers[0], Participant(name, level=self.level))
 
 
-@dataclass(frozen=True)
-class Remove:
+class Remove(Value):
     user: int
     seat: int
 
@@ -72,8 +69,7 @@ class Remove:
         return stand_up(table, seat, seat.leaving or Leaving.AFTER_ROUND, now)
 
 
-@dataclass(frozen=True)
-class SetClock:
+class SetClock(Value):
     user: int
     seconds: int
 
@@ -83,8 +79,7 @@ class SetClock:
         return replace(table, terms=terms).with_effect(Note.CLOCK_CHANGED)
 
 
-@dataclass(frozen=True)
-class Pause:
+class Pause(Value):
     user: int
     seconds: int
 
@@ -96,8 +91,7 @@ class Pause:
         return replace(table, pause=self.seconds, since=since).with_effect(Note.PAUSED)
 
 
-@dataclass(frozen=True)
-class Resume:
+class Resume(Value):
     user: int
 
     def apply(self, table: TableState, now: float) -> TableState:
@@ -108,8 +102,7 @@ class Resume:
         return replace(table, pause=0, since=since).with_effect(Note.RESUMED)
 
 
-@dataclass(frozen=True)
-class End:
+class End(Value):
     user: int
 
     def apply(self, table: TableState, now: float) -> TableState:

@@ -1,6 +1,6 @@
 """Moves by people and bots, being ready, and seeds."""
 
-from dataclasses import dataclass
+from msgspec.structs import replace
 
 from games.play import dealing
 from games.play.commands import checks
@@ -11,11 +11,10 @@ from games.rules.fair import commitment
 from games.rules.moves import By, Choice
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-from games.rules.values import replace
+from games.rules.values import Value
 
 
-@dataclass(frozen=True)
-class Play:
+class Play(Value):
     user: int
     turn: str
     choice: Choice
@@ -28,8 +27,7 @@ class Play:
         return dealing.move(table, seat, self.choice, By.PLAYER, now)
 
 
-@dataclass(frozen=True)
-class BotPlay:
+class BotPlay(Value):
     seat: int
     turn: str
     choice: Choice
@@ -40,8 +38,7 @@ class BotPlay:
         return dealing.move(table, seat, self.choice, By.BOT, now) if seat else table
 
 
-@dataclass(frozen=True)
-class Ready:
+class Ready(Value):
     user: int
     turn: str
 
@@ -53,8 +50,7 @@ class Ready:
         return table.with_seat(replace(seat, ready=True))
 
 
-@dataclass(frozen=True)
-class Seeded:
+class Seeded(Value):
     """Another command, with its sender's seed for the next round. The first seed counts."""
 
     command: Command

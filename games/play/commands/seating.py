@@ -1,6 +1,6 @@
 """Taking a seat, sitting out, topping up and leaving."""
 
-from dataclasses import dataclass
+from msgspec.structs import replace
 
 from games.play import chips
 from games.play.commands import checks
@@ -8,11 +8,10 @@ from games.play.seat import Leaving, Participant, SeatState
 from games.play.table import TableState
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-from games.rules.values import replace
+from games.rules.values import Value
 
 
-@dataclass(frozen=True)
-class Sit:
+class Sit(Value):
     who: Participant
     seat: int | None = None
 
@@ -57,8 +56,7 @@ def stand_up(table: TableState, seat: SeatState, leaving: Leaving, now: float) -
     return table.with_seat(replace(seat, leaving=leaving, leaving_since=since))
 
 
-@dataclass(frozen=True)
-class Leave:
+class Leave(Value):
     user: int
     leaving: Leaving = Leaving.NOW
 
@@ -66,8 +64,7 @@ class Leave:
         return stand_up(table, checks.seated(table, self.user), self.leaving, now)
 
 
-@dataclass(frozen=True)
-class SitOut:
+class SitOut(Value):
     user: int
 
     def apply(self, table: TableState, now: float) -> TableState:
@@ -78,8 +75,7 @@ def sit_out(table: TableState, seat: SeatState) -> TableState:
     return table.with_seat(replace(seat, out_from=seat.out_from or table.dealt + 1))
 
 
-@dataclass(frozen=True)
-class SitIn:
+class SitIn(Value):
     """Come back from sitting out, or stay after all."""
 
     user: int
@@ -90,8 +86,7 @@ class SitIn:
         return table.with_seat(replace(seat, out_from=None, timeouts=0, leaving=None))
 
 
-@dataclass(frozen=True)
-class TopUp:
+class TopUp(Value):
     user: int
 
     def apply(self, table: TableState, now: float) -> TableState:

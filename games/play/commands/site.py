@@ -1,7 +1,8 @@
 """What the site itself asks: the clock's tick, an admin's close, and bookkeeping."""
 
 import re
-from dataclasses import dataclass, field, replace
+
+from msgspec.structs import replace
 
 from games.play import chips, dealing
 from games.play.commands import checks
@@ -12,12 +13,12 @@ from games.play.seat import Participant, SeatState
 from games.play.table import MAX_NAME, Ending, TableState
 from games.play.timing import deadline, movers, stand_ups
 from games.play.upkeep import finish
+from games.rules.values import Value
 
 MAX_TIMEOUTS = 2  # In a row, before a player is sat out.
 
 
-@dataclass(frozen=True)
-class Tick:
+class Tick(Value):
     """Do whatever has fallen due, which may be nothing."""
 
     up_since: float = 0  # Since when the site has been reachable without a break.
@@ -44,8 +45,7 @@ def _count_timeout(table: TableState, seat: SeatState) -> TableState:
     return sit_out(table, seat) if seat.timeouts >= MAX_TIMEOUTS else table.with_seat(seat)
 
 
-@dataclass(frozen=True)
-class Close:
+class Close(Value):
     """Void the round in play, and send every chip home."""
 
     admin: int | None
@@ -56,11 +56,13 @@ class Close:
         return finish(_void(table, self.admin, self.reason), Ending.ADMIN)
 
 
-@dataclass(frozen=True)
-class Restored:
+class Restored(Value):
     """Play on from a backup, whose secrets may have been revealed since it was made."""
 
-    secret: str = field(repr=False)
+    secret: str
+
+    def __repr__(self) -> str:
+        return "Restored()"  # No secret in a log.
 
     def apply(self, table: TableState, now: float) -> TableState:
         checks.not_finished(table)
@@ -78,16 +80,14 @@ def _void(table: TableState, admin: int | None, reason: str) -> TableState:
     return replace(table, deal=deal).with_effect(RoundVoided(deal, admin, reason))
 
 
-@dataclass(frozen=True)
-class OfferRematch:
+class OfferRematch(Value):
     code: str
 
     def apply(self, table: TableState, now: float) -> TableState:
         return replace(table, rematch=self.code)
 
 
-@dataclass(frozen=True)
-class Rename:
+class Rename(Value):
     """Put a user's new name wherever the table has their old one."""
 
     who: Participant

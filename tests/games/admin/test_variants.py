@@ -1,5 +1,6 @@
 import pytest
 from django.forms import model_to_dict
+from msgspec.structs import asdict
 
 from accounts.models import SiteSettings
 from games.apps import seed_defaults
@@ -84,7 +85,7 @@ def test_the_page_counts_each_hand(admin):
 def test_the_form_has_every_field_and_so_every_house_rule(admin):
     form = admin.get(url(Variant, "add")).context["adminform"].form
     assert form.fields.keys() == model_to_dict(variant(), exclude=["id"]).keys()
-    assert form.fields.keys() >= vars(variant().rules()).keys()
+    assert form.fields.keys() >= asdict(variant().rules()).keys()
 
 
 def test_a_copy_starts_from_the_original(admin):

@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 from websockets import ConnectionClosed
 
+from games.frames.messages import Hello
 from games.frames.publish import publish
 from games.live import limits
 from games.rules.refusal import Refused
@@ -107,8 +108,8 @@ def test_a_socket_that_stops_reading_is_dropped_and_the_rest_is_not_kept_for_it(
     with open_socket(server, table, session_cookie(north), sock=narrow, max_queue=1) as stalled:
         watcher.next("presence", lambda frame: frame["here"])
         for _ in range(300):  # 30 MB, which is more than the kernel will hold.
-            publish(table.code, {"type": "filler", "text": "x" * 100_000})
-            watcher.next("filler")
+            publish(table.code, Hello(1, "x" * 100_000))
+            watcher.next("hello")
         wait_until(lambda: not join(table).next("presence")["here"])
         frames, code = to_the_end(stalled)
     assert code == 4008

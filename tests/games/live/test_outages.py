@@ -1,11 +1,12 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 from django.db import connection, transaction
+from msgspec.structs import replace
 from websockets import ConnectionClosed
 
+from games.frames.messages import Reported
 from games.frames.publish import publish
 from games.models import Event, Message, Table
 from games.store.loading import load
@@ -74,8 +75,8 @@ def test_a_socket_opened_while_redis_is_down_hears_news_once_it_is_back(join, re
             watcher.next("beat")
         with redis_server.connect() as redis:
             wait_until(lambda: redis.pubsub_channels(f"*{table.code}"), 10)
-        publish(table.code, {"type": "news"})  # No heartbeat would make up for this.
-        watcher.next("news")
+        publish(table.code, Reported(1))  # No heartbeat would make up for this.
+        watcher.next("reported")
     assert server.output.count("Redis is out of reach") == 1
     assert "Traceback" not in server.output
 

@@ -1,8 +1,9 @@
 """A table with a hand-wound clock, for playing a whole evening without a database."""
 
-from dataclasses import replace
 from hashlib import sha256
 from itertools import count
+
+from msgspec.structs import replace
 
 from games.play import timing
 from games.play.commands.playing import BotPlay, Play
@@ -87,4 +88,4 @@ class Evening:
 
     @property
     def moves(self):
-        return [(move.choice.do, move.by) for move in self.table.deal.round.moves]
+        return [(move.do, move.by) for move in self.table.deal.round.moves]

@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from games.play.chips import rematch_scores, standings
 from games.play.commands.hosting import Remove, Start

@@ -3,6 +3,7 @@ from random import Random
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import asdict
 
 from games.play import timing
 from games.play.commands import hosting, playing, seating
@@ -45,7 +46,7 @@ def random_command(table, random):
 @given(any_rules(), st.integers(2, 4), st.sampled_from([0, 0, 4]), st.booleans(), st.integers())
 def test_any_evening_keeps_every_chip_and_never_stalls(rules, seats, rounds, private, seed):
     random = Random(seed)
-    evening = Evening(seats=seats, buy_in=12, rounds=rounds, private=private, **vars(rules))
+    evening = Evening(seats=seats, buy_in=12, rounds=rounds, private=private, **asdict(rules))
     for _ in range(120):
         before = evening.table
         if before.ending:

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import asdict
 
 from games.play import timing
 from games.play.commands.playing import Seeded
@@ -22,7 +23,7 @@ def test_a_restored_table_voids_its_round_and_plays_on_with_a_new_secret_and_no_
     assert len(evening.of(RoundVoided)) == 1
     assert [evening.table.stack(seat) for seat in evening.table.seats] == [20, 20]
     evening.wait(timing.BREAK_SECONDS)
-    assert vars(evening.table.in_play.proof) == {"secret": FRESH, "seeds": ("", "")}
+    assert asdict(evening.table.in_play.proof) == {"secret": FRESH, "seeds": ("", "")}
 
 
 @pytest.mark.parametrize("restores", [1, 2])

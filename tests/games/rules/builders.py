@@ -3,8 +3,8 @@
 from hypothesis import strategies as st
 
 from games.rules import flow
-from games.rules.house_rules import read_rules
 from games.rules.moves import Choice, Keep, Move, MoveKind, Range
+from games.rules.validation import read_rules
 
 
 def rules(game="poker_dice", **given):
@@ -15,10 +15,10 @@ def move(text):
     """'0 throw AAKQ9', '0 throw AAKKK 01' (keeping dice 0 and 1), '1 bet 5' or '1 fold'."""
     player, do, *rest = text.split()
     if do == "throw":
-        return Move(
+        return Move.of(
             int(player), Choice(MoveKind.THROW, tuple(map(int, "".join(rest[1:])))), rest[0]
         )
-    return Move(int(player), Choice(MoveKind(do), amount=int(rest[0]) if rest else 0))
+    return Move.of(int(player), Choice(MoveKind(do), amount=int(rest[0]) if rest else 0))
 
 
 def played(stacks, moves="", **given):

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import asdict
 
 from games.rules.refusal import Refused
 
@@ -8,7 +9,7 @@ COMMON = {"kept_dice": "locked", "high_die": True, "min_bet": 1, "max_bet": 10, 
 
 
 def test_poker_dice_defaults():
-    assert vars(rules()) == COMMON | {
+    assert asdict(rules()) == COMMON | {
         "game": "poker_dice",
         "style": "pot",
         "throws": 3,
@@ -19,7 +20,7 @@ def test_poker_dice_defaults():
 
 
 def test_klondike_defaults():
-    assert vars(rules("klondike")) == COMMON | {
+    assert asdict(rules("klondike")) == COMMON | {
         "game": "klondike",
         "style": "bank",
         "throws": 1,

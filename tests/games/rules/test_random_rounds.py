@@ -28,7 +28,7 @@ def test_any_legal_play_keeps_every_chip_and_replays(rules, chips, seed):
         player = random.choice(list(legal))
         choice = random_choice(legal[player], random)
         dice = proof.dice(round, player, choice) if choice.do is MoveKind.THROW else ""
-        round = flow.apply(round, Move(player, choice, dice))
+        round = flow.apply(round, Move.of(player, choice, dice))
         assert min(stacks(round)) >= 0
         if not round.finished:
             returned = round.returned[1] if round.returned else 0

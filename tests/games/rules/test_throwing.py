@@ -1,8 +1,8 @@
 import pytest
 
-from games.rules.flow import legal
+from games.rules.flow import legal, to_beat
 from games.rules.moves import Keep, MoveKind, Plain
-from games.rules.pots import kicker, to_beat
+from games.rules.pots import kicker
 from games.rules.refusal import Refused
 from games.rules.throwing import next_throw
 

@@ -14,7 +14,7 @@ def made(round, player, choice, new):
     before, new = round.players[player].dice, iter(new)
     dice = (before[n] if n in choice.keep else next(new) for n in range(5))
     return flow.apply(
-        round, Move(player, choice, "".join(dice) if choice.do is MoveKind.THROW else "")
+        round, Move.of(player, choice, "".join(dice) if choice.do is MoveKind.THROW else "")
     )
 
 

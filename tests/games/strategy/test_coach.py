@@ -116,9 +116,7 @@ def test_any_round_has_a_review_that_adds_up(positions):
     review = coach.review(round)
     assert len(review.chances) == len(positions)
     throws = [
-        n
-        for n, move in enumerate(round.moves)
-        if move.choice.do in (MoveKind.THROW, MoveKind.STAND)
+        n for n, move in enumerate(round.moves) if move.do in (MoveKind.THROW, MoveKind.STAND)
     ]
     assert [verdict.move for verdict in review.throws] == throws
     for verdict in review.throws:

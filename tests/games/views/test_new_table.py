@@ -1,5 +1,6 @@
 import pytest
 from django.test import Client
+from msgspec.structs import asdict
 from pytest_django.asserts import assertContains
 
 from games.actions import tables
@@ -34,8 +35,8 @@ def test_the_hosts_choices_are_kept(client):
     rest = {"name": "Friday", "seats": 10, "buy_in": 10, "seconds": 0, "rounds": 3}
     flags = {"private": True, "hints": True}
     terms = made(client, "poker-dice-betting", **rules, **rest, **flags).terms
-    assert vars(terms.rules).items() >= rules.items()
-    assert vars(terms).items() >= (rest | flags).items()
+    assert asdict(terms.rules).items() >= rules.items()
+    assert asdict(terms).items() >= (rest | flags).items()
 
 
 @pytest.mark.parametrize(

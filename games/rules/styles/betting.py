@@ -1,42 +1,37 @@
-"""Putting chips into a pot: the ante, the opening bet and a betting round."""
+"""An opening bet that everyone matches, and a betting round between the throws."""
 
+from msgspec.structs import replace
+
+from games.rules.house_rules import Game, HouseRules
 from games.rules.moves import Barred, Move, MoveKind, Options, Plain, Price, Range
 from games.rules.refusal import gettext_noop as _
-from games.rules.round import RoundState
-from games.rules.values import replace
+from games.rules.round import Phase, RoundState
+from games.rules.styles.base import SHARED_PHASES, PhaseRules, Style
 
 
-def ante(round: RoundState) -> RoundState:
-    for player in round.still_in:
-        round = round.pay(player, "ante", round.rules.min_bet)
-    return round
-
-
-def begin_open(round: RoundState) -> RoundState:
+def _begin_open(round: RoundState) -> RoundState:
     return replace(round, waiting=(0,))
 
 
-def open_options(round: RoundState, player: int) -> Options:
+def _open_options(round: RoundState, player: int) -> Options:
     return {
         MoveKind.OPEN: _range(round, most=min(round.rules.max_bet, round.players[player].stack)),
         MoveKind.CHECK: Barred(_("The first player must open with a bet.")),
     }
 
 
-def apply_open(round: RoundState, move: Move) -> RoundState:
+def _apply_open(round: RoundState, move: Move) -> RoundState:
     for player in round.still_in:
-        round = round.pay(
-            player, MoveKind.OPEN if player == move.player else "match", move.choice.amount
-        )
+        round = round.pay(player, MoveKind.OPEN if player == move.player else "match", move.amount)
     return round.acted(move.player)
 
 
-def begin_bets(round: RoundState) -> RoundState:
+def _begin_bets(round: RoundState) -> RoundState:
     players = tuple(replace(player, bet=0) for player in round.players)
     return _ask(replace(round, players=players, raises=0), round.still_in)
 
 
-def options(round: RoundState, player: int) -> Options:
+def _bet_options(round: RoundState, player: int) -> Options:
     stack, owed = round.players[player].stack, _owed(round, player)
     if not owed:
         no_bet = Barred(_("Nobody has bet, so check or bet."))
@@ -71,13 +66,13 @@ def _raise(round: RoundState, player: int) -> Range | Barred:
     return _range(round, most=min(left_of_limit, spare))
 
 
-def apply(round: RoundState, move: Move) -> RoundState:
-    player, do = move.player, move.choice.do
+def _apply_bet(round: RoundState, move: Move) -> RoundState:
+    player, do = move.player, move.do
     waiting = round.waiting[1:]
     if do is MoveKind.FOLD:
         round = round.with_player(player, replace(round.players[player], folded=True))
     elif do is not MoveKind.CHECK:
-        round = round.pay(player, do, _owed(round, player) + move.choice.amount)
+        round = round.pay(player, do, _owed(round, player) + move.amount)
     if do in (MoveKind.BET, MoveKind.RAISE):
         waiting = (*range(player + 1, len(round.players)), *range(player))
     if do is MoveKind.RAISE:
@@ -106,3 +101,16 @@ def _highest(round: RoundState) -> int:
 
 def _owed(round: RoundState, player: int) -> int:
     return _highest(round) - round.players[player].bet
+
+
+class BettingStyle(Style):
+    games = (Game.POKER_DICE,)
+    throws = (3, 3)
+    phase_rules = SHARED_PHASES | {
+        Phase.OPEN: PhaseRules(_begin_open, _open_options, _apply_open),
+        Phase.BETS: PhaseRules(_begin_bets, _bet_options, _apply_bet),
+    }
+
+    def phases(self, rules: HouseRules) -> tuple[Phase, ...]:
+        between = (Phase.THROWS, Phase.BETS) * (rules.throws - 1)
+        return Phase.OPEN, *between, Phase.THROWS, Phase.SHOWDOWN

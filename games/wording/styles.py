@@ -1,0 +1,74 @@
+"""What is said of each style of play. A `%(…)s` is the house rule of that name."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from games.rules.house_rules import HouseRules, StyleName
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class StyleWords(NamedTuple):
+    label: "StrOrPromise"
+    stakes: "StrOrPromise"
+    sentences: Callable[[HouseRules], list[str]]
+    wrong_throws: "StrOrPromise"
+    wrong_ties: "StrOrPromise"
+
+
+def _pot(rules: HouseRules) -> list[str]:
+    return [gettext("Everyone puts %(min_bet)s into the pot, and the best hand takes it.")]
+
+
+def _betting(rules: HouseRules) -> list[str]:
+    raises = ngettext(
+        "A betting round has at most %(raises)s raise, and costs you at most %(max_bet)s.",
+        "A betting round has at most %(raises)s raises, and costs you at most %(max_bet)s.",
+        rules.raises,
+    )
+    return [
+        gettext("The last winner opens for %(min_bet)s to %(max_bet)s, and everyone matches it."),
+        gettext(
+            "You bet after the first throw and the second. The best hand still in takes the pot."
+        ),
+        raises if rules.raises else gettext("A bet is at most %(max_bet)s, and cannot be raised."),
+    ]
+
+
+def _bank(rules: HouseRules) -> list[str]:
+    return [
+        gettext("Everyone stakes %(min_bet)s to %(max_bet)s against the banker, who throws first."),
+        gettext(
+            "Beat the banker's hand and you win as much as you staked. Then the bank moves on."
+        ),
+    ]
+
+
+NO_BANKER = _("This style has no banker. Choose %(ties)s.")
+STYLE_WORDS = {
+    StyleName.POT: StyleWords(
+        label=_("One stake into a pot"),
+        stakes=_("Stake %(min_bet)s"),
+        sentences=_pot,
+        wrong_throws=_("A turn has 1, 2 or 3 throws."),
+        wrong_ties=NO_BANKER,
+    ),
+    StyleName.BETTING: StyleWords(
+        label=_("Betting between throws"),
+        stakes=_("Bets %(min_bet)s to %(max_bet)s"),
+        sentences=_betting,
+        wrong_throws=_("With betting, a turn always has 3 throws. Enter 3."),
+        wrong_ties=NO_BANKER,
+    ),
+    StyleName.BANK: StyleWords(
+        label=_("Against a banker"),
+        stakes=_("Stakes %(min_bet)s to %(max_bet)s"),
+        sentences=_bank,
+        wrong_throws=_("Against a banker, everyone throws once. Enter 1."),
+        wrong_ties=_("Against a banker there is no pot to tie for. Choose %(ties)s."),
+    ),
+}
