@@ -1,9 +1,8 @@
-"""Saying and reporting, and a moderator's answer: hiding or dismissing."""
+"""Saying something at a table, and reporting what was said."""
 
 import unicodedata
 
 from django.core.cache import cache
-from django.db.models import QuerySet
 
 from accounts.models import User
 from games.frames.publish import chat_frame, publish
@@ -43,17 +42,9 @@ def report(code: str, user: User, message: int) -> None:
     Report.objects.get_or_create(message_id=message, reporter=user)
 
 
-def hide(messages: QuerySet[Message]) -> None:
-    """Take messages off their tables' pages, and close the reports on them."""
-    found = dict(messages.values_list("id", "table__code"))
-    Message.objects.filter(id__in=found).update(hidden=True)
-    Report.objects.filter(message__in=found).update(open=False)
-    for code in set(found.values()):
-        publish(code, chat_frame(recent(code), history=True))
-
-
-def dismiss(report: Report) -> None:
-    Report.objects.filter(id=report.id).update(open=False)
+def announce_history(code: str) -> None:
+    """Replace the chat on every page that has the table open."""
+    publish(code, chat_frame(recent(code), history=True))
 
 
 def _is_text(character: str) -> bool:

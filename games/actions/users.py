@@ -1,22 +1,14 @@
 """What is done to an account: a ban, making it a moderator's, and deleting it."""
 
-from contextlib import suppress
-
 from allauth.account.models import EmailAddress
 from django.contrib.auth.models import Group
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from accounts import ledger
 from accounts.models import Transfer, User
-from games.actions import admin_log
-from games.actions.change import change
+from games.actions import admin_log, departures
 from games.actions.moderators import MODERATORS
-from games.actions.tables import participant
-from games.models import Seat, Table
-from games.play.commands.seating import Leave
-from games.play.commands.site import Rename
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
@@ -27,7 +19,7 @@ def ban(user: User) -> None:
         ledger.lock(user.wallet.id)  # So that a buy-in under way is either seen or refused.
         user.is_active = False
         user.save(update_fields=["is_active"])
-    _leave_every_table(user)
+    departures.leave_every_table(user)
 
 
 @transaction.atomic
@@ -76,24 +68,5 @@ def delete_account(user: User) -> None:
         admin_log.forget_chat(user.messages.all())
         user.messages.exclude(reports__open=True).delete()
         ledger.transfer(wallet.id, ledger.HOUSE, wallet.balance, Transfer.Reason.DELETED)
-    _leave_every_table(user)
-    _rename_everywhere(user, old_name)
-
-
-def _leave_every_table(user: User) -> None:
-    for code in user.seats.filter(left_at=None).values_list("table__code", flat=True):
-        with suppress(Refused):  # They left in the meantime.
-            change(code, Leave(user.id))
-
-
-def _rename_everywhere(user: User, old_name: str) -> None:
-    sat_at = Seat.objects.filter(user=user).values("table")
-    tables = list(Table.objects.filter(Q(id__in=sat_at) | Q(made_by=user)).defer("state"))
-    while tables:
-        for table in tables:
-            renamed = change(table.code, Rename(participant(user), old_name))
-            row = Table.objects.filter(id=table.id)
-            row.update(name=renamed.terms.name)
-            admin_log.rename(row, old_name, user.username)
-        # A rematch carries the standings on, even to a table that they never sat at.
-        tables = list(Table.objects.filter(rematch_of__in=tables).defer("state"))
+    departures.leave_every_table(user)
+    departures.rename_everywhere(user, old_name)

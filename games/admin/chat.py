@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from games.actions import chat
+from games.actions import moderation
 from games.admin import links
 from games.admin.acting import ActingAdmin
 from games.admin.long_lists import ByUserOrTable
@@ -96,12 +96,12 @@ class ReportAdmin(ChatAdmin):
     @admin.action(description=_("Dismiss the report"), permissions=["hide"])
     def dismiss(self, request: HttpRequest, reports: QuerySet[Report]) -> HttpResponse:
         def dismiss(report: Report) -> str:
-            chat.dismiss(report)
+            moderation.dismiss(report)
             return gettext("Dismissed the report.")
 
         return self.act(request, reports, dismiss)
 
 
 def _hide(message: Message) -> str:
-    chat.hide(Message.objects.filter(id=message.id))
+    moderation.hide(Message.objects.filter(id=message.id))
     return gettext("Hid the message.")

@@ -1,3 +1,4 @@
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
@@ -28,3 +29,14 @@ def step(
     if after == table:
         return table, ()
     return replace(after, version=table.version + 1, touched=now, effects=()), after.effects
+
+
+def step_all(
+    table: TableState, commands: Iterable[Command], now: float, new_secret: Callable[[], str]
+) -> Change:
+    """All of the commands, one after another, or none."""
+    after, effects = table, tuple[Effect, ...]()
+    for command in commands:
+        after, more = step(after, command, now, new_secret())
+        effects += more
+    return Change(table, after, effects)

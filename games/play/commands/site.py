@@ -22,6 +22,7 @@ class Tick(Value):
     """Do whatever has fallen due, which may be nothing."""
 
     up_since: float = 0  # Since when the site has been reachable without a break.
+    spared: frozenset[int] = frozenset()  # Users whom this process may not time out.
 
     def apply(self, table: TableState, now: float) -> TableState:
         for seat, at in stand_ups(table):
@@ -34,7 +35,8 @@ class Tick(Value):
         if table.in_play and table.since < self.up_since:
             return replace(table, since=self.up_since).with_effect(Note.TIME_GIVEN_BACK)
         for seat in movers(table):
-            table = dealing.make_default_move(_count_timeout(table, seat), seat, now)
+            if seat.who.user not in self.spared:
+                table = dealing.make_default_move(_count_timeout(table, seat), seat, now)
         return table
 
 

@@ -1,6 +1,6 @@
 """Chat and presence."""
 
-from games.actions import chat
+from games.actions import chat, moderation
 from games.models import Message, Report
 from tests.builders import make_table, make_user, started_table
 from tests.server import wait_until
@@ -46,7 +46,7 @@ def test_a_reported_message_can_be_hidden_from_every_page(join):
     socket.send("report", message=message.id)
     socket.next("reported")
     assert Report.objects.get(message=message, open=True).reporter == east
-    chat.hide(Message.objects.filter(id=message.id))
+    moderation.hide(Message.objects.filter(id=message.id))
     assert socket.next("chat") == {"type": "chat", "history": True, "messages": []}
 
 
