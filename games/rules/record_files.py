@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import TextIO
@@ -11,6 +12,7 @@ from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 MAX_CHARACTERS = 1_000_000  # In one record.
+ARRAY_OF_OBJECTS = re.compile(r"\s*\[\s*\{")
 
 
 def sources(file: io.BufferedReader) -> Iterator[tuple[int | None, str]]:
@@ -35,6 +37,9 @@ def _sources(lines: Iterator[str]) -> Iterator[tuple[int | None, str]]:
 
 
 def parse(source: str) -> object:
+    if ARRAY_OF_OBJECTS.match(source):
+        text = _("This is a JSON array. Put one record on each line, as jq -c '.[]' does.")
+        raise Refused("malformed", text)
     if len(source) > MAX_CHARACTERS:
         raise Refused("too_large", _("A record may have %(most)s characters."), most=MAX_CHARACTERS)
     if not source.strip():
@@ -53,6 +58,8 @@ def _lines(file: TextIO) -> Iterator[str]:
 def _one_on_each_line(head: list[str]) -> bool:
     """Whether some line is a record by itself, which is never so inside an indented one."""
     for line in head:
+        if line.strip() == "[":
+            return False  # An array, whose last line may be a record by itself.
         if not line.lstrip().startswith("{"):
             continue  # Parsing every line of a long indented file would take seconds.
         try:

@@ -86,6 +86,21 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, content, cause):
     assert cause in errors
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        pytest.param(json.dumps([RECORD] * 2, indent=2), id="jq -s"),
+        pytest.param(json.dumps([RECORD] * 2), id="jq -cs"),
+        pytest.param(f"[\n{LINE},\n{LINE}\n]\n", id="a record on each line"),
+        pytest.param(json.dumps([RECORD] * (1 + 1_000_000 // len(LINE))), id="over the limit"),
+    ],
+)
+def test_an_array_of_records_is_refused_with_the_way_to_split_it(tmp_path, content):
+    path = saved(tmp_path, content)
+    advice = "This is a JSON array. Put one record on each line, as jq -c '.[]' does."
+    assert run("replay", path) == (1, [], f"{path}: refused. {advice}\n")
+
+
 @pytest.mark.parametrize(("name", "cause"), [("missing", "No such file"), ("", "Is a directory")])
 def test_a_file_that_cannot_be_read_does_not_stop_the_next(tmp_path, name, cause):
     code, lines, errors = run("replay", "--json", tmp_path / name, saved(tmp_path, LINE))
