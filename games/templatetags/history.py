@@ -22,7 +22,10 @@ def net(chips: int) -> SafeString:
 
 @register.filter(expects_localtime=True)
 def moment(at: datetime) -> SafeString:
+    """In the reader's zone. Where that is unknown it is in UTC, and says so."""
     shown = date_format(at, "DATETIME_FORMAT")
+    if at.tzname() == "UTC":
+        shown += " UTC"
     return format_html('<time datetime="{}">{}</time>', at.isoformat(timespec="seconds"), shown)
 
 

@@ -1,18 +1,47 @@
+import zoneinfo
+
 import pytest
+import time_machine
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
+from config.middleware.zones import known_zones
 from tests.builders import make_user
 
+pytestmark = pytest.mark.django_db
 
-@pytest.mark.django_db
+
+@pytest.fixture
+def statement(client):
+    """A page that shows the time 20:00 UTC, on a system that has no zones of its own."""
+    with time_machine.travel("2026-03-01T20:00Z", tick=False):
+        client.force_login(make_user())
+        zoneinfo.reset_tzpath([])
+        zoneinfo.ZoneInfo.clear_cache()
+        known_zones.cache_clear()
+        yield "/accounts/wallet/"
+        zoneinfo.reset_tzpath()
+
+
 @pytest.mark.parametrize(
-    ("zone", "day"),
-    [("Asia/Tokyo", 2), ("Mars/Olympus", 1), ("Asia", 1), ("../zone", 1), ("", 1), ("x" * 999, 1)],
-    ids=lambda value: str(value)[:12],
+    ("zone", "shown"),
+    [
+        ("Asia/Tokyo", "March 2, 2026, 5 a.m."),
+        ("Asia/Calcutta", "March 2, 2026, 1:30 a.m."),
+        ("Europe/Kiev", "March 1, 2026, 10 p.m."),
+        ("America/Buenos_Aires", "March 1, 2026, 5 p.m."),
+        ("Etc/GMT+5", "March 1, 2026, 3 p.m."),
+    ],
 )
-def test_times_are_in_the_cookies_zone_and_a_bad_one_is_ignored(client, zone, day):
-    client.force_login(make_user(date_joined="2026-03-01T20:00Z"))
+def test_times_are_in_the_browsers_zone_even_by_its_legacy_name(client, statement, zone, shown):
+    client.cookies["zone"] = zone
+    assertContains(client.get(statement), f">{shown}</time>")
+
+
+@pytest.mark.parametrize(
+    "zone", ["Etc/Unknown", "Asia", "../zone", "", pytest.param("x" * 999, id="long")]
+)
+def test_times_in_an_unknown_zone_are_labelled_utc(client, statement, zone):
     client.cookies["zone"] = zone
     with timezone.override("Pacific/Auckland"):  # As if an earlier request had left it.
-        assertContains(client.get("/accounts/"), f"March {day}, 2026")
+        assertContains(client.get(statement), ">March 1, 2026, 8 p.m. UTC</time>")
