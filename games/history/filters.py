@@ -3,6 +3,7 @@
 from datetime import date, datetime, time
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -19,6 +20,7 @@ from games.play.commands.hosting import BOT_NAMES
 from games.wording import labels
 
 RECENT_SEATS = 15
+BOTS = {name.removeprefix("Bot ").lower(): name for name in BOT_NAMES}
 ANY = {"": _("Any")}
 RESULTS = {"won": _("Won"), "lost": _("Lost"), "folded": _("Folded")}
 
@@ -55,17 +57,25 @@ class Filter(Paging):
 
     @property
     def narrowed(self) -> bool:
-        return any(field.data for field in self.visible_fields())
+        return bool(self._filled_in)
 
     @property
     def summary(self) -> list[tuple[object, object]]:
         """The label of each field that is filled in, with its value as people read it."""
         shown = self.cleaned_data | {
             "game": labels.GAMES.get(self.cleaned_data["game"]),
-            "opponent": self["opponent"].data,
             "result": RESULTS.get(self.cleaned_data["result"]),
         }
         return [(field.label, shown[field.name]) for field in self.visible_fields() if field.data]
+
+    @property
+    def query_for_rounds(self) -> str:
+        return urlencode(self._filled_in)
+
+    @property
+    def query_for_matches(self) -> str:
+        """Nobody folds a match."""
+        return urlencode([pair for pair in self._filled_in if pair != ("result", "folded")])
 
     def clean_table(self) -> Table | None:
         if not (code := self.cleaned_data["table"]):
@@ -74,16 +84,25 @@ class Filter(Paging):
             return table
         raise forms.ValidationError(_("There is no such table."))
 
-    def clean_opponent(self) -> Q | None:
+    def clean_opponent(self) -> User | str | None:
+        """Another user, or else the full name of a bot."""
         if not (name := self.cleaned_data["opponent"]):
             return None
-        if name.title() in BOT_NAMES:
-            return Q(bot=name.title())
-        if not (user := User.called(name)):
-            raise forms.ValidationError(_("Nobody is called “%(name)s”."), params={"name": name})
-        if user == self.user:
+        user = User.called(name)
+        if user and user != self.user:
+            return user
+        if bot := BOTS.get("".join(name.lower().split()).removeprefix("bot")):
+            return bot
+        if user:
             raise forms.ValidationError(_("That is you. Name somebody you have played."))
-        return Q(user=user)
+        raise forms.ValidationError(_("Nobody is called “%(name)s”."), params={"name": name})
+
+    def clean_until(self) -> date | None:
+        since: date | None = self.cleaned_data.get("since")
+        until: date | None = self.cleaned_data["until"]
+        if since and until and until < since:
+            raise forms.ValidationError(_("This is before the From date. Give a later one."))
+        return until
 
     def lookups(self, game: str, ended_at: str) -> dict[str, Any]:
         """The user, game, table and dates, for a model with these names for them."""
@@ -99,6 +118,10 @@ class Filter(Paging):
         return {lookup: value for lookup, value in lookups.items() if value}
 
     @cached_property
+    def _filled_in(self) -> list[tuple[str, str]]:
+        return [(field.name, field.data) for field in self.visible_fields() if field.data]
+
+    @cached_property
     def _table_choices(self) -> dict[str, Any]:
         """The latest tables. Any other is reached from its own page, and then is offered too."""
         seats = self.user.seats.select_related("table").defer("table__state").order_by("-id")
@@ -111,13 +134,18 @@ class Filter(Paging):
 
 
 class RoundFilter(Filter):
-    CONDITIONS = {"won": Q(won=True), "lost": Q(won=False, net__lt=0), "folded": Q(folded=True)}
+    CONDITIONS = {
+        "won": Q(won=True),
+        "lost": Q(won=False, folded=False, net__lt=0),
+        "folded": Q(folded=True),
+    }
 
     def round_ids(self) -> Keys:
         result = self.CONDITIONS.get(self.cleaned_data["result"], Q())
         dealt = RoundPlayer.objects.filter(result, **self.lookups("game", "ended_at"))
         if opponent := self.cleaned_data["opponent"]:
-            dealt = dealt.filter(round__in=RoundPlayer.objects.filter(opponent).values("round"))
+            theirs = RoundPlayer.objects.filter(_played_by(opponent))
+            dealt = dealt.filter(round__in=theirs.values("round"))
         return dealt.values_list("round", flat=True)
 
 
@@ -132,5 +160,9 @@ class MatchFilter(Filter):
         result = self.CONDITIONS.get(self.cleaned_data["result"], Q())
         seats = placed.filter(result, **self.lookups("table__game", "left_at"))
         if opponent := self.cleaned_data["opponent"]:
-            seats = seats.filter(table__in=placed.filter(opponent).values("table"))
+            seats = seats.filter(table__in=placed.filter(_played_by(opponent)).values("table"))
         return seats.values_list("id", flat=True)
+
+
+def _played_by(opponent: User | str) -> Q:
+    return Q(user=opponent) if isinstance(opponent, User) else Q(bot=opponent)

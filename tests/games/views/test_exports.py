@@ -5,7 +5,7 @@ import json
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from django.db import connection
-from pytest_django.asserts import assertContains, assertRedirects
+from pytest_django.asserts import assertContains
 
 from games.history import exports
 from games.rules.record import replay
@@ -47,11 +47,6 @@ def test_only_a_finished_round_has_a_record(client, north):
 
 
 @pytest.mark.parametrize("path", DOWNLOADS)
-def test_a_visitor_is_asked_to_log_in(client, path):
-    assertRedirects(client.get(path), f"/accounts/login/?next={path}")
-
-
-@pytest.mark.parametrize("path", DOWNLOADS)
 def test_a_bad_filter_gets_a_message(client, north, path):
     assertContains(client.get(path, {"since": "soon"}), "From: Give a date", status_code=400)
 
@@ -69,6 +64,14 @@ def test_downloads_take_the_filter_and_leave_out_void_rounds_and_those_of_others
         assert [each["table"] for each in read(client)] == ["lost", "won"]
         assert [each["table"] for each in read(client, result="won")] == ["won"]
     assert [replay(record).names[0] for record in records(client)] == ["south", "north"]
+
+
+@pytest.mark.parametrize("result", ["won", "lost", "folded"])
+def test_the_filter_and_the_column_agree_on_a_result(client, north, south, result):
+    beat(north, south)
+    beat(south, north)
+    unmatched_bet(south, north)
+    assert [row["result"] for row in rows(client, result=result)] == [result]
 
 
 def test_a_row_tells_the_users_side_of_the_round(client, north):

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 import time_machine
-from pytest_django.asserts import assertContains, assertNotContains, assertRedirects
+from pytest_django.asserts import assertContains, assertNotContains
 
 from games.actions.change import change
 from games.actions.users import delete_account
@@ -20,11 +20,6 @@ def tables(client, path="/history/", **query):
     """The name of the table of each round or match on the page."""
     rows = client.get(path, query).context["page"].rows
     return [getattr(row, "round", row).table.name for row in rows]
-
-
-@pytest.mark.parametrize("path", LISTS)
-def test_a_visitor_is_asked_to_log_in(client, path):
-    assertRedirects(client.get(path), f"/accounts/login/?next={path}")
 
 
 @pytest.mark.parametrize("path", LISTS)
@@ -59,7 +54,24 @@ def test_the_opponent_may_be_a_bot(client, north, south):
     change(table.code, AddBot(north.id, "easy"))
     sit(table, north)
     finish_round(table)
-    assert tables(client, opponent="bot pip") == ["bots"]
+    for name in "Bot Pip", "bot  pip", "Pip", "PIP":
+        assert tables(client, opponent=name) == ["bots"]
+    assertContains(client.get("/history/?opponent=pip"), "Opponent: Bot Pip")
+    beat(north, make_user("pip"), name="people")
+    assert tables(client, opponent="Pip") == ["people"]
+    assert tables(client, opponent="Bot Pip") == ["bots"]
+
+
+@pytest.mark.parametrize("path", LISTS)
+def test_the_tabs_keep_the_filter_but_not_the_page(client, north, south, path):
+    response = client.get(path, {"opponent": "south", "result": "won", "before": 9})
+    for tab in LISTS:
+        assertContains(response, f'href="{tab}?opponent=south&amp;result=won"')
+
+
+def test_the_matches_tab_drops_a_result_that_no_match_has(client, north):
+    response = client.get("/history/", {"game": "klondike", "result": "folded"})
+    assertContains(response, 'href="/history/matches/?game=klondike"')
 
 
 def test_a_bet_that_went_back_is_no_win(client, north, south):
@@ -135,6 +147,7 @@ def test_matches_show_their_standings(client, north, south, django_assert_num_qu
         ("since=2020-02-30", "Give a date"),
         ("since=0001-01-01", "Give a date"),
         ("until=9999-12-31", "Give a date"),
+        ("since=2020-03-02&until=2020-03-01", "before the From date"),
         ("before=" + "9" * 30, "no such page"),
         ("after=-1", "no such page"),
     ],

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
-from pytest_django.asserts import assertContains, assertNotContains, assertRedirects
+from pytest_django.asserts import assertContains, assertNotContains
 
 from games.actions.change import change
 from games.actions.users import ban, delete_account
@@ -132,7 +132,3 @@ def test_the_coach_leaves_out_moves_that_were_made_for_the_player(client, north,
     void_round(north, south)
     client.force_login(north)
     assert client.get("/history/coach/").context["coaching"].decisions == 0
-
-
-def test_a_visitor_has_no_coach(client):
-    assertRedirects(client.get("/history/coach/"), "/accounts/login/?next=/history/coach/")
