@@ -10,22 +10,34 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 
-from accounts.invitations import may_sign_up
+from accounts import invitations
 from accounts.links import public_link
-from accounts.models import SiteSettings
+from accounts.models import SiteSettings, User
 
 logger = logging.getLogger(__name__)
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
-        "username_taken": _("Somebody already has that name. Choose another."),
+        "enter_current_password": _("That is not your current password. Try again."),
         "username_password_mismatch": _("That name and password do not match. Try again."),
         "too_many_login_attempts": _("Too many wrong passwords. Try again in ten minutes."),
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return may_sign_up(request)
+        return invitations.may_sign_up(request)
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        super().clean_username(username, shallow=True)
+        if not shallow:
+            User.validate_name_is_free(username)
+        return username
+
+    def get_login_redirect_url(self, request: HttpRequest) -> str:
+        return invitations.pop_path(request) or super().get_login_redirect_url(request)
+
+    def get_signup_redirect_url(self, request: HttpRequest) -> str:
+        return self.get_login_redirect_url(request)
 
     def is_safe_url(self, url: str) -> bool:
         # allauth's own raises on an address that does not parse.

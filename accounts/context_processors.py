@@ -1,8 +1,13 @@
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
+from accounts import invitations
 from accounts.models import SiteSettings
 
 
 def site_settings(request: HttpRequest) -> dict[str, object]:
     return {"site_settings": SimpleLazyObject(SiteSettings.load)}
+
+
+def sign_up(request: HttpRequest) -> dict[str, object]:
+    return {"may_sign_up": SimpleLazyObject(lambda: invitations.may_sign_up(request))}

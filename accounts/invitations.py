@@ -6,7 +6,13 @@ from accounts.models import SiteSettings
 
 
 def invite(request: HttpRequest) -> None:
-    request.session["invited"] = True
+    """Let this visitor sign up, and remember the page to bring them back to."""
+    request.session.update({"invited": True, "invited_to": request.path})
+
+
+def pop_path(request: HttpRequest) -> str | None:
+    path: str | None = request.session.pop("invited_to", None)
+    return path
 
 
 def may_sign_up(request: HttpRequest) -> bool:

@@ -1,10 +1,10 @@
 from allauth.account import views as allauth_views
-from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
-from django.db import IntegrityError, transaction
+from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -23,8 +23,8 @@ class SignupView(allauth_views.SignupView):  # type: ignore[misc]
     def form_valid(self, form: SignupForm) -> HttpResponse:
         try:
             response: HttpResponse = super().form_valid(form)
-        except IntegrityError:  # Somebody else took the name since the form checked it.
-            form.add_error("username", get_adapter().validation_error("username_taken"))
+        except ValidationError as error:  # Somebody else took the name since the form checked it.
+            form.add_error("username", error)
             response = self.form_invalid(form)
         return response
 
@@ -55,6 +55,9 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404
     form = FirstAdminForm(request.POST or None, instance=User(is_staff=True, is_superuser=True))
     if form.is_valid():
-        login(request, form.save())
-        return redirect("admin:index")
+        try:
+            login(request, form.save())
+            return redirect("admin:index")
+        except ValidationError as error:  # The name is taken, or looks like one that is.
+            form.add_error("username", error)
     return render(request, "account/first_admin.html", {"form": form})

@@ -3,6 +3,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models.wallet import MAX_CHIPS
+from accounts.text import validate_not_blank
 
 
 class SiteSettings(models.Model):
@@ -14,7 +15,9 @@ class SiteSettings(models.Model):
         CLOSED = "closed", _("Closed")
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
-    name = models.CharField(_("the site's name"), max_length=30, default="Five Aces")
+    name = models.CharField(
+        _("the site's name"), max_length=30, default="Five Aces", validators=[validate_not_blank]
+    )
     starting_chips = models.PositiveIntegerField(
         _("starting chips"),
         default=1000,

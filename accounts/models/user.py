@@ -1,7 +1,9 @@
 from typing import Any
 
+import pgtrigger
 from django.contrib.auth.models import AbstractUser
-from django.db import models, transaction
+from django.core.exceptions import ValidationError
+from django.db import connection, models, transaction
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
@@ -19,6 +21,8 @@ class User(AbstractUser):
         error_messages={"unique": _("Somebody already has that name.")},
     )
     deleted_at = models.DateTimeField(_("deleted at"), null=True, blank=True, editable=False)
+    # How many bans have been lifted. A login holds only for the generation that it began in.
+    login_generation = models.PositiveIntegerField(default=0, db_default=0, editable=False)
 
     REQUIRED_FIELDS = []
 
@@ -33,10 +37,50 @@ class User(AbstractUser):
                 violation_error_message=_("Somebody already has that name."),
             )
         ]
+        # Not unique, since look-alikes that an earlier release let in keep their names.
+        indexes = [models.Index(names.skeleton_of_column("username"), name="user_name_skeleton")]
+        triggers = [
+            pgtrigger.Trigger(
+                name="count_lifted_bans",
+                when=pgtrigger.Before,
+                operation=pgtrigger.Update,
+                func="""
+                    NEW.login_generation :=
+                        OLD.login_generation + (NEW.is_active AND NOT OLD.is_active)::int;
+                    RETURN NEW;
+                """,
+            )
+        ]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         with transaction.atomic():  # A new user and their wallet appear together.
+            if self._state.adding:
+                self._claim_name()
             super().save(*args, **kwargs)
+            if "is_active" in (kwargs.get("update_fields") or ["is_active"]):
+                self.refresh_from_db(fields=["login_generation"])
+
+    def get_session_auth_hash(self) -> str:
+        # Django's own for generation 0, which is what sessions from earlier releases hold.
+        suffix = f".{self.login_generation}" if self.login_generation else ""
+        return super().get_session_auth_hash() + suffix
+
+    def _claim_name(self) -> None:
+        """Of two look-alikes made at once, the second waits for the first's commit, and fails."""
+        with connection.cursor() as cursor:
+            lock = "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))"
+            cursor.execute(lock, [names.skeleton(self.username)])
+        self.validate_name_is_free(self.username)
+
+    @classmethod
+    def validate_name_is_free(cls, name: str) -> None:
+        users = cls.objects.alias(skeleton=names.skeleton_of_column("username"))
+        alike = users.filter(skeleton=names.skeleton(name)).values_list("username", flat=True)
+        if name.lower() in map(str.lower, alike):
+            raise ValidationError(_("Somebody already has that name. Choose another."), "unique")
+        if alike:
+            text = _("That name looks too much like another player's. Choose another.")
+            raise ValidationError(text, "confusable")
 
     @classmethod
     def called(cls, name: str) -> "User | None":

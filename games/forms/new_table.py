@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 
 from accounts.models import User
 from accounts.models.wallet import MAX_CHIPS
+from accounts.text import VisibleTextField
 from games.actions.tables import SECONDS, usual_buy_in, usual_name
 from games.models import Variant
 from games.play.table import MAX_NAME, MAX_ROUNDS, Terms
@@ -36,7 +37,7 @@ class NewTableForm(forms.Form):
         empty_label=None,
         error_messages={"invalid_choice": _("That game is not on offer. Choose another.")},
     )
-    name = forms.CharField(
+    name = VisibleTextField(
         label=_("Table's name"), required=False, max_length=MAX_NAME, validators=[only_text]
     )
     min_bet = forms.IntegerField(label=_("Stake"), required=False, help_text=_("The smallest bet."))

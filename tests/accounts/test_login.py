@@ -1,8 +1,11 @@
 import pytest
+from django.contrib.auth import HASH_SESSION_KEY
+from django.contrib.auth.models import AbstractUser
 from django.test import Client
 from pytest_django.asserts import assertContains
 
-from games.actions.users import ban
+from accounts.models import User
+from games.actions.users import ban, unban
 from tests.accounts.forms import log_in, logged_in
 from tests.builders import PASSWORD, make_user
 
@@ -41,13 +44,38 @@ def test_a_banned_user_is_logged_out_and_told_why(client, north):
     assertContains(log_in(client, "north", "a guess"), "do not match")
 
 
+def test_lifting_a_ban_brings_no_old_login_back(client, north):
+    for _ in range(2):
+        log_in(client, "north")
+        assert logged_in(client)
+        ban(north)
+        unban(north)
+        assert not logged_in(client)
+
+
+def test_nor_does_any_other_write_to_the_users_row(client, north):
+    log_in(client, "north")
+    User.objects.update(is_active=False)
+    User.objects.update(is_active=True)
+    north.save()  # As it was read before the ban.
+    assert not logged_in(client)
+
+
+def test_a_session_with_djangos_own_hash_as_1_0_0_wrote_them_holds(client, north):
+    client.force_login(north)
+    session = client.session
+    session[HASH_SESSION_KEY] = AbstractUser.get_session_auth_hash(north)
+    session.save()
+    assert logged_in(client)
+
+
 def test_changing_the_password_takes_the_old_one_and_ends_other_logins(client, north):
     phone = Client()
     log_in(client, "north")
     log_in(phone, "north")
     new = {"password1": "four queens", "password2": "four queens"}
     refused = client.post("/accounts/password/change/", {"oldpassword": "a guess", **new})
-    assert list(refused.context["form"].errors) == ["oldpassword"]
+    assertContains(refused, "That is not your current password.")
     changed = client.post("/accounts/password/change/", {"oldpassword": PASSWORD, **new})
     assert changed.url == "/accounts/"
     assert (logged_in(client), logged_in(phone)) == (True, False)

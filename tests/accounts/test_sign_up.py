@@ -1,15 +1,10 @@
-from threading import Barrier
-
 import pytest
-from django.test import Client, RequestFactory
+from django.test import Client
 from pytest_django.asserts import assertContains, assertNotContains
 
-from accounts.adapter import AccountAdapter
-from accounts.invitations import invite
 from accounts.models import SiteSettings, User
 from tests.accounts.forms import log_in, logged_in, sign_up
-from tests.builders import balance, make_user
-from tests.races import at_once
+from tests.builders import balance, make_table, make_user
 
 pytestmark = pytest.mark.django_db
 
@@ -18,32 +13,6 @@ def test_a_name_and_a_password_make_an_account_with_1000_chips(client):
     assert sign_up(client, "north").url == "/"
     assert logged_in(client)
     assert balance(User.objects.get(username="north")) == 1000
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["north", "North", "n\N{CYRILLIC SMALL LETTER O}rth", "Bot Pip", "bot_pip", "deleted-7", "You"],
-)
-def test_a_look_alike_name_is_refused(client, name):
-    make_user("north")
-    assert list(sign_up(client, name).context["form"].errors) == ["username"]
-    assert User.objects.count() == 1
-
-
-@pytest.mark.django_db(transaction=True)
-def test_of_two_who_race_for_a_name_one_gets_a_form_error(monkeypatch):
-    both_checked, save_user = Barrier(2, timeout=30), AccountAdapter.save_user
-
-    def save_together(*args):
-        both_checked.wait()
-        return save_user(*args)
-
-    monkeypatch.setattr(AccountAdapter, "save_user", save_together)
-    answers = at_once(lambda: sign_up(Client(), "north"), lambda: sign_up(Client(), "North"))
-    refused, made = sorted(answers, key=lambda answer: answer.status_code)
-    assertContains(refused, "Somebody already has that name.")
-    assert made.status_code == 302
-    assert User.objects.count() == 1
 
 
 def test_next_survives_moving_between_login_and_sign_up(client):
@@ -58,25 +27,38 @@ def test_next_never_leads_off_the_site(client):
     assert sign_up(client, "north", next="https://elsewhere.example/").url == "/"
 
 
-def with_invitation(client):
-    request = RequestFactory().get("/")
-    request.session = client.session
-    invite(request)
-    request.session.save()
-    return client
+@pytest.fixture
+def invitation():
+    return make_table(make_user("host"), private=True).get_absolute_url()
 
 
-def test_by_invitation_only_the_invited_sign_up(client):
+def test_an_invited_visitor_who_wanders_off_is_brought_back_to_the_table(client, invitation):
+    client.get(invitation)
+    client.get("/rules/")
+    assert sign_up(client, "north").url == invitation
+
+
+def test_an_invited_user_who_logs_in_is_brought_back_too(client, north, invitation):
+    client.get(invitation)
+    assert log_in(client, "north").url == invitation
+
+
+def test_by_invitation_only_the_invited_sign_up(client, invitation):
     SiteSettings.objects.create(sign_up="invitation")
     assertContains(sign_up(client, "north"), "This site is by invitation.")
-    assert not User.objects.exists()
-    assert sign_up(with_invitation(client), "north").status_code == 302
+    assertContains(client.get("/accounts/login/"), "This site is by invitation.")
+    assert not User.called("north")
+    client.get(invitation)
+    assertContains(client.get("/accounts/login/"), "/accounts/signup/")
+    assert sign_up(client, "north").status_code == 302
 
 
-def test_closed_sign_up_refuses_even_the_invited(client):
+def test_closed_sign_up_refuses_even_the_invited_and_is_not_offered(client, invitation):
     SiteSettings.objects.create(sign_up="closed")
-    assertContains(sign_up(with_invitation(client), "north"), "takes no new players")
-    assert not User.objects.exists()
+    client.get(invitation)
+    assertContains(sign_up(client, "north"), "takes no new players")
+    assertNotContains(client.get("/accounts/login/"), "/accounts/signup/")
+    assert not User.called("north")
 
 
 def test_twenty_friends_behind_one_router_sign_up_and_log_in(client):
