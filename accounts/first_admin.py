@@ -1,5 +1,6 @@
 """The one-time link that makes a site's first admin, in place of a default password."""
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
@@ -7,7 +8,7 @@ from accounts.models import FirstAdminLink, User
 
 
 def is_needed() -> bool:
-    return not User.objects.filter(is_superuser=True, is_active=True).exists()
+    return not _admins().exists()
 
 
 def link_path() -> str | None:
@@ -22,3 +23,11 @@ def accepts(token: str) -> bool:
     """Locks the link until the transaction ends, so that of two who use it, one finds it gone."""
     link = FirstAdminLink.objects.select_for_update().first()
     return link is not None and constant_time_compare(token, link.token) and is_needed()
+
+
+def is_last_admin(user: User) -> bool:
+    return user.is_superuser and not _admins().exclude(id=user.id).exists()
+
+
+def _admins() -> QuerySet[User]:
+    return User.objects.filter(is_superuser=True, is_active=True)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from accounts.first_admin import is_last_admin
 from accounts.forms import PasswordForm
 from accounts.requests import UserRequest
 from games.actions import chips
@@ -42,4 +43,5 @@ def delete(request: UserRequest) -> HttpResponse:
         logout(request)
         messages.success(request, _("Your account is deleted."))
         return redirect("lobby")
-    return render(request, "games/delete_account.html", {"form": form})
+    context = {"form": form, "is_last_admin": is_last_admin(request.user)}
+    return render(request, "games/delete_account.html", context)

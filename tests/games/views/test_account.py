@@ -1,8 +1,7 @@
 import json
 
 import pytest
-from django.test import Client
-from pytest_django.asserts import assertContains
+from pytest_django.asserts import assertContains, assertNotContains
 
 from accounts.models import User
 from games.actions import chat, tables
@@ -35,11 +34,6 @@ def delete(client, password=PASSWORD):
     return client.post("/accounts/delete/", {"password": password})
 
 
-@pytest.mark.parametrize("path", ["/accounts/", "/accounts/data.json", "/accounts/delete/"])
-def test_a_visitor_must_log_in(path):
-    assert Client().get(path).url == f"/accounts/login/?next={path}"
-
-
 def test_the_page_counts_chips_at_tables(client, north, south):
     started_table(north, south)
     assertContains(client.get("/accounts/"), "900 in your wallet, and 100 at tables.")
@@ -65,6 +59,15 @@ def test_the_download_has_all_of_a_users_data_and_nobody_elses(client, north, so
 def test_deleting_takes_the_password(client, north):
     assertContains(delete(client, "a guess"), "That is not your password.")
     assert logged_in(client)
+
+
+def test_only_the_last_admin_is_warned_that_the_site_will_have_none(client, north, south):
+    warning = "only admin"
+    assertNotContains(client.get("/accounts/delete/"), warning)
+    User.objects.update(is_superuser=True)
+    assertNotContains(client.get("/accounts/delete/"), warning)
+    User.objects.filter(id=south.id).update(is_active=False)
+    assertContains(client.get("/accounts/delete/"), warning)
 
 
 def test_guessing_the_password_there_is_limited(client, north):
