@@ -40,6 +40,13 @@ class SeatState(Value):
     leaving_since: float = 0
 
 
+class Absence(Value):
+    """A player or the host, who has no socket at the table."""
+
+    user: int
+    since: float
+
+
 class Score(Value):
     """One player's account with the table."""
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from games.play.deal import Deal
 from games.play.effects import Effect
-from games.play.seat import Participant, Score, SeatState
+from games.play.seat import Absence, Participant, Score, SeatState
 from games.rules.house_rules import HouseRules
 from games.rules.round import Phase
 from games.rules.values import Value
@@ -59,6 +59,7 @@ class TableState(Value, tag_field="format", tag=FORMAT):
     removed: tuple[int, ...] = ()  # Users whom the host sent away.
     rematch: str = ""  # Its code.
     voided: int = 0  # Rounds of a match that a restore made void, and that are made up for.
+    away: tuple[Absence, ...] = ()  # By user.
     effects: tuple[Effect, ...] = ()  # Gathered during a step, and never stored.
 
     def __repr__(self) -> str:
@@ -93,6 +94,12 @@ class TableState(Value, tag_field="format", tag=FORMAT):
         if not (deal := self.in_play):
             return f"{self.dealt}.end"
         return f"{deal.number}.{0 if deal.round.phase is Phase.STAKES else len(deal.round.moves)}"
+
+    @property
+    def users(self) -> set[int]:
+        """The people whom the table may have to wait for: its players and its host."""
+        everybody = (self.host, *(seat.who for seat in self.seats))
+        return {who.user for who in everybody if who and who.user}
 
     def seat(self, number: int) -> SeatState | None:
         return next((seat for seat in self.seats if seat.number == number), None)

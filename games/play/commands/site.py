@@ -9,7 +9,7 @@ from games.play.commands import checks
 from games.play.commands.seating import sit_out
 from games.play.effects import Note, RoundVoided
 from games.play.lineup import Status, status
-from games.play.seat import Participant, SeatState
+from games.play.seat import Absence, Participant, SeatState
 from games.play.table import MAX_NAME, Ending, TableState
 from games.play.timing import deadline, movers, stand_ups
 from games.play.upkeep import finish
@@ -45,6 +45,19 @@ def _count_timeout(table: TableState, seat: SeatState) -> TableState:
         return table
     seat = replace(seat, timeouts=seat.timeouts + 1)
     return sit_out(table, seat) if seat.timeouts >= MAX_TIMEOUTS else table.with_seat(seat)
+
+
+class Attendance(Value):
+    """Who has a socket at the table, on any server, or had one in the last ten seconds."""
+
+    here: frozenset[int]
+
+    def apply(self, table: TableState, now: float) -> TableState:
+        if table.ending:
+            return table
+        known = {absence.user: absence for absence in table.away}
+        gone = sorted(table.users - self.here)
+        return replace(table, away=tuple(known.get(user) or Absence(user, now) for user in gone))
 
 
 class Close(Value):
