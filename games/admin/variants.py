@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
@@ -11,14 +12,25 @@ from games.models import Table, Variant
 from games.models.variant import RULES
 from games.rules import figures
 from games.rules.house_rules import HouseRules
-from games.rules.styles import style_of
+from games.rules.styles import STYLES, style_of
 from games.wording import labels, plain_words
 
 STAKES = ["min_bet", "max_bet", "raises", "least_stake", "most_stake"]
 
 
+class VariantForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        """A limit that the style does not use follows the stake: a record must still have one."""
+        super().clean()
+        given = self.cleaned_data
+        style = STYLES.get(given.get("style", ""))
+        if style and "max_bet" in style.unused_rules and {"min_bet", "max_bet"} <= given.keys():
+            given["max_bet"] = max(given["max_bet"], given["min_bet"])
+
+
 @admin.register(Variant)
 class VariantAdmin(Admin):
+    form = VariantForm
     list_display = ["title", "slug", "game", "style", "in_short", "on_offer"]
     list_filter = ["on_offer", "game", "style"]
     prepopulated_fields = {"slug": ["title"]}
@@ -42,11 +54,11 @@ class VariantAdmin(Admin):
         return permitted and not (obj and Table.objects.filter(variant=obj).exists())
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        """`?copy_of=<slug>` starts a new variant from another."""
+        """`?copy_of=<slug>` starts a new variant from another, not on offer until it is ready."""
         if not (original := self.get_object(request, request.GET.get("copy_of", ""), "slug")):
             return {}
         title = gettext("Copy of %(title)s") % {"title": original.title}
-        return model_to_dict(original, exclude=["id", "slug"]) | {"title": title}
+        return model_to_dict(original, exclude=["id", "slug"]) | {"title": title, "on_offer": False}
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any

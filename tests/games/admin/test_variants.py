@@ -37,7 +37,7 @@ def test_a_change_is_logged_with_both_values_and_reaches_new_tables_only(admin, 
         ("poker-dice-betting", {"throws": 2}, {"throws": "With betting"}),
         ("poker-dice", {"ties": "push"}, {"ties": "Choose “Re-roll” or “Split the pot”."}),
         ("poker-dice", {"min_bet": 0}, {"min_bet": "at least 1"}),
-        ("poker-dice", {"min_bet": 11}, {"max_bet": "at least the stake"}),
+        ("klondike", {"min_bet": 11}, {"max_bet": "at least the stake"}),
         ("poker-dice", {"raises": 5}, {"raises": "0 to 4"}),
         ("poker-dice", {"least_stake": 2}, {"least_stake": "above the stake"}),
         ("poker-dice", {"most_stake": 9}, {"most_stake": "below the limit"}),
@@ -93,6 +93,12 @@ def test_a_copy_starts_from_the_original(admin):
     admin.post(url(Variant, "add"), form.initial | {"slug": "mine"})
     assert variant("mine").title == "Copy of Klondike"
     assert variant("mine").rules() == variant("klondike").rules()
+    assert not variant("mine").on_offer
+
+
+def test_a_pots_unused_limit_rises_with_its_stake(admin):
+    edit(admin, variant(), min_bet=25)
+    assert (variant().min_bet, variant().max_bet) == (25, 25)
 
 
 def test_a_used_variant_can_be_retired_but_not_deleted(admin, north):
