@@ -57,7 +57,7 @@ def luck() -> list[Luck]:
 
 def _luck(game: str, seen: Mapping[str, int]) -> Luck:
     rules = usual_rules(game)
-    faces = [(face, seen.get(face, 0), 1 / len(rules.faces)) for face in rules.faces]
+    faces = [(face, seen.get(face, 0), 1 / len(rules.face_order)) for face in rules.face_order]
     hands = [
         (str(labels.HANDS[kind]), seen.get(kind, 0), throws / THROWS)
         for kind, throws in counts(rules).items()

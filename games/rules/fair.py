@@ -35,7 +35,7 @@ class Proof(Value):
         throw = sum(1 for move in round.moves if move.player == player and move.dice)
         before = round.players[player].dice
         start = f"{','.join(self.seeds)}:{player}:{throw}:"
-        key, faces = bytes.fromhex(self.secret), round.rules.faces
+        key, faces = bytes.fromhex(self.secret), round.rules.face_order
 
         def face(position: int) -> str:
             digest = hmac.digest(key, f"{start}{position}".encode(), "sha256")

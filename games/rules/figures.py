@@ -13,7 +13,7 @@ THROWS: int = 6**DICE
 
 @lru_cache(maxsize=32)
 def _hands(rules: HouseRules) -> Counter[Hand]:
-    throws = Counter("".join(sorted(dice)) for dice in product(rules.faces, repeat=DICE))
+    throws = Counter("".join(sorted(dice)) for dice in product(rules.face_order, repeat=DICE))
     hands = Counter[Hand]()
     for dice, count in throws.items():
         hands[hand(dice, rules)] += count

@@ -19,7 +19,7 @@ def usual_kind(dice: str, game: str) -> Kind:
 
 def hand_rank(dice: str, game: str) -> int:
     """From 1 for the worst of the 252 hands, and 0 for no dice."""
-    return _ranks(game)[_in_order(dice, usual_rules(game).faces)]
+    return _ranks(game)[_in_order(dice, usual_rules(game).face_order)]
 
 
 def dice_of_rank(rank: int, game: str) -> str:
@@ -29,8 +29,8 @@ def dice_of_rank(rank: int, game: str) -> str:
 @cache
 def _ranks(game: str) -> dict[str, int]:
     rules = usual_rules(game)
-    throws = combinations_with_replacement(rules.faces, DICE)
-    hands = [_in_order("".join(dice), rules.faces) for dice in throws]
+    throws = combinations_with_replacement(rules.face_order, DICE)
+    hands = [_in_order("".join(dice), rules.face_order) for dice in throws]
     hands.sort(key=lambda dice: hand(dice, rules).strength)
     return {dice: rank for rank, dice in enumerate(["", *hands])}
 

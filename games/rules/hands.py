@@ -51,17 +51,19 @@ class Hand:
 @lru_cache(maxsize=2**15)
 def hand(dice: str, rules: HouseRules) -> Hand:
     counts = Counter(dice)
-    ordered = "".join(sorted(counts, key=lambda face: (-counts[face], rules.faces.index(face))))
+    ordered = "".join(
+        sorted(counts, key=lambda face: (-counts[face], rules.face_order.index(face)))
+    )
     shape = tuple(counts[face] for face in ordered if counts[face] > 1)
     if shape:
         kind, faces, others = SHAPES[shape], ordered[: len(shape)], ordered[len(shape) :]
-    elif ordered in rules.faces and rules.straights is not Straights.NONE:
+    elif ordered in rules.face_order and rules.straights is not Straights.NONE:
         kind, faces, others = Kind.STRAIGHT, ordered, ""
     elif rules.high_die:
         kind, faces, others = Kind.HIGH_DIE, ordered[0], ordered[1:]
     else:
         kind, faces, others = Kind.HIGH_DIE, "", ""
     kickers = others if rules.kickers else ""
-    places = [KINDS[rules.straights].index(kind), *map(rules.faces.index, faces + kickers)]
+    places = [KINDS[rules.straights].index(kind), *map(rules.face_order.index, faces + kickers)]
     made_of = tuple(position for position, face in enumerate(dice) if face in faces)
     return Hand(kind, faces, kickers, tuple(-place for place in places), made_of)

@@ -53,5 +53,5 @@ class HouseRules(Value, cache_hash=True):  # Caches of hands and odds are keyed 
     raises: int
 
     @property
-    def faces(self) -> str:
+    def face_order(self) -> str:
         return FACES[self.game]

@@ -70,7 +70,7 @@ def _check_keep(round: RoundState, move: Move) -> None:
 
 
 def _check_dice(round: RoundState, move: Move) -> None:
-    faces = round.rules.faces
+    faces = round.rules.face_order
     if len(move.dice) != DICE or not set(move.dice) <= set(faces):
         raise Refused("malformed", _("“dice” must be five of the faces %(faces)s."), faces=faces)
     before = round.players[move.player].dice

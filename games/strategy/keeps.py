@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from games.rules.hands import DICE
 from games.rules.house_rules import KeptDice
 
-Faces = tuple[int, ...]  # Sorted places in `rules.faces`.
+Faces = tuple[int, ...]  # Sorted places in `rules.face_order`.
 Chances = NDArray[np.float64]
 Number = TypeVar("Number", np.float64, np.int64)
 

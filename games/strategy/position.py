@@ -62,4 +62,4 @@ def _locked(round: RoundState, player: int) -> tuple[int, ...]:
 
 def _faces(round: RoundState, player: int, positions: tuple[int, ...]) -> Faces:
     dice = round.players[player].dice
-    return faces(round.rules.faces.index(dice[position]) for position in positions)
+    return faces(round.rules.face_order.index(dice[position]) for position in positions)

@@ -24,7 +24,7 @@ class Ranking:
 
 @lru_cache(maxsize=64)
 def ranking(rules: HouseRules) -> Ranking:
-    throws = ("".join(rules.faces[face] for face in throw) for throw in THROWS)
+    throws = ("".join(rules.face_order[face] for face in throw) for throw in THROWS)
     strengths = [hand(dice, rules).strength for dice in throws]
     weakest_first = sorted(strengths)
     places = np.array([weakest_first.index(strength) for strength in strengths])

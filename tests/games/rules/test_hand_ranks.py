@@ -12,7 +12,7 @@ HANDS = comb(6 + 5 - 1, 5)
 @pytest.mark.parametrize(("game", "best"), [("poker_dice", "AAAAA"), ("klondike", "11111")])
 def test_every_hand_has_a_rung_in_the_order_of_the_rules(game, best):
     rules = usual_rules(game)
-    throws = ["".join(dice) for dice in product(rules.faces, repeat=5)]
+    throws = ["".join(dice) for dice in product(rules.face_order, repeat=5)]
     assert {hand_rank(dice, game) for dice in throws} == set(range(1, HANDS + 1))
     strengths = [hand(dice_of_rank(each, game), rules).strength for each in range(1, HANDS + 1)]
     assert strengths == sorted(set(strengths))

@@ -15,7 +15,7 @@ def brute_force(rules, dice, order):
 
     @cache
     def landings(count):
-        ways = Counter("".join(sorted(new)) for new in product(rules.faces, repeat=count))
+        ways = Counter("".join(sorted(new)) for new in product(rules.face_order, repeat=count))
         return [(new, number / 6**count) for new, number in ways.items()]
 
     @cache

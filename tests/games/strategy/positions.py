@@ -20,7 +20,7 @@ def made(round, player, choice, new):
 
 def positions(rules, stacks, random):
     """Each stage of a round, the finished one last. Loaded dice make ties common."""
-    faces = rules.faces[: random.choice([2, 6])]
+    faces = rules.face_order[: random.choice([2, 6])]
     round = flow.begin(rules, stacks)
     while not round.finished:
         yield round

@@ -24,7 +24,9 @@ def test_every_level_has_a_legal_choice_wherever_play_leads(positions):
         for player in flow.movers(round):
             for level in Level:
                 chosen = choose(round, player, level, random)
-                assert made(round, player, chosen, round.rules.faces).moves[-1].choice == chosen
+                assert (
+                    made(round, player, chosen, round.rules.face_order).moves[-1].choice == chosen
+                )
 
 
 def test_sharp_breaks_up_a_full_house_that_steady_stands_on():

@@ -76,7 +76,7 @@ def test_the_solver_agrees_with_brute_force(moves, given, dice, order):
 def mean_after(round, choice):
     """Everyone's chance, over all the ways that the dice may land."""
     count = 0 if choice.do is MoveKind.STAND else 5 - len(choice.keep)
-    ways = Counter(tuple(sorted(new)) for new in product(round.rules.faces, repeat=count))
+    ways = Counter(tuple(sorted(new)) for new in product(round.rules.face_order, repeat=count))
     after = [solve(made(round, round.waiting[0], choice, new)).chances for new in ways]
     return np.average(after, axis=0, weights=list(ways.values()))
 
