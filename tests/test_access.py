@@ -110,9 +110,11 @@ ACTIONS = {
     ("/admin/accounts/user/", "reset_link"): False,
     ("/admin/accounts/user/", "appoint"): False,
     ("/admin/accounts/user/", "remove_moderator"): False,
-    ("/admin/games/message/", "hide"): True,
-    ("/admin/games/report/", "hide"): True,
     ("/admin/games/report/", "dismiss"): True,
+    ("/admin/games/report/", "hide"): True,
+    ("/admin/games/report/", "unhide"): True,
+    ("/admin/games/message/", "hide"): True,
+    ("/admin/games/message/", "unhide"): True,
     ("/admin/games/table/", "close"): True,
 }
 

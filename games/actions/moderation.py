@@ -1,19 +1,44 @@
-"""A moderator's answer to chat: hiding a message, or dismissing a report."""
+"""What a moderator does to chat and to tables."""
 
 from django.db.models import QuerySet
 
+from games.actions.change import change
 from games.actions.chat import announce_history
-from games.models import Message, Report
+from games.actions.nothing_to_do import NothingToDo
+from games.models import Message, Report, Table
+from games.play.commands.site import Close
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
 
 
 def hide(messages: QuerySet[Message]) -> None:
     """Take messages off their tables' pages, and close the reports on them."""
     found = dict(messages.values_list("id", "table__code"))
-    Message.objects.filter(id__in=found).update(hidden=True)
-    Report.objects.filter(message__in=found).update(open=False)
+    hidden = Message.objects.filter(id__in=found, hidden=False).update(hidden=True)
+    closed = Report.objects.filter(message__in=found, open=True).update(open=False)
+    if not (hidden or closed):
+        raise NothingToDo(_("Nothing to do: the message is already hidden."))
     for code in set(found.values()):
         announce_history(code)
 
 
+def unhide(message: Message) -> None:
+    """Put a message back on its table's page. Its reports stay closed."""
+    if not Message.objects.filter(id=message.id, hidden=True).update(hidden=False):
+        raise NothingToDo(_("Nothing to do: the message is not hidden."))
+    announce_history(message.table.code)
+
+
 def dismiss(report: Report) -> None:
-    Report.objects.filter(id=report.id).update(open=False)
+    """The verdict is on the message, so it closes everybody's report of it."""
+    if not Report.objects.filter(message=report.message_id, open=True).update(open=False):
+        raise NothingToDo(_("Nothing to do: the report is already closed."))
+
+
+def close_table(table: Table, admin_id: int | None, reason: str) -> None:
+    try:
+        change(table.code, Close(admin_id, reason))
+    except Refused as refusal:
+        if refusal.code == "finished":
+            raise NothingToDo(_("Nothing to do: the table is already finished.")) from None
+        raise

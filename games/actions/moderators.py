@@ -3,12 +3,18 @@ from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
 from django.db import transaction
 
+from accounts.models import User
+
 MODERATORS = "Moderators"
 PERMISSIONS = [
     *["view_user", "ban_user"],
     *["view_table", "close_table", "view_round"],
     *["view_message", "hide_message", "view_report"],
 ]
+
+
+def is_moderator(user: User) -> bool:
+    return user.groups.filter(name=MODERATORS).exists()
 
 
 @transaction.atomic

@@ -8,7 +8,8 @@ from django.utils import timezone
 from accounts import ledger
 from accounts.models import Transfer, User
 from games.actions import admin_log, departures
-from games.actions.moderators import MODERATORS
+from games.actions.moderators import MODERATORS, is_moderator
+from games.actions.nothing_to_do import NothingToDo
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
@@ -16,15 +17,20 @@ from games.rules.refusal import gettext_noop as _
 def ban(user: User) -> None:
     """End the user's logins and stand them up. They keep their chips."""
     with transaction.atomic():
-        ledger.lock(user.wallet.id)  # So that a buy-in under way is either seen or refused.
-        user.is_active = False
-        user.save(update_fields=["is_active"])
+        lock_undeleted_user(user)  # Also so that a buy-in under way is either seen or refused.
+        if was_active := user.is_active:
+            user.is_active = False
+            user.save(update_fields=["is_active"])
     departures.leave_every_table(user)
+    if not was_active:  # Only now, so that banning again completes a ban that was cut short.
+        raise NothingToDo(_("Nothing to do: this user is already banned."))
 
 
 @transaction.atomic
 def unban(user: User) -> None:
     lock_undeleted_user(user)
+    if user.is_active:
+        raise NothingToDo(_("Nothing to do: this user is not banned."))
     user.is_active = True
     user.save(update_fields=["is_active"])
 
@@ -32,6 +38,8 @@ def unban(user: User) -> None:
 @transaction.atomic
 def appoint_moderator(user: User) -> None:
     lock_undeleted_user(user)
+    if user.is_staff and is_moderator(user):
+        raise NothingToDo(_("Nothing to do: this user is already a moderator."))
     user.groups.add(Group.objects.get(name=MODERATORS))
     user.is_staff = True
     user.save(update_fields=["is_staff"])
@@ -39,6 +47,9 @@ def appoint_moderator(user: User) -> None:
 
 @transaction.atomic
 def remove_moderator(user: User) -> None:
+    _lock(user)
+    if not is_moderator(user):
+        raise NothingToDo(_("Nothing to do: this user is not a moderator."))
     user.groups.remove(Group.objects.get(name=MODERATORS))
     if not (user.is_superuser or user.groups.exists()):
         user.is_staff = False
@@ -47,10 +58,16 @@ def remove_moderator(user: User) -> None:
 
 def lock_undeleted_user(user: User) -> None:
     """Refuse a deleted account, and keep any other from being deleted until the commit."""
-    ledger.lock(user.wallet.id)
-    user.refresh_from_db(fields=["deleted_at"])
+    _lock(user)
     if user.deleted_at:
         raise Refused("deleted", _("This account was deleted, and stays as it is."))
+
+
+def _lock(user: User) -> None:
+    """Lock the wallet and then the account, and read again what an admin may have changed."""
+    ledger.lock(user.wallet.id)
+    fields = ["deleted_at", "is_active", "is_staff", "is_superuser"]
+    user.refresh_from_db(fields=fields, from_queryset=User.objects.select_for_update(no_key=True))
 
 
 def delete_account(user: User) -> None:

@@ -1,7 +1,7 @@
 """Admin actions that ask first, are logged, and have a button on the row's own page."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, TypeVar
 from uuid import uuid4
 
 from django import forms
@@ -14,6 +14,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.actions.nothing_to_do import NothingToDo
 from games.admin.base import Admin
 from games.rules.refusal import Refused
 
@@ -25,9 +26,22 @@ class ReasonForm(forms.Form):
     reason = forms.CharField(label=_("Reason"), max_length=200)
     ticket = forms.UUIDField(initial=uuid4, widget=forms.HiddenInput)
 
-    def is_first_sending(self) -> bool:
-        """So that a double click, or a reload, does nothing twice."""
-        return cache.add(f"admin-ticket:{self.cleaned_data['ticket']}", True, TICKET_SECONDS)
+    # The codes of refusals that another answer can put right, and the field that shows each.
+    refusal_fields: ClassVar[dict[str, str]] = {}
+
+    def claim_ticket(self) -> bool:
+        """False if it is spent, so that a reload does nothing twice, even hours later."""
+        return cache.add(self._ticket_key, True, TICKET_SECONDS)
+
+    def release_ticket(self) -> None:
+        cache.delete(self._ticket_key)
+
+    def renew_ticket(self) -> None:
+        self.data = {**dict(self.data.items()), "ticket": uuid4()}
+
+    @property
+    def _ticket_key(self) -> str:
+        return f"admin-ticket:{self.cleaned_data['ticket']}"
 
 
 class ActingAdmin(Admin):
@@ -47,14 +61,8 @@ class ActingAdmin(Admin):
         self, request: HttpRequest, rows: QuerySet[Row], do: Callable[[Row], str]
     ) -> HttpResponse:
         """Do something to each row. `do` says what it did, or raises `Refused`."""
-        for row in rows:
-            try:
-                done = do(row)
-            except Refused as refusal:
-                messages.error(request, f"{row}: {refusal.translated(gettext)}")
-            else:
-                self.log_change(request, row, done)
-                messages.success(request, f"{row}: {done}")
+        for refused, refusal in self._do_each(request, rows, do).items():
+            _report(request, refused, refusal)
         return self._back(request, rows)
 
     def ask_and_act(
@@ -65,15 +73,46 @@ class ActingAdmin(Admin):
         do: Callable[[Row, dict[str, Any]], str],
         explanation: str,
     ) -> HttpResponse:
+        """Like `act`, after a form. The form comes back for rows that refused its answers."""
         form = form_class(request.POST if "ticket" in request.POST else None)
-        if not form.is_valid():
-            context = {"form": form, "rows": rows, "explanation": explanation}
-            context["back"] = self._back(request, rows).url
+        back = self._back(request, rows)
+
+        def ask(about: Iterable[Row]) -> HttpResponse:
+            context = {"form": form, "rows": about, "explanation": explanation, "back": back.url}
             return self.action_page(request, "admin/ask.html", context)
-        if not form.is_first_sending():
+
+        if not form.is_valid():
+            return ask(rows)
+        if not form.claim_ticket():
             messages.warning(request, gettext("That form was sent twice, and counted once."))
-            return self._back(request, rows)
-        return self.act(request, rows, lambda row: do(row, form.cleaned_data))
+            return back
+        refusals = self._do_each(request, rows, lambda row: do(row, form.cleaned_data))
+        if len(refusals) == len(rows):
+            form.release_ticket()
+        again = []
+        for refused, refusal in refusals.items():
+            if field := form.refusal_fields.get(refusal.code):
+                form.add_error(field, refusal.translated(gettext))
+                again.append(refused)
+            else:
+                _report(request, refused, refusal)
+        form.renew_ticket()
+        return ask(again) if again else back
+
+    def _do_each(
+        self, request: HttpRequest, rows: QuerySet[Row], do: Callable[[Row], str]
+    ) -> dict[Row, Refused]:
+        """Logs and reports what was done, and returns what was not."""
+        refusals = {}
+        for row in rows:
+            try:
+                done = do(row)
+            except Refused as refusal:
+                refusals[row] = refusal
+            else:
+                self.log_change(request, row, done)
+                messages.success(request, f"{row}: {done}")
+        return refusals
 
     def action_page(
         self, request: HttpRequest, template: str, context: dict[str, Any]
@@ -89,3 +128,8 @@ class ActingAdmin(Admin):
         if "from_own_page" not in request.POST or not rows:
             return redirect(request.get_full_path())
         return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", rows[0].pk)
+
+
+def _report(request: HttpRequest, row: Model, refusal: Refused) -> None:
+    level = messages.WARNING if isinstance(refusal, NothingToDo) else messages.ERROR
+    messages.add_message(request, level, f"{row}: {refusal.translated(gettext)}")

@@ -24,7 +24,7 @@ class MessageAdmin(ChatAdmin):
     list_display = ["text", "by", "at", "said_at", "shown"]
     list_filter = ["hidden", "said_at"]
     fields = ["text", "author", "table", "said_at", "shown"]
-    actions = ["hide"]
+    actions = ["hide", "unhide"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
         return Message.objects.select_related("author", "table").defer("table__state")
@@ -48,11 +48,15 @@ class MessageAdmin(ChatAdmin):
         return not message.hidden
 
     def fitting_actions(self, request: HttpRequest, obj: Message) -> list[str]:
-        return [] if obj.hidden else ["hide"]
+        return ["unhide" if obj.hidden else "hide"]
 
     @admin.action(description=_("Hide the message"), permissions=["hide"])
     def hide(self, request: HttpRequest, messages: QuerySet[Message]) -> HttpResponse:
         return self.act(request, messages, _hide)
+
+    @admin.action(description=_("Show the message again"), permissions=["hide"])
+    def unhide(self, request: HttpRequest, messages: QuerySet[Message]) -> HttpResponse:
+        return self.act(request, messages, _unhide)
 
 
 @admin.register(Report)
@@ -60,7 +64,7 @@ class ReportAdmin(ChatAdmin):
     list_display = ["message", "author", "table", "reporter", "made_at", "outcome"]
     list_filter = ["open"]
     fields = ["message", "author", "table", "reporter", "made_at", "outcome"]
-    actions = ["hide", "dismiss"]
+    actions = ["hide", "unhide", "dismiss"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         reports = Report.objects.select_related("reporter", "message__author", "message__table")
@@ -87,11 +91,17 @@ class ReportAdmin(ChatAdmin):
         return gettext("Message hidden") if report.message.hidden else gettext("Dismissed")
 
     def fitting_actions(self, request: HttpRequest, obj: Report) -> list[str]:
-        return ["hide", "dismiss"] if obj.open else []
+        if obj.open:
+            return ["hide", "dismiss"]
+        return ["unhide" if obj.message.hidden else "hide"]
 
     @admin.action(description=_("Hide the message"), permissions=["hide"])
     def hide(self, request: HttpRequest, reports: QuerySet[Report]) -> HttpResponse:
         return self.act(request, reports, lambda report: _hide(report.message))
+
+    @admin.action(description=_("Show the message again"), permissions=["hide"])
+    def unhide(self, request: HttpRequest, reports: QuerySet[Report]) -> HttpResponse:
+        return self.act(request, reports, lambda report: _unhide(report.message))
 
     @admin.action(description=_("Dismiss the report"), permissions=["hide"])
     def dismiss(self, request: HttpRequest, reports: QuerySet[Report]) -> HttpResponse:
@@ -105,3 +115,8 @@ class ReportAdmin(ChatAdmin):
 def _hide(message: Message) -> str:
     moderation.hide(Message.objects.filter(id=message.id))
     return gettext("Hid the message.")
+
+
+def _unhide(message: Message) -> str:
+    moderation.unhide(message)
+    return gettext("Showed the message again.")

@@ -7,13 +7,12 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from games.actions.change import change
+from games.actions import moderation
 from games.admin import links
 from games.admin.acting import ActingAdmin, ReasonForm
 from games.admin.long_lists import LongList
 from games.admin.rounds import WithRounds
 from games.models import Table
-from games.play.commands.site import Close
 from games.play.lineup import Status
 from games.wording import plain_words
 
@@ -90,7 +89,7 @@ class TableAdmin(ActingAdmin, WithRounds, LongList):
     @admin.action(description=_("Close the table"), permissions=["close"])
     def close(self, request: HttpRequest, tables: QuerySet[Table]) -> HttpResponse:
         def close(table: Table, answers: dict[str, Any]) -> str:
-            change(table.code, Close(request.user.pk, answers["reason"]))
+            moderation.close_table(table, request.user.pk, answers["reason"])
             return gettext("Closed. Reason: %(reason)s") % answers
 
         explanation = gettext(

@@ -16,7 +16,7 @@ from accounts.links import public_link
 from accounts.models import User
 from accounts.models.wallet import MAX_CHIPS
 from games.actions import chips, users
-from games.actions.moderators import MODERATORS
+from games.actions.moderators import is_moderator
 from games.admin.acting import ActingAdmin, ReasonForm
 from games.rules.refusal import Refused
 
@@ -29,6 +29,7 @@ class ChipsForm(ReasonForm):
         help_text=_("Example: 500 grants 500 chips, and -500 takes 500."),
     )
     field_order = ["amount", "reason"]
+    refusal_fields = {"not_enough_chips": "amount"}
 
     def clean_amount(self) -> int:
         if not self.cleaned_data["amount"]:
@@ -57,9 +58,7 @@ class UserActions(ActingAdmin):
         if _outranks(request, obj):
             names.append("ban" if obj.is_active else "unban")
         if not obj.is_superuser:
-            names.append(
-                "remove_moderator" if obj.groups.filter(name=MODERATORS).exists() else "appoint"
-            )
+            names.append("remove_moderator" if is_moderator(obj) else "appoint")
         return names
 
     @admin.action(description=_("Grant or take chips"), permissions=["grant"])

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -15,10 +16,24 @@ from games.admin.user_actions import UserActions
 RIGHTS = ["is_staff", "is_superuser", "groups"]
 
 
+class RightsForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        super().clean()
+        rights = self.cleaned_data
+        has_rights = rights.get("is_superuser") or rights.get("groups")
+        if has_rights and not rights.get("is_staff"):
+            text = gettext(
+                "Only staff can open the admin. Tick this too, or untick "
+                "“Superuser status” and every group."
+            )
+            self.add_error("is_staff", text)
+
+
 @admin.register(User)
 class UserAdmin(UserActions, WithRounds, LongList):
     """Only a user's rights are edited here. The rest is theirs to change, or an action's."""
 
+    form = RightsForm
     list_display = ["username", "account", "chips", "is_staff", "date_joined", "its_rounds"]
     list_filter = ["is_active", "is_staff", "groups", "date_joined"]
     search_fields = ["username"]
@@ -36,7 +51,6 @@ class UserAdmin(UserActions, WithRounds, LongList):
         return [(None, {"fields": self.readonly_fields}), (_("Rights"), {"fields": RIGHTS})]
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        # Saving the whole row could undo a ban or a deletion made since it was read.
         obj.save(update_fields=["is_staff", "is_superuser"])
 
     @admin.display(description=_("account"))

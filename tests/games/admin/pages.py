@@ -1,5 +1,6 @@
 """Using the admin through Django's test client."""
 
+import re
 from uuid import uuid4
 
 from django.contrib.admin.models import LogEntry
@@ -50,7 +51,18 @@ def act(client, action, row, **answers):
     """Gives the last message that the admin is shown, and reads the row again."""
     response = post_action(client, action, row, **answers)
     row.refresh_from_db()
+    return last_message(response)
+
+
+def last_message(response):
     return "".join(map(str, list(get_messages(response.wsgi_request))[-1:]))
+
+
+def form_on(page):
+    """What saving a row's page would post, with nothing touched."""
+    [loaded] = re.findall('name="_loaded" value="([^"]+)"', page.text)
+    form = page.context["adminform"].form
+    return {field.name: field.value() for field in form} | {"_loaded": loaded}
 
 
 def buttons(client, row):

@@ -26,7 +26,3 @@ def test_the_figures(admin, north, south, django_assert_num_queries):
 def test_the_page_outlives_redis(admin, redis_server):
     with redis_server.stopped():
         assert "Unknown" in admin.get("/admin/").text
-
-
-def test_an_outsider_sees_no_figures(outsider):
-    assert outsider.get("/admin/", follow=True).status_code == 403

@@ -2,8 +2,7 @@ import pytest
 
 from games.actions import chat
 from games.models import Message, Report, Round, Table
-from games.store.loading import load
-from tests.builders import balance, make_table, move, started_table
+from tests.builders import balance, make_table, make_user, move, started_table
 
 from .pages import act, buttons, listed, log, page_of, url
 
@@ -24,7 +23,7 @@ def test_closing_a_table_voids_its_round_and_sends_every_chip_home(moderator, no
     assert log() == [("west", "Friday table", "Closed. Reason: Collusion")]
     assert "Voided by west: Collusion" in moderator.get(page_of(Round.objects.get())).text
     assert buttons(moderator, table) == []
-    act(moderator, "close", table, reason="Again")
+    assert "Nothing to do" in act(moderator, "close", table, reason="Again")
     assert len(log()) == 1
 
 
@@ -47,6 +46,28 @@ def test_a_dismissed_report_leaves_the_message(moderator, report):
     assert log() == [("west", "<b>Cheat!</b>", "Dismissed the report.")]
 
 
+def test_dismissing_a_report_closes_its_twins_and_no_others(moderator, report, north, south):
+    code = report.message.table.code
+    chat.report(code, make_user(), report.message_id)
+    chat.say(code, north, "Fool!")
+    chat.report(code, south, Message.objects.latest("id").id)
+    act(moderator, "dismiss", report)
+    assert list(map(str, listed(moderator, Report, open__exact=1))) == ["Fool!"]
+    assert "Nothing to do" in act(moderator, "dismiss", report)
+    assert len(log()) == 1
+
+
+@pytest.mark.parametrize("model", [Message, Report])
+def test_hiding_is_undone_and_neither_is_logged_twice(moderator, report, model):
+    row = model.objects.get()
+    for action, button in ("hide", "unhide"), ("unhide", "hide"):
+        act(moderator, action, row)
+        assert buttons(moderator, row) == [button]
+        assert "Nothing to do" in act(moderator, action, row)
+    assert chat.recent(report.message.table.code) == [report.message]
+    assert [change for *_, change in log()] == ["Hid the message.", "Showed the message again."]
+
+
 def test_chat_stays_text(moderator, report):
     act(moderator, "dismiss", report)
     lists = [url(Report, "changelist"), url(Message, "changelist"), "/admin/"]
@@ -56,26 +77,15 @@ def test_chat_stays_text(moderator, report):
         assert "<b>" not in text
 
 
-def test_moderating_takes_its_permission(moderator, outsider, report):
+def test_moderating_takes_its_permission(moderator, report):
     permissions = moderator.user.groups.get().permissions
     permissions.set(permissions.filter(codename__startswith="view_"))
     table = report.message.table
-    for client in moderator, outsider:
-        act(client, "close", table, reason="Why not")
-        act(client, "hide", report.message)
-        act(client, "hide", report)
-        act(client, "dismiss", report)
+    act(moderator, "close", table, reason="Why not")
+    act(moderator, "hide", report.message)
+    act(moderator, "hide", report)
+    act(moderator, "dismiss", report)
     assert (table.status, report.open, log()) == ("waiting", True, [])
-
-
-def test_no_page_shows_a_secret(admin, north, south):
-    table = started_table(north, south)
-    state = load(table.code)
-    for page in url(Table, "changelist"), page_of(table):
-        text = admin.get(page).text
-        assert "Friday table" in text
-        assert state.secret not in text
-        assert state.deal.proof.secret not in text
 
 
 @pytest.mark.parametrize(

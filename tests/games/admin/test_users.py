@@ -1,3 +1,4 @@
+import re
 from uuid import uuid4
 
 import pytest
@@ -10,7 +11,7 @@ from games.apps import seed_defaults
 from games.rules.refusal import Refused
 from tests.builders import PASSWORD, balance, make_table, sit
 
-from .pages import act, buttons, log, make_moderator, page_of, post_action, url
+from .pages import act, buttons, client_of, log, make_moderator, page_of, post_action, url
 
 
 def test_chips_are_granted_and_taken_by_transfers(admin, north):
@@ -41,9 +42,40 @@ def test_a_grant_needs_an_amount_and_a_reason(admin, north, amount, reason):
     assert balance(north) == 1000
 
 
-def test_no_more_is_taken_than_the_wallet_holds(admin, north):
-    assert "only 1000 chips" in act(admin, "grant", north, amount=-1001, reason="All of it")
+def test_taking_more_than_the_wallet_holds_brings_the_form_back(admin, north):
+    answers = {"amount": -1001, "reason": "All of it", "ticket": uuid4()}
+    for _ in range(2):  # A reload is no repeat of something done.
+        page = post_action(admin, "grant", north, **answers)
+        assert "only 1000 chips" in page.context["form"].errors["amount"][0]
+        assert 'value="All of it"' in page.text
     assert (balance(north), log()) == (1000, [])
+
+
+def test_the_form_comes_back_for_only_those_who_were_short(admin, north, south):
+    act(admin, "grant", north, amount=500, reason="A prize")
+    answers = {"amount": -1200, "reason": "A fine", "ticket": uuid4()}
+    both = {"action": "grant", "_selected_action": [north.id, south.id]}
+    page = admin.post(url(User, "changelist"), both | answers)
+    assert page.context["rows"] == [south]
+    ticket = page.context["form"]["ticket"].value()
+    act(admin, "grant", south, amount=-700, reason="A fine", ticket=ticket)
+    assert balance(north) == balance(south) == 300
+
+
+@pytest.mark.parametrize("actions", [["ban", "unban"], ["appoint", "remove_moderator"]])
+def test_what_is_so_already_is_neither_done_nor_logged(admin, north, actions):
+    assert "Nothing to do" in act(admin, actions[1], north)
+    for action in actions:
+        assert "Nothing to do" not in act(admin, action, north, reason="Why not")
+        assert "Nothing to do" in act(admin, action, north, reason="Why not")
+    assert len(log()) == 2
+
+
+def test_banning_again_completes_a_ban_that_was_cut_short(admin, north):
+    sit(make_table(north), north)
+    User.objects.filter(id=north.id).update(is_active=False)
+    act(admin, "ban", north, reason="Insults")
+    assert balance(north) == 1000
 
 
 def test_a_moderator_bans_and_lifts_the_ban(moderator, north):
@@ -74,8 +106,8 @@ def test_a_deleted_account_stays_as_it_is(admin, north):
     delete_account(north)
     assert buttons(admin, north) == []
     act(admin, "grant", north, amount=5, reason="A prize")
-    for action in "unban", "appoint", "reset_link":
-        assert "deleted" in act(admin, action, north)
+    for action in "ban", "unban", "appoint", "reset_link":
+        assert re.search("(was|or) deleted", act(admin, action, north, reason="Why not"))
     assert admin.post(page_of(north), {"is_staff": True}).status_code == 403
     assert (north.is_active, north.is_staff, balance(north), log()) == (False, False, 0, [])
 
@@ -109,23 +141,23 @@ def test_a_moderator_is_appointed_and_removed(admin, north):
 def test_only_rights_are_edited_and_never_ones_own(admin, north):
     ban(north)
     group = Group.objects.get().id
-    admin.post(page_of(north), {"username": "x", "is_active": True, "groups": group})
+    rights = {"is_staff": True, "groups": group}
+    admin.post(page_of(north), {"username": "x", "is_active": True, **rights})
     north.refresh_from_db()
     assert (north.username, north.is_active) == ("north", False)
-    assert log() == [("east", "north", "Groups: from “” to “Moderators”.")]
+    changes = "Staff status: from “no” to “yes”. Groups: from “” to “Moderators”."
+    assert log() == [("east", "north", changes)]
     assert admin.post(page_of(admin.user), {}).status_code == 403
     assert admin.post(url(User, "delete", north.id), {"post": "yes"}).status_code == 403
 
 
-def test_a_moderator_cannot_touch_chips_or_admins(moderator, outsider, north):
-    for client in moderator, outsider:
-        act(client, "grant", north, amount=5, reason="A friend")
-        act(client, "appoint", north)
-        assert post_action(client, "reset_link", north).status_code == 302
-        client.post(page_of(north), {"is_staff": True, "is_superuser": True})
-    act(outsider, "ban", north, reason="A foe")
-    assert (balance(north), north.is_staff, north.is_active, log()) == (1000, False, True, [])
-    assert moderator.get(page_of(Group.objects.get())).status_code == 403
+@pytest.mark.parametrize("right", ["is_superuser", "groups"])
+def test_rights_are_refused_without_the_staff_status_that_they_need(admin, north, right):
+    value = True if right == "is_superuser" else Group.objects.get().id
+    assert "Only staff can open the admin" in admin.post(page_of(north), {right: value}).text
+    assert log() == []
+    admin.post(page_of(north), {right: value, "is_staff": True})
+    assert client_of(north).get(url(User, "changelist")).status_code == 200
 
 
 def test_an_admins_edit_of_the_moderators_lasts(admin):
