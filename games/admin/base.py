@@ -5,13 +5,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME as CHOSEN
+from django.contrib.admin.utils import unquote
 from django.core.exceptions import BadRequest
+from django.db import transaction
 from django.db.models import ManyToManyField, Model, QuerySet
-from django.http import HttpRequest
-from django.utils.text import capfirst
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
+
+from games.admin.changes import describe_change
+from games.admin.conflicts import ConflictCheckedForm
 
 NUL = "\0"  # Postgres takes no text that has one, and Django's admin passes some on unchecked.
 
@@ -47,6 +51,26 @@ class Admin(admin.ModelAdmin):  # type: ignore[type-arg]
             raise BadRequest("A row is chosen by its number.")
         return super().response_action(request, *args, **kwargs)
 
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        if not (request.method == "POST" and object_id and self.has_change_permission(request)):
+            return super().changeform_view(request, object_id, *args, **kwargs)
+        with transaction.atomic():
+            if row := self.get_object(request, unquote(object_id)):
+                self.lock(row)
+            return super().changeform_view(request, object_id, *args, **kwargs)
+
+    def lock(self, row: Model) -> None:
+        """Of two saves at once, the second waits here and then reads what the first wrote."""
+        self.model.objects.select_for_update(no_key=True).filter(pk=row.pk).first()
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        return type(form.__name__, (ConflictCheckedForm, form), {}) if change else form
+
     def construct_change_message(
         self,
         request: HttpRequest,
@@ -55,25 +79,25 @@ class Admin(admin.ModelAdmin):  # type: ignore[type-arg]
         add: bool = False,
     ) -> Any:
         """Django logs which fields changed. This adds from which value to which."""
-        if add or not form.changed_data:
+        if add:
             return super().construct_change_message(request, form, formsets, add)
         return " ".join(
-            _("%(field)s: from “%(old)s” to “%(new)s”.")
-            % {
-                "field": capfirst(form[name].label),
-                "old": _in_words(form[name], form[name].initial),
-                "new": _in_words(form[name], form.cleaned_data[name]),
-            }
+            describe_change(form[name], form[name].initial, form.cleaned_data[name])
             for name in form.changed_data
         )
 
+    def log_change(self, request: HttpRequest, obj: Model, message: Any) -> Any:
+        """Django would log a save that changed nothing, and report it as a success."""
+        if message:
+            return super().log_change(request, obj, message)
+        request.changed_nothing = True  # type: ignore[attr-defined]
+        return None
 
-def _in_words(bound: forms.BoundField, value: object) -> str:
-    if isinstance(value, bool):
-        return _("yes") if value else _("no")
-    if isinstance(value, list | QuerySet):
-        return ", ".join(map(str, value))
-    return str(dict(getattr(bound.field, "choices", ())).get(value, value))
+    def message_user(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        if hasattr(request, "changed_nothing"):
+            messages.warning(request, _("Nothing to do: no field was changed."))
+        else:
+            super().message_user(request, *args, **kwargs)
 
 
 class ReadOnlyAdmin(Admin):

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import SiteSettings
@@ -18,6 +19,10 @@ class SiteSettingsAdmin(Admin):
         self, request: HttpRequest, object_id: str, from_field: str | None = None
     ) -> SiteSettings | None:
         return SiteSettings.load() if object_id == "1" else None
+
+    def lock(self, row: Model) -> None:
+        SiteSettings.objects.get_or_create()  # Only a row that exists can be locked.
+        super().lock(row)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
