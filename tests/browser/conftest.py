@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from asgiref.sync import AsyncToSync
@@ -18,6 +19,7 @@ from .pages import DESKTOP
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # A break lasts until everyone is ready, however slow the machine, and bots do not dawdle.
 TIMING = {"BREAK_SECONDS": 600, "BOT_SECONDS": 0}
+WIDE_FONT = Path(__file__).with_name("wide-font.js")
 expect.set_options(timeout=20_000)
 
 
@@ -41,6 +43,7 @@ def browser():
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
         patch.setattr(AsyncToSync, "__call__", on_another_thread(AsyncToSync.__call__))
         browser = launch(playwright.chromium)
+        require_wide_font(browser)
         yield browser
         browser.close()
         connection.close()  # It has one of its own in async mode, which nothing else would close.
@@ -65,6 +68,14 @@ def launch(chromium):
         unavailable("No browser. Put `chromium` on PATH, or run `playwright install chromium`.")
 
 
+def require_wide_font(browser):
+    with browser.new_page() as page:
+        try:
+            page.evaluate("""new FontFace("wide", "local('DejaVu Sans')").load()""")
+        except Error:
+            unavailable("No DejaVu Sans. Install the font, which Debian has in fonts-dejavu-core.")
+
+
 @pytest.fixture
 def visit(server, browser):
     """Open a page in a context of its own. A script error or a CSP breach fails the test."""
@@ -78,6 +89,7 @@ def visit(server, browser):
         options = {"reduced_motion": "reduce", "base_url": server.url, **options}
         context = browser.new_context(viewport=size, **options)
         contexts.append(context)
+        context.add_init_script(path=WIDE_FONT)
         context.on("weberror", lambda failure: faults.append(failure.error.stack))
         context.on("console", on_console)
         if user:

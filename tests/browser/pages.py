@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 664}
 SMALL_PHONE = {"width": 360, "height": 640}
+NARROW_PHONE = {"width": 320, "height": 640}
 
 
 def assert_accessible(page):
@@ -14,9 +15,21 @@ def assert_accessible(page):
 
 
 def assert_no_sideways_scroll(page):
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    width = page.evaluate("document.documentElement.scrollWidth")
+    assert width <= page.viewport_size["width"], page.url
+
+
+def assert_nothing_spills(page):
+    """Out of a box, where the page itself need not scroll."""
+    boxes = page.locator(".panel, .felt, .bar, .moves, dialog")
+    spilling = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.outerHTML)"
+    assert [html[:80] for html in boxes.evaluate_all(spilling)] == [], page.url
 
 
 def assert_usable(page):
-    assert_no_sideways_scroll(page)
+    """At the page's own size, and on the narrowest phone."""
+    for size in NARROW_PHONE, page.viewport_size:
+        page.set_viewport_size(size)
+        assert_no_sideways_scroll(page)
+        assert_nothing_spills(page)
     assert_accessible(page)

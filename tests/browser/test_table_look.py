@@ -5,7 +5,14 @@ from playwright.sync_api import expect
 
 from tests.builders import finish_round, make_user, move, started_table
 
-from .pages import DESKTOP, SMALL_PHONE, assert_accessible, assert_no_sideways_scroll
+from .pages import (
+    DESKTOP,
+    NARROW_PHONE,
+    SMALL_PHONE,
+    assert_accessible,
+    assert_no_sideways_scroll,
+    assert_nothing_spills,
+)
 from .players import answer, button, live, menu
 
 MISPLACED = Path(__file__).with_name("misplaced.js").read_text()
@@ -18,6 +25,7 @@ def long_names(server):
 
 def assert_tidy(page):
     assert_no_sideways_scroll(page)
+    assert_nothing_spills(page)
     assert page.evaluate(MISPLACED) == []
     assert page.locator("#stage").evaluate("stage => stage.scrollHeight - stage.clientHeight") <= 0
 
@@ -39,23 +47,30 @@ def test_everything_fits_without_scrolling(visit, long_names, seats):
     move(table, users[0], "bet", amount=2)
     page = live(visit(table.get_absolute_url(), users[1]))
 
-    def at_both_sizes():
-        for size in DESKTOP, SMALL_PHONE:
+    def at_every_size():
+        for size in DESKTOP, SMALL_PHONE, NARROW_PHONE:
             page.set_viewport_size(size)
             assert_tidy(page)
 
     expect(button(page, "Raise 8")).to_be_visible()
-    at_both_sizes()
+    at_every_size()
     for user in users[1:]:
         move(table, user, "call")
     finish_round(table, until=users[1])
     page.get_by_role("button", name="die 1").click()
-    at_both_sizes()
+    at_every_size()
     finish_round(table)
     expect(button(page, "Ready")).to_be_visible()
-    at_both_sizes()
+    at_every_size()
     page.set_viewport_size(DESKTOP)  # The log grew while it was out of sight.
     expect(page.get_by_role("link", name="Replay round 1")).to_be_in_viewport()
+
+
+def test_the_hosts_controls_hold_long_names(visit, long_names):
+    table = started_table(*long_names[:2], private=True)
+    page = live(visit(table.get_absolute_url(), long_names[0], NARROW_PHONE))
+    menu(page, "Host's controls")
+    assert_nothing_spills(page)
 
 
 @pytest.mark.parametrize("size", [DESKTOP, SMALL_PHONE], ids=["desktop", "phone"])
