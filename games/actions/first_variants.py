@@ -1,7 +1,5 @@
-from msgspec.structs import asdict
-
 from games.models.variant import Variant
-from games.rules.validation import read_rules
+from games.rules.validation import read_rules, write_rules
 
 FIRST_VARIANTS: dict[str, tuple[str, dict[str, object]]] = {
     "poker-dice": ("Poker Dice", {}),
@@ -22,4 +20,4 @@ def make_first_variants() -> None:
     if not Variant.objects.exists():
         for slug, (title, given) in FIRST_VARIANTS.items():
             rules = read_rules({"game": "poker_dice", **given})
-            Variant.objects.create(slug=slug, title=title, **asdict(rules))
+            Variant.objects.create(slug=slug, title=title, **write_rules(rules))

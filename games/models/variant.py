@@ -10,7 +10,8 @@ from games.wording import labels
 from games.wording.impossible_rules import causes
 
 MAX_STAKE = 1_000_000
-RULES = HouseRules.__struct_fields__  # A variant has a field of each of these names.
+# A variant has a field of each of these names: the house rules that have no default.
+RULES = HouseRules.__struct_fields__[: -len(HouseRules.__struct_defaults__)]
 
 
 class Variant(models.Model):

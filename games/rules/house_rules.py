@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from msgspec.structs import force_setattr
+
 from games.rules.values import Value
 
 
@@ -34,12 +36,23 @@ class Ties(StrEnum):
     PUSH = "push"
 
 
-FACES = {Game.POKER_DICE: "AKQJT9", Game.KLONDIKE: "165432"}  # Best first.
+class Faces(StrEnum):
+    CARDS = "cards"
+    PIPS = "pips"
+
+
+FACE_ORDERS = {  # Best first. A game's default faces come first.
+    Game.POKER_DICE: {Faces.CARDS: "AKQJT9", Faces.PIPS: "654321"},
+    Game.KLONDIKE: {Faces.PIPS: "165432"},
+}
+NO_WILD = "none"
 MAX_PLAYERS = {Game.POKER_DICE: 10, Game.KLONDIKE: 8}
 MAX_RAISES = 4
 
 
-class HouseRules(Value, cache_hash=True):  # Caches of hands and odds are keyed by it.
+class HouseRules(Value, cache_hash=True):
+    """A rule with a default is stored only where it differs, so older versions read the rest."""
+
     game: Game
     style: StyleName
     throws: int
@@ -51,7 +64,15 @@ class HouseRules(Value, cache_hash=True):  # Caches of hands and odds are keyed 
     min_bet: int
     max_bet: int
     raises: int
+    faces: Faces = Faces.CARDS
+    wild: str = NO_WILD  # Or a face.
+    leader_sets_throws: bool = False
+    layout: bool = False
+
+    def __post_init__(self) -> None:
+        if self.game is Game.KLONDIKE:  # Its stored tables may lack the key.
+            force_setattr(self, "faces", Faces.PIPS)
 
     @property
     def face_order(self) -> str:
-        return FACES[self.game]
+        return FACE_ORDERS[self.game][self.faces]

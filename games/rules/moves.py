@@ -33,12 +33,21 @@ class By(StrEnum):
     LEAVING = "leaving"
 
 
+class Spot(StrEnum):
+    """Where a stake goes on Klondike's layout."""
+
+    WIN = "win"
+    LOSE = "lose"
+    BEAT_TWO_ACES = "beat_two_aces"
+
+
 class Choice(Value):
     """A move as its player chooses it, before any dice land."""
 
     do: MoveKind
     keep: tuple[int, ...] = ()
     amount: int = 0
+    on: Spot = Spot.WIN
 
 
 class Move(Value):
@@ -52,6 +61,7 @@ class Move(Value):
     dice: str = ""  # All five, after a throw.
     at: str = ""
     cause: str = ""  # Why it was made for the player, where `by` says that it was.
+    on: Spot = Spot.WIN
 
     @classmethod
     def of(
@@ -63,11 +73,11 @@ class Move(Value):
         by: By = By.PLAYER,
         cause: str = "",
     ) -> Self:
-        return cls(player, choice.do, by, choice.keep, choice.amount, dice, at, cause)
+        return cls(player, choice.do, by, choice.keep, choice.amount, dice, at, cause, choice.on)
 
     @property
     def choice(self) -> Choice:
-        return Choice(self.do, self.keep, self.amount)
+        return Choice(self.do, self.keep, self.amount, self.on)
 
 
 class Plain(Value):
@@ -81,6 +91,10 @@ class Keep(Value):
 class Range(Value):
     min: int
     max: int
+
+
+class StakeRange(Range):
+    on: tuple[Spot, ...] = ()  # Only with a layout.
 
 
 class Price(Value):
@@ -99,8 +113,11 @@ Options = dict[MoveKind, Option | Barred]
 
 def read_choice(given: Fields) -> Choice:
     do = fields.choice(given.get("do"), "do", MOVES)
-    if do in (MoveKind.OPEN, MoveKind.BET, MoveKind.RAISE, MoveKind.STAKE):
+    if do in (MoveKind.OPEN, MoveKind.BET, MoveKind.RAISE):
         return Choice(do, amount=fields.integer(given.get("amount"), "amount"))
+    if do is MoveKind.STAKE:
+        on = fields.choice(given.get("on", Spot.WIN), "on", tuple(Spot))
+        return Choice(do, amount=fields.integer(given.get("amount"), "amount"), on=on)
     if do is MoveKind.THROW:
         listed = fields.sequence(given.get("keep", []), "keep")
         keep = sorted(fields.integer(position, "keep", 0, DICE - 1) for position in listed)

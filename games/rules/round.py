@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from games.rules.hands import Hand, hand
 from games.rules.house_rules import HouseRules
-from games.rules.moves import Move
+from games.rules.moves import Move, Spot
 from games.rules.values import Value
 
 
@@ -30,6 +30,7 @@ class Player(Value):
     dice: str = ""
     kept: tuple[int, ...] = ()  # The positions set aside.
     throws: int = 0  # In this turn.
+    on: Spot = Spot.WIN  # Where their stake is, against a bank.
 
 
 class Bet(Value):
@@ -63,6 +64,7 @@ class Stake(Value):
     player: int
     amount: int
     outcome: Outcome
+    on: Spot = Spot.WIN
 
 
 class RoundState(Value):
@@ -78,6 +80,7 @@ class RoundState(Value):
     returned: tuple[int, int] | None = None  # A player, and the bet of theirs that nobody matched.
     pots: tuple[Pot, ...] = ()  # Cut at the showdown, the main pot first.
     stakes: tuple[Stake, ...] = ()
+    throws_set: int = 0  # By the leader's turn, once it is over, where the leader sets them.
 
     @property
     def finished(self) -> bool:
@@ -95,6 +98,15 @@ class RoundState(Value):
     @property
     def still_in(self) -> tuple[int, ...]:
         return tuple(number for number, player in enumerate(self.players) if not player.folded)
+
+    @property
+    def throws_allowed(self) -> int:
+        return self.throws_set or self.rules.throws
+
+    @property
+    def leader_is_throwing(self) -> bool:
+        """Whether the turn under way will set the number of throws for the others."""
+        return self.rules.leader_sets_throws and not self.throws_set
 
     def hand(self, player: int) -> Hand:
         return hand(self.players[player].dice, self.rules)

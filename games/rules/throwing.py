@@ -18,7 +18,7 @@ def begin_turns(round: RoundState) -> RoundState:
     waiting = tuple(sorted(tied)) or round.still_in
     for number in waiting:
         round = round.with_player(number, replace(round.players[number], kept=(), throws=0))
-    return replace(round, waiting=waiting)
+    return replace(round, waiting=waiting, throws_set=0)
 
 
 def begin_throws(round: RoundState) -> RoundState:
@@ -50,13 +50,20 @@ def _locked(round: RoundState, player: int) -> tuple[int, ...]:
 def apply(round: RoundState, move: Move) -> RoundState:
     player = round.players[move.player]
     if move.do is MoveKind.STAND:
-        return round.with_player(move.player, replace(player, kept=ALL_FIVE)).acted(move.player)
+        round = round.with_player(move.player, replace(player, kept=ALL_FIVE))
+        return _end_turn(round, move.player)
     _check_keep(round, move)
     _check_dice(round, move)
     player = replace(player, dice=move.dice, kept=move.keep, throws=player.throws + 1)
     round = round.with_player(move.player, player)
-    goes_on = round.phase is Phase.TURNS and player.throws < round.rules.throws
-    return round if goes_on else round.acted(move.player)
+    goes_on = round.phase is Phase.TURNS and player.throws < round.throws_allowed
+    return round if goes_on else _end_turn(round, move.player)
+
+
+def _end_turn(round: RoundState, player: int) -> RoundState:
+    if round.leader_is_throwing:
+        round = replace(round, throws_set=round.players[player].throws)
+    return round.acted(player)
 
 
 def _check_keep(round: RoundState, move: Move) -> None:

@@ -16,8 +16,6 @@ class StyleWords(NamedTuple):
     label: "StrOrPromise"
     stakes: "StrOrPromise"
     sentences: Callable[[HouseRules], list[str]]
-    wrong_throws: "StrOrPromise"
-    wrong_ties: "StrOrPromise"
 
 
 def _pot(rules: HouseRules) -> list[str]:
@@ -48,27 +46,20 @@ def _bank(rules: HouseRules) -> list[str]:
     ]
 
 
-NO_BANKER = _("This style has no banker. Choose %(ties)s.")
 STYLE_WORDS = {
     StyleName.POT: StyleWords(
         label=_("One stake into a pot"),
         stakes=_("Stake %(min_bet)s"),
         sentences=_pot,
-        wrong_throws=_("A turn has 1, 2 or 3 throws."),
-        wrong_ties=NO_BANKER,
     ),
     StyleName.BETTING: StyleWords(
         label=_("Betting between throws"),
         stakes=_("Bets %(min_bet)s to %(max_bet)s"),
         sentences=_betting,
-        wrong_throws=_("With betting, a turn always has 3 throws. Enter 3."),
-        wrong_ties=NO_BANKER,
     ),
     StyleName.BANK: StyleWords(
         label=_("Against a banker"),
         stakes=_("Stakes %(min_bet)s to %(max_bet)s"),
         sentences=_bank,
-        wrong_throws=_("Against a banker, everyone throws once. Enter 1."),
-        wrong_ties=_("Against a banker there is no pot to tie for. Choose %(ties)s."),
     ),
 }

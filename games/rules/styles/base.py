@@ -7,6 +7,7 @@ from typing import NamedTuple
 from games.rules import pots, throwing
 from games.rules.house_rules import Game, HouseRules, Ties
 from games.rules.moves import Move, Options
+from games.rules.refusal import gettext_noop as _
 from games.rules.round import Phase, RoundState
 
 
@@ -27,9 +28,12 @@ SHARED_PHASES = {
 
 class Style(ABC):
     games: tuple[Game, ...]
-    throws: tuple[int, int]  # The fewest and the most that a turn may have.
+    throws: tuple[int, ...]  # How many a turn may have.
+    wrong_throws: str  # The reason for refusing any other number.
     ties: tuple[Ties, ...] = (Ties.REROLL, Ties.SPLIT)  # The default first.
+    wrong_ties: str = _("This style has no banker. Set “%(key)s” to %(choices)s.")
     unused_rules: tuple[str, ...] = ()
+    own_rules: tuple[str, ...] = ()  # Those that no other style may turn on.
     banker: int | None = None  # The player who holds the bank.
     phase_rules: Mapping[Phase, PhaseRules]
 
@@ -40,8 +44,14 @@ class Style(ABC):
     def can_lead(self, stack: int, players: int) -> bool:
         return True
 
+    def lead_passes(self, rules: HouseRules) -> bool:
+        """Whether the lead goes round the table, rather than to the last winner."""
+        return rules.leader_sets_throws
+
     def next_lead(self, round: RoundState, seats: Sequence[int]) -> int:
         """After this round, the seat from which to look for the next leader."""
+        if self.lead_passes(round.rules):
+            return seats[0] + 1
         return seats[round.pots[0].winners[0]]
 
     def rivals(self, round: RoundState, player: int) -> tuple[int, ...]:

@@ -105,7 +105,8 @@ def _owed(round: RoundState, player: int) -> int:
 
 class BettingStyle(Style):
     games = (Game.POKER_DICE,)
-    throws = (3, 3)
+    throws = (2, 3)
+    wrong_throws = _("With betting, a turn has two or three throws. Set “%(key)s” to %(choices)s.")
     phase_rules = SHARED_PHASES | {
         Phase.OPEN: PhaseRules(_begin_open, _open_options, _apply_open),
         Phase.BETS: PhaseRules(_begin_bets, _bet_options, _apply_bet),

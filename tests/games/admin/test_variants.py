@@ -1,6 +1,6 @@
 import pytest
 from django.forms import model_to_dict
-from msgspec.structs import asdict
+from msgspec import to_builtins
 
 from accounts.models import SiteSettings
 from games.apps import seed_defaults
@@ -32,13 +32,13 @@ def test_a_change_is_logged_with_both_values_and_reaches_new_tables_only(admin, 
 @pytest.mark.parametrize(
     ("slug", "changes", "errors"),
     [
-        ("poker-dice", {"style": "bank"}, {"style": "Poker Dice is not played in this style."}),
-        ("poker-dice", {"throws": 4}, {"throws": "1, 2 or 3"}),
-        ("poker-dice-betting", {"throws": 2}, {"throws": "With betting"}),
-        ("poker-dice", {"ties": "push"}, {"ties": "Choose “Re-roll” or “Split the pot”."}),
+        ("poker-dice", {"style": "bank"}, {"style": "“One stake into a pot” or “Betting between"}),
+        ("poker-dice", {"throws": 4}, {"throws": "“1”, “2” or “3”"}),
+        ("poker-dice-betting", {"throws": 1}, {"throws": "With betting"}),
+        ("poker-dice", {"ties": "push"}, {"ties": "Set “ties” to “Re-roll” or “Split the pot”."}),
         ("poker-dice", {"min_bet": 0}, {"min_bet": "at least 1"}),
         ("klondike", {"min_bet": 11}, {"max_bet": "at least the stake"}),
-        ("poker-dice", {"raises": 5}, {"raises": "0 to 4"}),
+        ("poker-dice", {"raises": 5}, {"raises": "at most 4"}),
         ("poker-dice", {"least_stake": 2}, {"least_stake": "above the stake"}),
         ("poker-dice", {"most_stake": 9}, {"most_stake": "below the limit"}),
         (
@@ -85,7 +85,7 @@ def test_the_page_counts_each_hand(admin):
 def test_the_form_has_every_field_and_so_every_house_rule(admin):
     form = admin.get(url(Variant, "add")).context["adminform"].form
     assert form.fields.keys() == model_to_dict(variant(), exclude=["id"]).keys()
-    assert form.fields.keys() >= asdict(variant().rules()).keys()
+    assert form.fields.keys() >= to_builtins(variant().rules()).keys()
 
 
 def test_a_copy_starts_from_the_original(admin):

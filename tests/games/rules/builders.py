@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from games.rules import flow
-from games.rules.moves import Choice, Keep, Move, MoveKind, Range
+from games.rules.moves import Choice, Keep, Move, MoveKind, Range, Spot
 from games.rules.validation import read_rules
 
 
@@ -12,13 +12,14 @@ def rules(game="poker_dice", **given):
 
 
 def move(text):
-    """'0 throw AAKQ9', '0 throw AAKKK 01' (keeping dice 0 and 1), '1 bet 5' or '1 fold'."""
+    """'0 throw AAKQ9', '0 throw AAKKK 01' (keeping dice 0 and 1), '1 bet 5' or '1 stake 5 lose'."""
     player, do, *rest = text.split()
     if do == "throw":
         return Move.of(
             int(player), Choice(MoveKind.THROW, tuple(map(int, "".join(rest[1:])))), rest[0]
         )
-    return Move.of(int(player), Choice(MoveKind(do), amount=int(rest[0]) if rest else 0))
+    amount, on = int(rest[0]) if rest else 0, Spot(rest[1] if rest[1:] else "win")
+    return Move.of(int(player), Choice(MoveKind(do), amount=amount, on=on))
 
 
 def played(stacks, moves="", **given):
@@ -35,7 +36,8 @@ def stacks(round):
 def random_choice(options, random):
     do, option = random.choice(list(options.items()))
     if isinstance(option, Range):
-        return Choice(do, amount=random.randint(option.min, option.max))
+        on = random.choice(option.on) if getattr(option, "on", ()) else Spot.WIN
+        return Choice(do, amount=random.randint(option.min, option.max), on=on)
     if isinstance(option, Keep) and MoveKind.STAND in options:
         free = [position for position in range(5) if position not in option.locked]
         more = random.sample(free, random.randrange(len(free)))
@@ -53,10 +55,13 @@ def any_rules(draw):
     )
     min_bet = draw(st.integers(1, 6))
     straights = ["none"] + ["below_full_house", "above_full_house"] * (game == "poker_dice")
+    faces = pick("cards", "pips") if game == "poker_dice" else "pips"
+    layout = style == "bank" and pick(False, True)
+    wild = not layout and pick(False, True)
     return rules(
         game,
         style=style,
-        throws={"pot": pick(1, 2, 3), "betting": 3, "bank": 1}[style],
+        throws={"pot": pick(1, 2, 3), "betting": pick(2, 3), "bank": 1}[style],
         kept_dice=pick("locked", "free"),
         kickers=pick(False, True),
         high_die=pick(False, True),
@@ -65,4 +70,8 @@ def any_rules(draw):
         min_bet=min_bet,
         max_bet=min_bet + draw(st.integers(0, 12)),
         raises=draw(st.integers(0, 4)),
+        faces=faces,
+        wild=pick(*rules(game, faces=faces).face_order) if wild else "none",
+        leader_sets_throws=style == "pot" and pick(False, True),
+        layout=layout,
     )

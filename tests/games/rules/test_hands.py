@@ -1,9 +1,11 @@
+from fractions import Fraction
 from itertools import pairwise
 
 import pytest
 
 from games.rules import figures
 from games.rules.hands import hand
+from games.rules.moves import Spot
 
 from .builders import rules
 
@@ -77,3 +79,39 @@ def test_without_high_die_hands_with_no_combination_tie_even_with_kickers():
 )
 def test_a_hand_is_made_of_its_combinations_dice_and_no_kicker(dice, given, positions):
     assert hand(dice, rules(**given)).made_of == positions
+
+
+def test_with_pips_the_six_is_high_and_there_are_two_straights():
+    assert descending("66666 11111 11122 23456 12345 66654 11234 65431", faces="pips")
+    assert figures.counts(rules(faces="pips"))["straight"] == 2 * 120
+
+
+def test_all_throws_are_counted_with_aces_wild():
+    counts = figures.counts(rules(wild="A"))
+    assert list(counts.values()) == [156, 1300, 500, 1320, 2400, 900, 1200, 0]
+
+
+@pytest.mark.parametrize(
+    ("dice", "given", "counts_as"),
+    [
+        ("AKKT9", {}, "KKKT9"),
+        ("AAKQ9", {}, "JTKQ9"),
+        ("AAKQ9", {"straights": "none"}, "KKKQ9"),
+        ("AAAA9", {}, "99999"),
+        ("AAAAA", {}, "AAAAA"),
+        ("KQJTA", {}, "KQJTA"),
+        ("99999", {"wild": "9"}, "AAAAA"),
+        ("22663", {"game": "klondike", "wild": "3"}, "22666"),
+    ],
+)
+def test_a_wild_die_counts_as_the_best_face_and_ties_the_natural_hand(dice, given, counts_as):
+    wild = hand(dice, rules(**{"wild": "A"} | given))
+    assert wild.counts_as == counts_as
+    assert wild.strength == strength(counts_as, **given | {"wild": "none"})
+
+
+@pytest.mark.parametrize("ties", ["banker", "push"])
+def test_the_edge_on_beat_two_aces_is_a_ninth_and_on_lose_the_same_as_on_win(ties):
+    hall = rules("klondike", layout=True, ties=ties)
+    assert figures.bank_edge(hall, Spot.BEAT_TWO_ACES) == Fraction(1, 9)
+    assert figures.bank_edge(hall, Spot.LOSE) == figures.bank_edge(hall, Spot.WIN)

@@ -1,11 +1,15 @@
 import pytest
+from msgspec import convert
 from msgspec.structs import asdict
 
+from games.rules.house_rules import HouseRules
 from games.rules.refusal import Refused
+from games.rules.validation import write_rules
 
 from .builders import rules
 
 COMMON = {"kept_dice": "locked", "high_die": True, "min_bet": 1, "max_bet": 10, "raises": 1}
+COMMON |= {"wild": "none", "leader_sets_throws": False, "layout": False}
 
 
 def test_poker_dice_defaults():
@@ -16,6 +20,7 @@ def test_poker_dice_defaults():
         "kickers": True,
         "straights": "below_full_house",
         "ties": "reroll",
+        "faces": "cards",
     }
 
 
@@ -27,6 +32,7 @@ def test_klondike_defaults():
         "kickers": False,
         "straights": "none",
         "ties": "banker",
+        "faces": "pips",
     }
 
 
@@ -41,12 +47,22 @@ def test_defaults_follow_other_rules():
         ({"game": "craps"}, "game"),
         ({"game": None}, "game"),
         ({"wild": "aces"}, "wild"),
+        ({"jokers": 2}, "jokers"),
+        ({"wild": ""}, "wild"),
+        ({"wild": "AK"}, "wild"),
+        ({"wild": 1, "faces": "pips"}, "wild"),
+        ({"wild": "A", "faces": "pips"}, "wild"),
+        ({"game": "klondike", "faces": "cards"}, "faces"),
+        ({"style": "betting", "leader_sets_throws": True}, "leader_sets_throws"),
+        ({"game": "klondike", "leader_sets_throws": True}, "leader_sets_throws"),
+        ({"layout": True}, "layout"),
+        ({"game": "klondike", "layout": True, "wild": "1"}, "layout"),
         ({"style": "bank"}, "style"),
         ({"game": "klondike", "style": "betting"}, "style"),
         ({"throws": 0}, "throws"),
         ({"throws": 4}, "throws"),
         ({"throws": True}, "throws"),
-        ({"style": "betting", "throws": 2}, "throws"),
+        ({"style": "betting", "throws": 1}, "throws"),
         ({"game": "klondike", "throws": 2}, "throws"),
         ({"kept_dice": ["free"]}, "kept_dice"),
         ({"kickers": 1}, "kickers"),
@@ -65,3 +81,31 @@ def test_a_refusal_names_the_key(given, key):
     with pytest.raises(Refused, match=key) as refusal:
         rules(**given)
     assert refusal.value.values["key"] == key
+
+
+def test_a_refusal_says_what_to_change():
+    with pytest.raises(Refused, match="Set “ties” to “banker” or “push”"):
+        rules("klondike", ties="split")
+
+
+def test_letter_case_is_ignored():
+    assert rules(wild="a", faces="CARDS").wild == "A"
+    assert rules(wild="NONE") == rules()
+
+
+@pytest.mark.parametrize(
+    ("game", "given"),
+    [
+        ("poker_dice", {}),
+        ("klondike", {}),
+        ("poker_dice", {"faces": "pips", "wild": "1", "leader_sets_throws": True}),
+        ("klondike", {"layout": True}),
+    ],
+)
+def test_a_rule_that_release_1_0_lacks_is_written_only_where_it_differs(game, given):
+    released = "game style throws kept_dice kickers high_die straights ties min_bet max_bet raises"
+    assert write_rules(rules(game, **given)).keys() == {*released.split(), *given}
+
+
+def test_a_klondike_table_stored_without_faces_has_pips():
+    assert convert(write_rules(rules("klondike")), HouseRules).face_order == "165432"

@@ -4,6 +4,7 @@ from games.rules.flow import legal, to_beat
 from games.rules.moves import Keep, MoveKind, Plain
 from games.rules.pots import kicker
 from games.rules.refusal import Refused
+from games.rules.styles import style_of
 from games.rules.throwing import next_throw
 
 from .builders import played
@@ -116,3 +117,21 @@ def test_the_kicker_is_the_die_that_beat_the_next_best_hand(hands, given, face):
 def test_no_kicker_wins_a_pot_that_the_others_folded():
     round = played([9, 9], "0 open 1, 0 throw QQQQ9, 1 throw QQQQK, 0 fold", style="betting")
     assert kicker(round.pots[0], round.rules) is None
+
+
+def test_nobody_has_more_throws_than_the_leader_took():
+    moves = "0 throw AAKQ9, 0 throw AAAQ9 01, 0 stand, 1 throw KKQJ9, 1 stand, 2 throw 99TJQ"
+    round = played([9] * 4, moves, leader_sets_throws=True)
+    assert (round.throws_allowed, round.waiting) == (2, (2, 3))
+    assert played([9] * 4, f"{moves}, 2 throw 999JQ 01", leader_sets_throws=True).waiting == (3,)
+
+
+def test_a_reroll_starts_with_all_the_throws_again():
+    round = played([9, 9], "0 throw AAKQ9, 0 stand, 1 throw AAKQ9", leader_sets_throws=True)
+    assert (round.rerolls, round.throws_allowed) == (1, 3)
+
+
+@pytest.mark.parametrize(("passes", "seat"), [(True, 3), (False, 7)])
+def test_where_the_leader_sets_the_throws_the_lead_passes_to_the_next_seat(passes, seat):
+    round = played([9, 9], "0 throw 99TJQ, 1 throw AAAAA", throws=1, leader_sets_throws=passes)
+    assert style_of(round.rules).next_lead(round, seats=(2, 7)) == seat
