@@ -11,7 +11,7 @@ from games.rules import flow, pots, throwing
 from games.rules.fair import WrittenProof, commitment, write_proof
 from games.rules.hands import Kind, hand
 from games.rules.house_rules import HouseRules
-from games.rules.moves import Keep, Move, MoveKind, Plain, Price, Range
+from games.rules.moves import Keep, Move, MoveKind, Plain, Price, Range, Spot, StakeRange
 from games.rules.round import Phase, Pot, RoundState, Stake
 from games.rules.styles import style_of
 
@@ -26,7 +26,7 @@ Legal = TypedDict(
         "call": Price,
         "raise": Range,
         "fold": Plain,
-        "stake": Range,
+        "stake": StakeRange,
         "ready": Plain,
     },
     total=False,
@@ -37,6 +37,8 @@ class HandView(View):
     kind: Kind
     faces: str
     made_of: tuple[int, ...]
+    wild: tuple[int, ...] = ()  # The positions of the wild dice.
+    counts_as: str | None = None  # With those: all five, each wild one as what it stands for.
 
 
 class PlayerView(View):
@@ -51,6 +53,7 @@ class PlayerView(View):
     folded: bool
     net: int | None
     won: bool
+    on: Spot | None = None  # With a layout, once they have staked.
 
 
 class MoveView(Move):
@@ -61,6 +64,8 @@ class ToBeat(View):
     player: int
     beaten: bool
     tied: bool
+    on: Spot | None = None  # With a layout: the mover's spot. On `lose` they need a worse hand.
+    hand: HandView | None = None  # With it: `player`'s hand, or two aces on that spot.
 
 
 class Payment(View):
@@ -83,6 +88,7 @@ class RoundView(View):
     void: bool
     phase: Phase | None
     throw: int | None
+    throws_allowed: int
     rerolls: int
     banker: int | None
     pot: int
@@ -97,6 +103,9 @@ class RoundView(View):
     returned: Payment | None = None
 
 
+TWO_ACES = HandView(Kind.ONE_PAIR, faces="1", made_of=())
+
+
 def round_view(deal: Deal) -> RoundView:
     round, over, finished = deal.round, deal.over, deal.round.finished
     return RoundView(
@@ -105,6 +114,7 @@ def round_view(deal: Deal) -> RoundView:
         void=deal.void,
         phase=None if over else round.phase,
         throw=throwing.next_throw(round),
+        throws_allowed=round.throws_allowed,
         rerolls=round.rerolls,
         banker=style_of(round.rules).banker,
         pot=0 if over else round.pot,
@@ -131,7 +141,8 @@ def hand_view(dice: str, rules: HouseRules) -> HandView | None:
     if not dice:
         return None
     made = hand(dice, rules)
-    return HandView(made.kind, made.faces, made.made_of)
+    wild = tuple(position for position, face in enumerate(dice) if face == rules.wild)
+    return HandView(made.kind, made.faces, made.made_of, wild, made.counts_as if wild else None)
 
 
 def _players(deal: Deal) -> list[PlayerView]:
@@ -149,6 +160,7 @@ def _players(deal: Deal) -> list[PlayerView]:
             folded=player.folded,
             net=round.net(number) if finished else None,
             won=finished and round.won(number),
+            on=player.on if round.rules.layout and player.paid else None,
         )
         for number, player in enumerate(round.players)
     ]
@@ -159,6 +171,10 @@ def _to_beat(round: RoundState) -> ToBeat | None:
     if rival is None:
         return None
     mover = round.waiting[0]
+    if round.rules.layout:  # With one throw each, the mover has no hand yet.
+        on, bankers = round.players[mover].on, hand_view(round.players[rival].dice, round.rules)
+        target = TWO_ACES if on is Spot.BEAT_TWO_ACES else bankers
+        return ToBeat(rival, beaten=False, tied=False, on=on, hand=target)
     level = pots.best(round, (mover, rival)) if round.players[mover].throws else (rival,)
     return ToBeat(rival, beaten=level == (mover,), tied=len(level) == 2)
 
