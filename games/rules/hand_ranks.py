@@ -1,4 +1,7 @@
-"""One scale for the hands of a game, whatever the house rules of the tables they were thrown at."""
+"""One scale for the hands of a game, whatever the house rules of the tables they were thrown at.
+
+Dice count as they fell, with no face wild, and pips as the cards of the same rank.
+"""
 
 from functools import cache
 from itertools import combinations_with_replacement
@@ -11,6 +14,14 @@ from games.rules.validation import read_rules
 @cache
 def usual_rules(game: str) -> HouseRules:
     return read_rules({"game": game, "kickers": True})
+
+
+def usual_dice(dice: str, rules: HouseRules) -> str:
+    """The same dice with the game's usual faces, which are what the other functions here take."""
+    usual = usual_rules(rules.game).face_order
+    if rules.face_order == usual:
+        return dice
+    return dice.translate(str.maketrans(rules.face_order, usual))
 
 
 def usual_kind(dice: str, game: str) -> Kind:

@@ -17,7 +17,7 @@ from games.play.deal import Deal
 from games.play.effects import Effect, MatchEnded, RoundEnded
 from games.play.step import Change
 from games.play.table import TableState, Terms
-from games.rules.hand_ranks import hand_rank, usual_kind
+from games.rules.hand_ranks import hand_rank, usual_dice, usual_kind
 from games.rules.round import RoundState
 from games.store.sql import Statement, for_rows
 
@@ -56,7 +56,8 @@ class Totals:
             result = {"rounds": 1, "wins": int(round.won(player)), "net": round.net(player)}
             row = self.rows[PlayerDay][who.user, day, game, terms.private]
             row.update(result)
-            row["best_hand"] = max(row["best_hand"], hand_rank(round.players[player].dice, game))
+            dice = usual_dice(round.players[player].dice, round.rules)
+            row["best_hand"] = max(row["best_hand"], hand_rank(dice, game))
             for since in (ALL_TIME, monday(day)) if ranked else ():
                 self.rows[Ranking][who.user, game, since].update(result)
         self.rows[RoundCount][day, shard]["rounds"] += 1
@@ -75,10 +76,11 @@ def _outcomes(round: RoundState) -> Iterator[str]:
     """The face of each die that was thrown, and the kind of each player's first throw."""
     thrown = set()
     for move in round.moves:
-        yield from (face for at, face in enumerate(move.dice) if at not in move.keep)
-        if move.dice and move.player not in thrown:
+        dice = usual_dice(move.dice, round.rules)
+        yield from (face for at, face in enumerate(dice) if at not in move.keep)
+        if dice and move.player not in thrown:
             thrown.add(move.player)
-            yield usual_kind(move.dice, round.rules.game).value
+            yield usual_kind(dice, round.rules.game).value
 
 
 def _add_to(model: type[Model], rows: Rows) -> Statement:
