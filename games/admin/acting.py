@@ -14,6 +14,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.text import VisibleTextField
 from games.actions.nothing_to_do import NothingToDo
 from games.admin.base import Admin
 from games.rules.refusal import Refused
@@ -23,7 +24,7 @@ TICKET_SECONDS = 24 * 60 * 60
 
 
 class ReasonForm(forms.Form):
-    reason = forms.CharField(label=_("Reason"), max_length=200)
+    reason = VisibleTextField(label=_("Reason"), max_length=200)
     ticket = forms.UUIDField(initial=uuid4, widget=forms.HiddenInput)
 
     # The codes of refusals that another answer can put right, and the field that shows each.

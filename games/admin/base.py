@@ -10,10 +10,11 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME as CHOSEN
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import BadRequest
 from django.db import transaction
-from django.db.models import ManyToManyField, Model, QuerySet
+from django.db.models import CharField, ManyToManyField, Model, QuerySet, SlugField
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
+from accounts.text import VisibleTextField
 from games.admin.changes import describe_change
 from games.admin.conflicts import ConflictCheckedForm
 
@@ -22,7 +23,11 @@ NUL = "\0"  # Postgres takes no text that has one, and Django's admin passes som
 
 class Admin(admin.ModelAdmin):  # type: ignore[type-arg]
     show_facets = admin.ShowFacets.NEVER
-    formfield_overrides = {ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
+    formfield_overrides = {
+        CharField: {"form_class": VisibleTextField},
+        SlugField: {},  # It would inherit `CharField`'s.
+        ManyToManyField: {"widget": forms.CheckboxSelectMultiple},
+    }
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Only the filters on offer.

@@ -57,6 +57,15 @@ def test_every_kind_of_row_has_a_page(admin, north, south):
         assert admin.get(page_of(model.objects.last())).status_code == 200
 
 
+@pytest.mark.parametrize(
+    ("model", "field"), [(SiteSettings, "name"), (Variant, "title"), (Group, "name")]
+)
+def test_a_name_that_shows_nothing_counts_as_empty(admin, model, field):
+    page = url(model, "change", 1) if model is SiteSettings else url(model, "add")
+    form = admin.post(page, {field: "\N{HANGUL FILLER}"}).context["adminform"].form
+    assert form.has_error(field, "required")
+
+
 def test_history_and_the_ledger_are_read_only(admin, north, south):
     play(north, south)
     for model in Round, Bet, Transfer, Table, Message, Report:

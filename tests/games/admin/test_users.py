@@ -36,7 +36,9 @@ def test_a_grant_sent_twice_is_paid_once(admin, north):
     assert balance(north) == 1500
 
 
-@pytest.mark.parametrize(("amount", "reason"), [(0, "Why"), (10**9 + 1, "Why"), (5, " ")])
+@pytest.mark.parametrize(
+    ("amount", "reason"), [(0, "Why"), (10**9 + 1, "Why"), (5, " "), (5, "\N{HANGUL FILLER}")]
+)
 def test_a_grant_needs_an_amount_and_a_reason(admin, north, amount, reason):
     assert post_action(admin, "grant", north, amount=amount, reason=reason).context["form"].errors
     assert balance(north) == 1000
