@@ -1,12 +1,12 @@
-// Small tools for drawing in place, so that focus and typed text survive every snapshot.
+// DOM lookups and in-place updates, so that focus and typed text survive every snapshot.
 
 export const byId = (id) => document.getElementById(id);
 
 /** A new element. Children that are strings stay text. */
 export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
 }
 
 export function setText(node, text) {
@@ -19,7 +19,7 @@ export function showText(node, text) {
   node.hidden = !text;
 }
 
-/** Make the parent's children match `items`, keeping the child that each `item.key` already has. */
+/** Keyed reconciliation: match the children to `items`, reusing the child of each `key`. */
 export function drawList(parent, items, make, draw) {
   const keys = items.map((item) => String(item.key));
   for (const child of [...parent.children]) {
@@ -33,8 +33,8 @@ export function drawList(parent, items, make, draw) {
   });
 }
 
-/** Open a dialog. Gives the value of the button that closes it, or "". */
-export function ask(dialog) {
+/** Open a modal dialog. Resolves to the value of the button that closes it, or "". */
+export function showDialog(dialog) {
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {

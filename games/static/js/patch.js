@@ -1,10 +1,10 @@
 /** Give `shown` the children of `fresh`, but never take the focused element out of the page. */
 export function patch(shown, fresh) {
   const focused = document.activeElement;
-  const twin = focused?.id && fresh.ownerDocument.getElementById(focused.id);
+  const counterpart = focused?.id && fresh.ownerDocument.getElementById(focused.id);
   const kept = [...shown.children].find((child) => child.contains(focused));
   const nodes = [...fresh.childNodes];
-  const at = twin ? nodes.findIndex((node) => node.contains(twin)) : -1;
+  const at = counterpart ? nodes.findIndex((node) => node.contains(counterpart)) : -1;
   if (!kept || at < 0) {
     shown.replaceChildren(...nodes);
     return;

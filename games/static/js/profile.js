@@ -1,4 +1,4 @@
-// The coach's panel comes after the page, which so never waits for the solver.
+// Loads the coach's panel lazily, so that the page never waits for the solver.
 
 const panel = document.querySelector(".coaching");
 

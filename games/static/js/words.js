@@ -1,12 +1,13 @@
 // Numbers, hands and moves in words. Moves are in the past tense, which suits "You" as well as a name.
 
 export const fill = (text, values) => interpolate(text, values, true);
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const chips = (amount) => amount.toLocaleString(document.documentElement.lang);
 export const signed = (amount) => (amount < 0 ? "−" : amount ? "+" : "") + chips(Math.abs(amount));
-export const spoken = (dice) => [...dice].join(" ").replaceAll("T", "10");
-export const listed = (names) => new Intl.ListFormat(document.documentElement.lang).format(names);
-export const called = (name, you) => (name === you ? gettext("You") : name);
+export const diceWords = (dice) => [...dice].join(" ").replaceAll("T", "10");
+export const formatList = (names) =>
+  new Intl.ListFormat(document.documentElement.lang).format(names);
+export const displayName = (name, you) => (name === you ? gettext("You") : name);
 
 export function percent(chance, exact = true, digits = 0) {
   const figure = chance.toLocaleString(document.documentElement.lang, {
@@ -71,14 +72,14 @@ export function moveNote(move) {
 }
 
 export function moveSentence(move, round, you) {
-  const who = called(round.players[move.player].name, you);
+  const who = displayName(round.players[move.player].name, you);
   const by = MADE_BY[move.by] ? ` (${MADE_BY[move.by]})` : "";
   return `${who} ${move.do === "throw" ? throwWords(move) : moveNote(move).toLowerCase()}${by}`;
 }
 
 function throwWords({ dice, keep = [] }) {
-  const kept = spoken(keep.map((position) => dice[position]));
-  const thrown = spoken([...dice].filter((_, position) => !keep.includes(position)));
+  const kept = diceWords(keep.map((position) => dice[position]));
+  const thrown = diceWords([...dice].filter((_, position) => !keep.includes(position)));
   const text = kept ? gettext("kept %(kept)s and threw %(thrown)s") : gettext("threw %(thrown)s");
   return fill(text, { kept, thrown });
 }

@@ -1,10 +1,10 @@
 // A player's five dice: small on their seat, or large and ready to pick at the near edge.
 
 import { drawList, element } from "../dom.js";
-import { capital, faceWord, fill, spoken } from "../words.js";
+import { capitalise, diceWords, faceWord, fill } from "../words.js";
 
 export function drawSeatDice(row, player, round) {
-  row.ariaLabel = player?.dice ? spoken(player.dice) : gettext("No dice yet");
+  row.ariaLabel = player?.dice ? diceWords(player.dice) : gettext("No dice yet");
   drawList(row, diceOf(player, round), () => element("span", { className: "die" }), drawDie);
 }
 
@@ -23,7 +23,7 @@ export function drawNearDice(row, seat, round, { picked, locked = [], onPick }) 
     button.ariaKeyShortcuts = picked ? die.key + 1 : null;
     button.ariaPressed = picked ? isPicked : null;
     button.dataset.label = isLocked ? gettext("Locked") : isPicked ? gettext("Keep") : "";
-    const face = die.face ? capital(faceWord(die.face)) : gettext("Not thrown");
+    const face = die.face ? capitalise(faceWord(die.face)) : gettext("Not thrown");
     const text = isLocked
       ? gettext("%(face)s, die %(number)s, locked")
       : gettext("%(face)s, die %(number)s");

@@ -5,26 +5,26 @@ import { chips, fill } from "../words.js";
 import { drawNearDice } from "./dice.js";
 import { animate } from "./motion.js";
 import { resultLines } from "./results.js";
-import { drawSeats, sitters } from "./seats.js";
+import { drawSeats, seatsToDraw } from "./seats.js";
 
-let drawn = null;
+let previousRound = null;
 
 /**
  * `viewer` has `you`, and at a live table also `here` (who is connected), `picked` (the positions
  * to keep, while there is such a choice), `locked`, `onPick` and `lingering` (a recent result).
  */
-export function drawFelt(state, viewer) {
+export function drawFelt(view, viewer) {
   const felt = byId("felt");
-  const [near, ...others] = sitters(state, viewer.you);
-  felt.dataset.turn = state.turn ?? "";
+  const [near, ...others] = seatsToDraw(view, viewer.you);
+  felt.dataset.turn = view.turn ?? "";
   felt.dataset.crowd = others.length > 6 ? "many" : others.length > 3 ? "some" : "few";
-  drawSeats(felt.querySelector(".others"), others, state, viewer);
-  drawSeats(felt.querySelector(".near ul"), near ? [near] : [], state, viewer);
-  drawNearDice(felt.querySelector(".near > .dice"), near, state.round, viewer);
-  drawPot(felt.querySelector(".pot"), state);
-  drawResult(felt.querySelector(".result"), state, viewer);
-  if (drawn && drawn !== state.round) animate(felt, drawn, state.round);
-  drawn = state.round;
+  drawSeats(felt.querySelector(".others"), others, view, viewer);
+  drawSeats(felt.querySelector(".near ul"), near ? [near] : [], view, viewer);
+  drawNearDice(felt.querySelector(".near > .dice"), near, view.round, viewer);
+  drawPot(felt.querySelector(".pot"), view);
+  drawResult(felt.querySelector(".result"), view, viewer);
+  if (previousRound && previousRound !== view.round) animate(felt, previousRound, view.round);
+  previousRound = view.round;
 }
 
 function drawPot(pot, { table, round }) {

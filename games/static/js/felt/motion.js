@@ -2,10 +2,10 @@
 
 import { element } from "../dom.js";
 
-const still = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function animate(felt, before, round) {
-  if (still.matches || document.hidden || !round) return;
+  if (reducedMotion.matches || document.hidden || !round) return;
   const same = before.number === round.number;
   const middle = felt.querySelector(".middle");
   const partsOf = (name) => [...felt.querySelectorAll(`[data-key="${CSS.escape(name)}"]`)];

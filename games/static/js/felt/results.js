@@ -1,7 +1,7 @@
 // How a finished round came out, in words.
 
 import { element } from "../dom.js";
-import { called, capital, chips, faceWord, fill, handWords, listed } from "../words.js";
+import { capitalise, chips, displayName, faceWord, fill, formatList, handWords } from "../words.js";
 
 const OUTCOMES = {
   won: gettext("Won %(amount)s"),
@@ -20,7 +20,7 @@ export function resultLines(round, you) {
   if (round.void) {
     return [{ what: gettext("This round is void"), why: gettext("Every stack went back.") }];
   }
-  const name = (player) => called(round.players[player].name, you);
+  const name = (player) => displayName(round.players[player].name, you);
   const lines = round.stakes.length ? bankLines(round, name) : potLines(round.pots, name);
   if (round.returned) {
     const { player, amount } = round.returned;
@@ -33,7 +33,7 @@ export function resultLines(round, you) {
 function potLines(pots, name) {
   return pots.map((pot, index) => {
     const values = {
-      who: listed(pot.winners.map((winner) => name(winner.player))),
+      who: formatList(pot.winners.map((winner) => name(winner.player))),
       amount: chips(pot.amount),
     };
     values.pot = values.amount;
@@ -60,7 +60,7 @@ function whyWon({ hand, beaten, kicker, winners, rerolled }, index) {
     values.kicker = faceWord(kicker);
     text = gettext("%(hand)s each, and the %(kicker)s decided.");
   }
-  const why = capital(fill(text, values));
+  const why = capitalise(fill(text, values));
   return rerolled ? `${gettext("A tie was thrown again.")} ${why}` : why;
 }
 
@@ -75,7 +75,7 @@ function bankLines({ players, stakes, banker }, name) {
   const bank = handWords(players[banker].hand);
   const why = (stake) =>
     stake.outcome === "won" || stake.outcome === "lost"
-      ? capital(
+      ? capitalise(
           fill(gettext("%(hand)s against %(bank)s."), {
             hand: handWords(players[stake.player].hand),
             bank,

@@ -1,14 +1,14 @@
 // One seat on the felt: who it is, their dice, and what they last did.
 
 import { byId, drawList, setText, showText } from "../dom.js";
-import { called, capital, chips, handWords, moveNote, signed } from "../words.js";
+import { capitalise, chips, displayName, handWords, moveNote, signed } from "../words.js";
 import { drawSeatDice } from "./dice.js";
 import { outcomeWords } from "./results.js";
 
 const LEVELS = { easy: gettext("easy"), steady: gettext("steady"), sharp: gettext("sharp") };
 
 /** Everyone to draw, round the table from `you`: those seated, and any who played and left. */
-export function sitters({ table, seats, round, legal, standings = [] }, you) {
+export function seatsToDraw({ table, seats, round, legal, standings = [] }, you) {
   const players = round?.players ?? [];
   const gone = players
     .filter(
@@ -32,8 +32,8 @@ export function sitters({ table, seats, round, legal, standings = [] }, you) {
   return [...all.slice(first), ...all.slice(0, first)];
 }
 
-export function drawSeats(list, seats, state, viewer) {
-  drawList(list, seats, makeSeat, (node, seat) => drawSeat(node, seat, state, viewer));
+export function drawSeats(list, seats, view, viewer) {
+  drawList(list, seats, makeSeat, (node, seat) => drawSeat(node, seat, view, viewer));
 }
 
 function makeSeat({ name, bot }) {
@@ -45,21 +45,21 @@ function makeSeat({ name, bot }) {
   return node;
 }
 
-function drawSeat(node, seat, state, { you, here }) {
+function drawSeat(node, seat, view, { you, here }) {
   const { player } = seat;
   const part = (name) => node.querySelector(`.${name}`);
   const away = !!here && !seat.bot && !seat.gone && seat.name !== you && !here.includes(seat.name);
   node.classList.toggle("moving", seat.moving);
   node.classList.toggle("won", !!player?.won);
-  setText(part("name"), called(seat.name, you));
-  showText(part("mark"), mark(seat, state, away));
+  setText(part("name"), displayName(seat.name, you));
+  showText(part("mark"), mark(seat, view, away));
   setText(part("stack").firstChild, chips(seat.stack));
-  setText(part("hand"), player?.hand ? capital(handWords(player.hand)) : "");
-  setText(part("note"), note(seat, state));
-  part("paid").hidden = !player?.paid || state.round.finished;
+  setText(part("hand"), player?.hand ? capitalise(handWords(player.hand)) : "");
+  setText(part("note"), note(seat, view));
+  part("paid").hidden = !player?.paid || view.round.finished;
   setText(part("amount"), player?.paid ?? "");
-  part("clock").hidden = !seat.moving || typeof state.due_in !== "number";
-  drawSeatDice(part("dice"), player, state.round);
+  part("clock").hidden = !seat.moving || typeof view.due_in !== "number";
+  drawSeatDice(part("dice"), player, view.round);
 }
 
 function mark(seat, { table, round }, away) {

@@ -1,9 +1,9 @@
 // The coach's panel on a round's page.
 
 import { byId, element, setText } from "../dom.js";
-import { called, percent } from "../words.js";
+import { displayName, percent } from "../words.js";
 import { drawPlot, swatch } from "./plot.js";
-import { onCall, onThrow } from "./remarks.js";
+import { callRemark, throwRemark } from "./remarks.js";
 
 export async function loadCoach(round, you, onStep) {
   const panel = byId("coach");
@@ -16,15 +16,15 @@ export async function loadCoach(round, you, onStep) {
     return null;
   }
   const { chances, throws, calls } = await response.json();
-  const name = (player) => called(round.players[player].name, you);
-  const slips = throws.filter((verdict) => verdict.cost > 0);
+  const name = (player) => displayName(round.players[player].name, you);
+  const mistakes = throws.filter((verdict) => verdict.cost > 0);
   const remarks = new Map([
-    ...throws.map((verdict) => [verdict.move, onThrow(verdict, round.moves[verdict.move])]),
-    ...calls.map((verdict) => [verdict.move, onCall(verdict)]),
+    ...throws.map((verdict) => [verdict.move, throwRemark(verdict, round.moves[verdict.move])]),
+    ...calls.map((verdict) => [verdict.move, callRemark(verdict)]),
   ]);
 
   panel.querySelector(".plot").hidden = false;
-  const moveCursor = drawPlot(panel.querySelector("svg"), chances, slips, onStep);
+  const moveCursor = drawPlot(panel.querySelector("svg"), chances, mistakes, onStep);
   const figures = round.players.map(() => element("b"));
   panel
     .querySelector(".legend")
@@ -33,8 +33,8 @@ export async function loadCoach(round, you, onStep) {
         element("li", {}, swatch(player), ` ${name(player)} `, figure),
       ),
     );
-  setText(byId("method"), method(chances, throws, slips));
-  for (const { move, player } of slips) {
+  setText(byId("method"), method(chances, throws, mistakes));
+  for (const { move, player } of mistakes) {
     const link = element("a", { href: `#move-${move}` }, name(player));
     byId("slips").append(element("li", {}, link, `: ${remarks.get(move)}`));
     byId("moves").children[move].append(
@@ -53,13 +53,13 @@ export async function loadCoach(round, you, onStep) {
   };
 }
 
-function method(chances, throws, slips) {
+function method(chances, throws, mistakes) {
   const texts = [
     gettext("These take everyone to throw as well as possible from there on, and nobody to fold."),
   ];
   if (chances.some((each) => !each.exact))
     texts.push(gettext("With more than two players in a betting game, they are estimates."));
-  if (slips.length) texts.push(gettext("A ring marks a choice that gave some chance away."));
+  if (mistakes.length) texts.push(gettext("A ring marks a choice that gave some chance away."));
   else if (throws.length) texts.push(gettext("Every choice of dice was the best."));
   return texts.join(" ");
 }

@@ -1,4 +1,4 @@
-// A finished round, step by step. The address says which: `#start`, or `#move-0` and so on.
+// A finished round, step by step. The URL's fragment says which: `#start`, or `#move-0` and so on.
 
 import { byId, element, setText } from "../dom.js";
 import { drawFelt } from "../felt/felt.js";

@@ -3,9 +3,9 @@
 const SVG = "http://www.w3.org/2000/svg";
 
 function shape(tag, attributes) {
-  const made = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  return made;
+  const node = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return node;
 }
 
 export function swatch(player) {
@@ -17,7 +17,7 @@ export function swatch(player) {
 }
 
 /** Draws the plot, and gives a function that moves its cursor to a step. */
-export function drawPlot(svg, chances, slips, onStep) {
+export function drawPlot(svg, chances, mistakes, onStep) {
   const last = Math.max(chances.length - 1, 1);
   const x = (step) => `${(100 * step) / last}%`;
   const y = (step, player) => `${100 - 100 * chances[step].players[player]}%`;
@@ -30,7 +30,7 @@ export function drawPlot(svg, chances, slips, onStep) {
       svg.append(shape("line", { class: `line player-${player}`, ...ends }));
     }
   }
-  for (const { move, player } of slips) {
+  for (const { move, player } of mistakes) {
     svg.append(shape("circle", { class: "slip", cx: x(move + 1), cy: y(move + 1, player), r: 6 }));
   }
   svg.addEventListener("click", ({ clientX }) => {

@@ -1,8 +1,8 @@
 // What the coach says of a move.
 
-import { facesWord, faceWord, fill, handWords, percent, spoken } from "../words.js";
+import { diceWords, facesWord, faceWord, fill, handWords, percent } from "../words.js";
 
-export function onThrow({ dice, hand, chosen, best, advice, cost, exact }, move) {
+export function throwRemark({ dice, hand, chosen, best, advice, cost, exact }, move) {
   // Enough digits to tell the two chances apart.
   const digits = cost
     ? ([0, 1, 2].find((n) => percent(chosen, true, n) !== percent(best, true, n)) ?? 3)
@@ -25,12 +25,12 @@ function wording(choice) {
 function keptWords(dice, keep) {
   const kept = keep.map((position) => dice[position]);
   const all = [...dice].filter((face) => face === kept[0]);
-  if (!kept.length || kept.join() !== all.join()) return spoken(kept);
+  if (!kept.length || kept.join() !== all.join()) return diceWords(kept);
   const word = kept.length > 1 ? facesWord : faceWord;
   return fill(gettext("the %(faces)s"), { faces: word(kept[0]) });
 }
 
-export function onCall({ hint }) {
+export function callRemark({ hint }) {
   const values = {
     amount: hint.amount,
     price: percent(hint.price),

@@ -1,10 +1,10 @@
 // What the page's own buttons do, as opposed to the game's moves.
 
-import { ask, byId, setText } from "../dom.js";
+import { byId, setText, showDialog } from "../dom.js";
 import { host, start } from "./hosting.js";
 import { narrow, openTab, selectTab } from "./side.js";
 
-export function act(name, now, send) {
+export function act(name, view, send) {
   const actions = {
     sit,
     leave,
@@ -13,19 +13,19 @@ export function act(name, now, send) {
     host,
     invite,
     add_bot: () => send({ do: "add_bot", level: byId("level").value }),
-    keys: () => ask(byId("keys-dialog")),
+    keys: () => showDialog(byId("keys-dialog")),
     log: () => openTab("log"),
     standings: () => openTab("standings"),
     rules: () => openTab("rules"),
     rematch: () => byId("rematch").submit(),
     lobby: () => location.assign(document.querySelector(".brand").href),
   };
-  (actions[name] ?? (() => send({ do: name })))(now, send);
+  (actions[name] ?? (() => send({ do: name })))(view, send);
 }
 
-async function sit(_now, send) {
+async function sit(_view, send) {
   // On a wide page the rules are already in view.
-  if (narrow.matches && !(await ask(byId("sit-dialog")))) return;
+  if (narrow.matches && !(await showDialog(byId("sit-dialog")))) return;
   send({ do: "sit" });
   selectTab("log");
 }
@@ -34,14 +34,14 @@ async function leave({ seat, player, matchBegun }, send) {
   const dialog = byId("leave-dialog");
   for (const part of dialog.querySelectorAll("[data-in-round]")) part.hidden = !player;
   dialog.querySelector("[data-in-match]").hidden = !matchBegun;
-  const when = player || matchBegun ? await ask(dialog) : "now";
+  const when = player || matchBegun ? await showDialog(dialog) : "now";
   if (when === "stay") {
     if (seat.leaving) send({ do: "sit_in" });
   } else if (when) send({ do: "leave", after_round: when === "after_round" });
 }
 
 async function fold({ turn }, send) {
-  const choice = await ask(byId("fold-dialog"));
+  const choice = await showDialog(byId("fold-dialog"));
   if (choice) send({ do: choice, turn });
 }
 
@@ -50,12 +50,12 @@ function invite() {
   setText(copy, gettext("Copy the link"));
   copy.onclick = async () => {
     link.select();
-    // Plain HTTP has no clipboard, but the old command still works there.
+    // The Clipboard API needs HTTPS, but `execCommand` works without.
     const copied = await (navigator.clipboard?.writeText(link.value).then(
       () => true,
       () => false,
     ) ?? document.execCommand("copy"));
     setText(copy, copied ? gettext("Copied") : gettext("Copy it from the box"));
   };
-  ask(byId("invite-dialog"));
+  showDialog(byId("invite-dialog"));
 }

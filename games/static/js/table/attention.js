@@ -2,18 +2,18 @@
 
 import { byId, setText } from "../dom.js";
 import { markTab, usualTitle } from "../tab.js";
-import { recall, remember } from "./memory.js";
+import { readStored, writeStored } from "./storage.js";
 
-let calling = false;
+let signalled = false;
 let audio = null;
 let notification = null;
 
-export function callPlayer(yourTurn) {
-  if (yourTurn === calling) return;
-  calling = yourTurn;
+export function signalTurn(yourTurn) {
+  if (yourTurn === signalled) return;
+  signalled = yourTurn;
   markTab(yourTurn);
   notification?.close();
-  if (yourTurn && recall("sound", true)) chime();
+  if (yourTurn && readStored("sound", true)) chime();
   if (yourTurn && !document.hasFocus() && globalThis.Notification?.permission === "granted")
     notify();
 }
@@ -46,12 +46,12 @@ function notify() {
 function drawSettings() {
   setText(
     byId("sound"),
-    recall("sound", true) ? gettext("Mute the sound") : gettext("Turn the sound on"),
+    readStored("sound", true) ? gettext("Mute the sound") : gettext("Turn the sound on"),
   );
   byId("notify").hidden = !isSecureContext || globalThis.Notification?.permission !== "default";
 }
 
-// A page may make a sound only after it has been touched.
+// The autoplay policy allows sound only after a user gesture.
 for (const type of ["click", "keydown"]) {
   addEventListener(type, () => {
     audio ??= new AudioContext();
@@ -59,7 +59,7 @@ for (const type of ["click", "keydown"]) {
   });
 }
 byId("sound").addEventListener("click", () => {
-  remember("sound", !recall("sound", true));
+  writeStored("sound", !readStored("sound", true));
   drawSettings();
 });
 byId("notify").addEventListener("click", () => Notification.requestPermission().then(drawSettings));

@@ -9,33 +9,33 @@ const GUARD_MS = 550;
 
 const bar = byId("bar");
 const offered = new WeakMap();
-let meaning = null;
-let guard = null;
-let meaningWhenPressed = null;
+let signature = null;
+let guardTimer = null;
+let signatureWhenPressed = null;
 
-export function drawBar(now, { picked, hint, lastStake, live, onPress }) {
-  const [headline, detail] = prompt(now, picked);
+export function drawBar(view, { picked, hint, lastStake, live, onPress }) {
+  const [headline, detail] = prompt(view, picked);
   setText(byId("headline"), headline);
   setText(byId("detail"), detail);
-  byId("break").hidden = now.inPlay || !now.seat || now.table.status !== "playing";
-  showText(byId("hint"), now.yourTurn && hint?.turn === now.turn ? hintWords(hint, now) : "");
-  bar.classList.toggle("your-turn", now.yourTurn);
-  if (byId("join")) byId("join").hidden = !now.canSit;
-  drawButtons(offers(now, picked, lastStake), { turn: now.turn, live, onPress });
+  byId("break").hidden = view.inPlay || !view.seat || view.table.status !== "playing";
+  showText(byId("hint"), view.yourTurn && hint?.turn === view.turn ? hintWords(hint, view) : "");
+  bar.classList.toggle("your-turn", view.yourTurn);
+  if (byId("join")) byId("join").hidden = !view.canSit;
+  drawButtons(offers(view, picked, lastStake), { turn: view.turn, live, onPress });
 }
 
 function drawButtons({ buttons, amounts }, { turn, live, onPress }) {
   const hadFocus = bar.contains(document.activeElement);
   const all = [...buttons, ...(amounts ? [...amounts.least, ...amounts.most] : [])];
-  // The dice that are picked change a throw's label, but by the player's own hand.
+  // Labels are left out: picking dice changes a throw's, and must not start the guard.
   const next = JSON.stringify([
     all.some((each) => each.move) && turn,
     all.map((each) => [each.key, each.move?.amount]),
   ]);
-  if (next !== meaning) {
-    meaning = next;
-    clearTimeout(guard);
-    guard = setTimeout(lower, GUARD_MS);
+  if (next !== signature) {
+    signature = next;
+    clearTimeout(guardTimer);
+    guardTimer = setTimeout(endGuard, GUARD_MS);
     byId("amount").value = "";
   }
 
@@ -60,20 +60,20 @@ function drawButtons({ buttons, amounts }, { turn, live, onPress }) {
     const { min, max } = amounts;
     Object.assign(byId("amount"), { min, max, placeholder: `${min}–${max}` });
   }
-  arm();
+  drawDisabled();
   // The button that had the focus may be gone. Keep the keyboard's place in the page.
   if (hadFocus && !document.activeElement.closest("#bar :not([hidden] *)"))
     bar.focus({ preventScroll: true });
 }
 
-function lower() {
-  guard = null;
-  arm();
+function endGuard() {
+  guardTimer = null;
+  drawDisabled();
 }
 
-function arm() {
+function drawDisabled() {
   for (const button of bar.querySelectorAll("button")) {
-    button.ariaDisabled = guard !== null || button.dataset.off === "true";
+    button.ariaDisabled = guardTimer !== null || button.dataset.off === "true";
   }
 }
 
@@ -81,7 +81,7 @@ function makeButton({ typed }, onPress) {
   const button = element("button", { className: "button", type: typed ? "submit" : "button" });
   button.addEventListener("click", (event) => {
     event.preventDefault();
-    const pressedEarlier = event.detail > 0 && meaningWhenPressed !== meaning;
+    const pressedEarlier = event.detail > 0 && signatureWhenPressed !== signature;
     if (button.ariaDisabled === "true" || pressedEarlier) return;
     const offer = offered.get(button);
     if (!offer.typed) onPress(offer);
@@ -94,5 +94,5 @@ function makeButton({ typed }, onPress) {
 
 // A finger may come down on one button and lift from another.
 bar.addEventListener("pointerdown", () => {
-  meaningWhenPressed = meaning;
+  signatureWhenPressed = signature;
 });

@@ -1,11 +1,11 @@
-// Chat: saying, muting and reporting. Muting is this browser's own affair.
+// Chat: sending, muting and reporting. Muting is local to this browser.
 
 import { byId, element, setText } from "../dom.js";
-import { fill, listed } from "../words.js";
+import { fill, formatList } from "../words.js";
 import { addLine } from "./log.js";
-import { recall, remember } from "./memory.js";
 import { announce } from "./notices.js";
-import { logIsSeen } from "./side.js";
+import { logIsVisible } from "./side.js";
+import { readStored, writeStored } from "./storage.js";
 
 const lines = () => [...byId("log").querySelectorAll(".said")];
 
@@ -21,7 +21,7 @@ export function startChat(you, send) {
   byId("muted")
     .querySelector("button")
     .addEventListener("click", () => setMuted([]));
-  setMuted(recall("muted", []));
+  setMuted(readStored("muted", []));
 
   return {
     onChat({ messages, history }) {
@@ -34,7 +34,7 @@ export function startChat(you, send) {
         const line = addMessage(message, you, send);
         if (history || line.hidden || message.name === you) continue;
         announce(fill(gettext("%(name)s says: %(text)s"), message));
-        if (!logIsSeen()) countUnread();
+        if (!logIsVisible()) countUnread();
       }
     },
     /** Give a refused message back, so that it need not be typed again. */
@@ -47,7 +47,7 @@ export function startChat(you, send) {
 function addMessage({ id, name, text }, you, send) {
   const line = addLine("said", element("b", {}, name), " ", element("bdi", {}, text));
   Object.assign(line.dataset, { id, name });
-  line.hidden = recall("muted", []).includes(name);
+  line.hidden = readStored("muted", []).includes(name);
   if (name === you) return line;
   const button = (label, onclick) =>
     element("button", { className: "button small", type: "button", onclick }, label);
@@ -60,7 +60,7 @@ function addMessage({ id, name, text }, you, send) {
     "details",
     {},
     summary,
-    button(gettext("Mute"), () => setMuted([...recall("muted", []), name])),
+    button(gettext("Mute"), () => setMuted([...readStored("muted", []), name])),
   );
   if (you) {
     more.append(
@@ -75,12 +75,12 @@ function addMessage({ id, name, text }, you, send) {
 }
 
 function setMuted(names) {
-  remember("muted", names);
+  writeStored("muted", names);
   for (const line of lines()) line.hidden = names.includes(line.dataset.name);
   byId("muted").hidden = !names.length;
   setText(
     byId("muted").firstElementChild,
-    fill(gettext("Muted: %(names)s"), { names: listed(names) }),
+    fill(gettext("Muted: %(names)s"), { names: formatList(names) }),
   );
 }
 

@@ -3,23 +3,23 @@
 import { setText } from "../dom.js";
 import { fill } from "../words.js";
 
-let ends = 0;
-let whole = 1;
+let deadline = 0;
+let duration = 1;
 
 export function setCountdown({ due_in, round }) {
-  ends = Date.now() + 1000 * (due_in ?? 0);
-  whole = 1000 * Math.max(round?.seconds || 120, due_in ?? 0);
+  deadline = Date.now() + 1000 * (due_in ?? 0);
+  duration = 1000 * Math.max(round?.seconds || 120, due_in ?? 0);
 }
 
 export function drawCountdown() {
-  const left = Math.max(0, ends - Date.now());
+  const left = Math.max(0, deadline - Date.now());
   const seconds = Math.ceil(left / 1000);
   const text =
     seconds < 100
       ? fill(gettext("%(seconds)s s"), { seconds })
       : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   for (const node of document.querySelectorAll("[data-countdown]:not([hidden])")) {
-    node.style.setProperty("--left", left / whole);
+    node.style.setProperty("--left", left / duration);
     node.classList.toggle("urgent", seconds <= 5);
     setText(node, text);
   }

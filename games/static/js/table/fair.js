@@ -1,24 +1,24 @@
-// This browser's part in fair dice: it adds a seed, notes what the site promised, and checks it.
+// This browser's part in fair dice: it adds a seed, stores the commitment, and verifies the proof.
 
 import { byId, showText } from "../dom.js";
 import { fill } from "../words.js";
 import { addLine, roundLink } from "./log.js";
-import { recall, remember } from "./memory.js";
-import { fault, toHex } from "./proof.js";
+import { findFault, toHex } from "./proof.js";
+import { readStored, writeStored } from "./storage.js";
 
 const MAX_NOTES = 60;
 
-let checked = 0;
-let excused = false;
+let lastChecked = 0;
+let explained = false;
 
 // Notes are `{ commitment, seed, taken }` by table and round, and are shared by this browser's tabs.
 function note(code, number, change = {}) {
-  const notes = recall("promises", {});
+  const notes = readStored("promises", {});
   const key = `${code}/${number}`;
   const after = { ...change, ...notes[key] }; // What was noted first stands.
   if (Object.keys(after).length > Object.keys(notes[key] ?? {}).length) {
     notes[key] = after;
-    remember("promises", Object.fromEntries(Object.entries(notes).slice(-MAX_NOTES)));
+    writeStored("promises", Object.fromEntries(Object.entries(notes).slice(-MAX_NOTES)));
   }
   return after;
 }
@@ -35,13 +35,13 @@ export function seedFor({ table, round }) {
 export function forgetOldSecrets({ table, round }) {
   const { commitment } = note(table.code, nextNumber(round));
   if (!commitment || commitment === table.commitment) return;
-  const notes = Object.entries(recall("promises", {}));
-  remember("promises", Object.fromEntries(notes.filter(([key]) => !key.startsWith(table.code))));
-  checked = 0;
+  const notes = Object.entries(readStored("promises", {}));
+  writeStored("promises", Object.fromEntries(notes.filter(([key]) => !key.startsWith(table.code))));
+  lastChecked = 0;
   addLine("", gettext("The table has a new secret, as it does after a restore from a backup."));
 }
 
-export async function watchDice({ table, round, seat, you }) {
+export async function checkDice({ table, round, seat, you }) {
   const next = note(table.code, nextNumber(round), { commitment: table.commitment });
   if (next.seed && next.seed === seat?.seed) note(table.code, nextNumber(round), { taken: true });
   if (!round) return;
@@ -57,12 +57,12 @@ export async function watchDice({ table, round, seat, you }) {
       note(table.code, round.number, { taken: true });
     return;
   }
-  if (checked >= round.number || !commitment) return;
-  checked = round.number;
-  if (!crypto.subtle) return excuse(round);
+  if (lastChecked >= round.number || !commitment) return;
+  lastChecked = round.number;
+  if (!crypto.subtle) return explainNoCheck(round);
 
   const promised = { commitment, player, seed: taken && player >= 0 ? seed : null };
-  const wrong = await fault(round, table.rules.game, promised).catch(() =>
+  const wrong = await findFault(round, table.rules.game, promised).catch(() =>
     gettext("The proof cannot be read."),
   );
   if (wrong) return raiseAlarm(round, wrong);
@@ -82,9 +82,9 @@ function raiseAlarm({ number }, wrong) {
   addLine("bad", `✗ ${text}`);
 }
 
-function excuse({ number }) {
-  if (excused) return;
-  excused = true;
+function explainNoCheck({ number }) {
+  if (explained) return;
+  explained = true;
   addLine(
     "",
     gettext("Without HTTPS your browser cannot check the dice."),

@@ -1,6 +1,6 @@
 // Live hints, at tables that have them.
 
-import { fill, percent, spoken } from "../words.js";
+import { diceWords, fill, percent } from "../words.js";
 
 export function hintWords(hint, { player }) {
   const values = { chance: percent(hint.chance), price: percent(hint.price ?? 0) };
@@ -9,7 +9,7 @@ export function hintWords(hint, { player }) {
     text = gettext("Calling costs %(price)s of the pot, and your chance is %(chance)s.");
   if (hint.advice?.do === "stand") text = gettext("Best: stand, to win %(chance)s.");
   if (hint.advice?.do === "throw") {
-    values.kept = spoken(hint.advice.keep.map((position) => player.dice[position]));
+    values.kept = diceWords(hint.advice.keep.map((position) => player.dice[position]));
     text = values.kept
       ? gettext("Best: keep %(kept)s, to win %(chance)s.")
       : gettext("Best: throw all five, to win %(chance)s.");

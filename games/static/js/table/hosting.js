@@ -1,7 +1,7 @@
 // The host's dialogs: starting the game, and running it.
 
-import { ask, byId, drawList, element, setText } from "../dom.js";
-import { called, fill } from "../words.js";
+import { byId, drawList, element, setText, showDialog } from "../dom.js";
+import { displayName, fill } from "../words.js";
 
 const CLOCKS = [10, 15, 20, 30, 45, 60, 120, 0];
 
@@ -11,7 +11,7 @@ const ascending = (numbers) =>
 export async function start({ table, seats, you }, send) {
   const count = seats.length;
   byId("first").replaceChildren(
-    ...seats.map((seat) => new Option(called(seat.name, you), seat.seat)),
+    ...seats.map((seat) => new Option(displayName(seat.name, you), seat.seat)),
   );
   // At a bank the agreed number gives way to one at which everyone banks equally often.
   const banks = table.rules.style === "bank";
@@ -38,7 +38,7 @@ export async function start({ table, seats, you }, send) {
   byId("rounds").replaceChildren(
     ...choices.map((rounds) => new Option(label(rounds), rounds, false, rounds === chosen)),
   );
-  if (await ask(byId("start-dialog"))) {
+  if (await showDialog(byId("start-dialog"))) {
     send({
       do: "start",
       first: Number(byId("first").value),
@@ -56,8 +56,8 @@ export async function host({ table }, send) {
     ),
   );
   clock.onchange = () => send({ do: "set_clock", seconds: Number(clock.value) });
-  const choice = await ask(byId("host-dialog"));
-  if (choice && (choice !== "end" || (await ask(byId("end-dialog"))))) send({ do: choice });
+  const choice = await showDialog(byId("host-dialog"));
+  if (choice && (choice !== "end" || (await showDialog(byId("end-dialog"))))) send({ do: choice });
 }
 
 function clockWords(seconds) {

@@ -1,12 +1,12 @@
 // Keyboard shortcuts. Each presses the control that a pointer would, so the same guards apply.
 
 import { byId } from "../dom.js";
-import { recall, remember } from "./memory.js";
 import { closeSheet, openTab } from "./side.js";
+import { readStored, writeStored } from "./storage.js";
 
 const enabled = byId("use-keys");
-enabled.checked = recall("keys", true);
-enabled.addEventListener("change", () => remember("keys", enabled.checked));
+enabled.checked = readStored("keys", true);
+enabled.addEventListener("change", () => writeStored("keys", enabled.checked));
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;

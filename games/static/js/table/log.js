@@ -2,7 +2,7 @@
 
 import { byId, element } from "../dom.js";
 import { resultLines, resultParts } from "../felt/results.js";
-import { capital, fill, handWords, moveSentence } from "../words.js";
+import { capitalise, fill, handWords, moveSentence } from "../words.js";
 import { announce } from "./notices.js";
 
 const MAX_LINES = 300;
@@ -42,7 +42,7 @@ export function logRound(round, you, aloud) {
     const sentence = moveSentence(move, round, you);
     const { dice, hand } = round.players[move.player];
     addLine("", sentence);
-    say(move.dice === dice ? `${sentence}. ${capital(handWords(hand))}.` : sentence);
+    say(move.dice === dice ? `${sentence}. ${capitalise(handWords(hand))}.` : sentence);
   }
   if (round.rerolls > (before?.rerolls ?? round.rerolls)) {
     say(addLine("", gettext("A tie. Those who are level throw again.")).textContent);

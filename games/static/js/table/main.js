@@ -1,15 +1,15 @@
 // The live table. A press becomes a message (`onPress`, `send`) and changes nothing by itself. The
-// server answers everybody with a snapshot (`onState`), and the page is drawn from that (`draw`).
+// server answers everybody with a snapshot (`onSnapshot`), and the page is drawn from that (`draw`).
 
 import "./keys.js";
 import { byId } from "../dom.js";
 import { drawFelt } from "../felt/felt.js";
 import { act } from "./actions.js";
-import { callPlayer } from "./attention.js";
+import { signalTurn } from "./attention.js";
 import { drawBar } from "./bar.js";
 import { startChat } from "./chat.js";
 import { drawCountdown, setCountdown } from "./countdown.js";
-import { forgetOldSecrets, seedFor, watchDice } from "./fair.js";
+import { checkDice, forgetOldSecrets, seedFor } from "./fair.js";
 import { hintWords } from "./hints.js";
 import { drawHosting } from "./hosting.js";
 import { logRound } from "./log.js";
@@ -17,29 +17,29 @@ import { announce, toast } from "./notices.js";
 import { drawPanels } from "./panels.js";
 import { prompt } from "./prompt.js";
 import { closeSheet, selectTab } from "./side.js";
-import { situation } from "./situation.js";
 import { TableSocket } from "./socket.js";
 import { drawTitle } from "./title.js";
-import { followWallet } from "./wallet.js";
+import { viewOf } from "./view.js";
+import { refreshBalance } from "./wallet.js";
 
 const LINGER_MS = 5000;
 
 const opening = JSON.parse(byId("opening").textContent);
 const { you } = opening;
 
-let now; // The latest snapshot, and where the viewer stands in it.
-let greeted = true; // The next snapshot is the first of a connection.
+let view; // From the latest snapshot.
+let justConnected = true; // The next snapshot is the first of a connection.
 let presence = null;
 let picked = null; // The positions to keep, while there is such a choice.
 let hint = null;
 let lastStake = null;
-let lingering = null; // A result that may not have been read yet.
+let lingering = null; // The last result, shown for a moment into the next round.
 
 const socket = new TableSocket(opening.state.table.code, { onFrame, onConnection });
 const chat = startChat(you, send);
 
 function send(message) {
-  const seeded = ["say", "report", "hint"].includes(message.do) ? {} : { seed: seedFor(now) };
+  const seeded = ["say", "report", "hint"].includes(message.do) ? {} : { seed: seedFor(view) };
   const sent = socket.send({ ...message, ...seeded });
   if (!sent) toast(gettext("You are not connected, so nothing was sent."));
   return sent;
@@ -48,10 +48,10 @@ function send(message) {
 function onFrame(frame) {
   switch (frame.type) {
     case "hello": // The login may have changed since the page was made.
-      greeted = true;
+      justConnected = true;
       return frame.you === you || location.reload();
     case "state":
-      return frame.version >= now.version && onState(frame);
+      return frame.version >= view.version && onSnapshot(frame);
     case "chat":
       return chat.onChat(frame);
     case "reported":
@@ -65,25 +65,25 @@ function onFrame(frame) {
       return draw();
     case "hint":
       hint = frame;
-      if (hint.turn === now.turn) announce(hintWords(hint, now));
+      if (hint.turn === view.turn) announce(hintWords(hint, view));
       return draw();
   }
 }
 
 function onConnection() {
-  if (socket.live && opening.sit && !now.seat) send({ do: "sit" });
+  if (socket.live && opening.sit && !view.seat) send({ do: "sit" });
   if (socket.live) opening.sit = false;
   askForHint();
   draw();
 }
 
-function onState(state) {
-  const before = now;
-  if (greeted) forgetOldSecrets(state);
-  greeted = false;
-  now = situation(state, you);
-  const { options, player, round } = now;
-  const newDecision = now.turn !== before?.turn || now.yourTurn !== before.yourTurn;
+function onSnapshot(snapshot) {
+  const before = view;
+  if (justConnected) forgetOldSecrets(snapshot);
+  justConnected = false;
+  view = viewOf(snapshot, you);
+  const { options, player, round } = view;
+  const newDecision = view.turn !== before?.turn || view.yourTurn !== before.yourTurn;
   if (newDecision) {
     picked =
       options.throw && options.stand ? new Set(player.kept.length < 5 ? player.kept : []) : null;
@@ -94,27 +94,27 @@ function onState(state) {
     round?.moves.find((move) => move.do === "stake" && round.players[move.player].name === you)
       ?.amount ?? lastStake;
   if (round?.finished && !before?.round?.finished) linger(round);
-  if (before) followWallet(before, now);
-  if (now.table.ending && !before?.table.ending) selectTab("standings");
-  if (now.yourTurn && !before?.yourTurn && !document.activeElement.matches("input")) closeSheet();
+  if (before) refreshBalance(before, view);
+  if (view.table.ending && !before?.table.ending) selectTab("standings");
+  if (view.yourTurn && !before?.yourTurn && !document.activeElement.matches("input")) closeSheet();
 
-  setCountdown(now);
+  setCountdown(view);
   logRound(round, you, !!before);
-  watchDice(now);
-  callPlayer(now.yourTurn);
+  checkDice(view);
+  signalTurn(view.yourTurn);
   draw();
-  const news = (newDecision && now.yourTurn) || now.table.ending !== before?.table.ending;
-  if (before && news) announce(prompt(now, picked).join(". "));
+  const news = (newDecision && view.yourTurn) || view.table.ending !== before?.table.ending;
+  if (before && news) announce(prompt(view, picked).join(". "));
 }
 
 function draw() {
   const { live } = socket;
-  const locked = picked ? now.options.throw.locked : [];
-  drawTitle(now, live);
-  drawFelt(now, { you, here: presence?.here, picked, locked, onPick, lingering });
-  drawBar(now, { picked, hint, lastStake, live, onPress });
-  drawPanels(now, presence);
-  drawHosting(now, send);
+  const locked = picked ? view.options.throw.locked : [];
+  drawTitle(view, live);
+  drawFelt(view, { you, here: presence?.here, picked, locked, onPick, lingering });
+  drawBar(view, { picked, hint, lastStake, live, onPress });
+  drawPanels(view, presence);
+  drawHosting(view, send);
   drawCountdown();
 }
 
@@ -124,14 +124,14 @@ function onPick(position) {
 }
 
 function onPress({ move, action }) {
-  if (!move) return act(action, now, send);
+  if (!move) return act(action, view, send);
   if (move.do === "ready") lingering = null;
-  send({ ...move, turn: now.turn });
+  send({ ...move, turn: view.turn });
 }
 
 function askForHint() {
-  const decides = now.options.stand || now.options.fold;
-  if (now.table.hints && decides && socket.live) send({ do: "hint", turn: now.turn });
+  const decides = view.options.stand || view.options.fold;
+  if (view.table.hints && decides && socket.live) send({ do: "hint", turn: view.turn });
 }
 
 function linger(round) {
@@ -146,8 +146,8 @@ document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-action]");
   if (!button) return;
   button.closest("details")?.removeAttribute("open");
-  act(button.dataset.action, now, send);
+  act(button.dataset.action, view, send);
 });
 
 selectTab(opening.sit || opening.state.seats.some((seat) => seat.name === you) ? "log" : "rules");
-onState(opening.state);
+onSnapshot(opening.state);

@@ -1,4 +1,4 @@
-// Things said in passing: a toast for the eye, and an announcement for a screen reader.
+// Toasts, and announcements in an ARIA live region.
 
 import { byId, element, showText } from "../dom.js";
 

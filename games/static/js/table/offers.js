@@ -10,9 +10,9 @@ const AMOUNTS = {
   stake: [gettext("Stake"), gettext("Stake %(amount)s")],
 };
 
-export function offers(now, picked, lastStake) {
-  if (now.yourTurn) return { buttons: moves(now, picked, lastStake), amounts: amounts(now) };
-  return { buttons: (now.table.ending ? afterwards(now) : meanwhile(now)).filter(Boolean) };
+export function offers(view, picked, lastStake) {
+  if (view.yourTurn) return { buttons: moves(view, picked, lastStake), amounts: amounts(view) };
+  return { buttons: (view.table.ending ? afterEnding(view) : whileWaiting(view)).filter(Boolean) };
 }
 
 function moves({ options, seat }, picked, lastStake) {
@@ -69,7 +69,7 @@ function amounts({ options }) {
   };
 }
 
-function meanwhile({ table, seat, seats, options, hosting, canSit, removed, you, inPlay }) {
+function whileWaiting({ table, seat, seats, options, hosting, canSit, removed, you, inPlay }) {
   const action = (key, label, primary) => ({ key, label, primary, action: key });
   const waiting = table.status === "waiting";
   const stays = seat && !seat.leaving && !seat.sitting_out;
@@ -103,7 +103,7 @@ function meanwhile({ table, seat, seats, options, hosting, canSit, removed, you,
   ];
 }
 
-function afterwards({ table, standings, you, matchBegun }) {
+function afterEnding({ table, standings, you, matchBegun }) {
   const played = standings.some((row) => row.name === you);
   const label = table.rematch ? gettext("Join the rematch") : gettext("Rematch");
   return [

@@ -1,13 +1,13 @@
 // What the tabs beside the felt show of a snapshot: who is watching, the standings and the terms.
 
 import { byId, drawList, element, setText, showText } from "../dom.js";
-import { called, chips, fill, signed } from "../words.js";
+import { chips, displayName, fill, signed } from "../words.js";
 
-export function drawPanels(now, presence) {
-  if (presence) drawWatching(now, presence);
-  drawStandings(now);
+export function drawPanels(view, presence) {
+  if (presence) drawWatching(view, presence);
+  drawStandings(view);
   for (const line of document.querySelectorAll("[data-terms]"))
-    setText(line, termsSentence(now.table));
+    setText(line, termsSentence(view.table));
 }
 
 function drawWatching({ seats }, { here, guests }) {
@@ -27,7 +27,7 @@ function drawStandings({ standings, you }) {
   drawList(table.tBodies[0], rows, make, ({ cells }, row) => {
     const left = row.left_early ? ` (${gettext("left")})` : "";
     const texts = [
-      `${row.place}. ${called(row.name, you)}${left}`,
+      `${row.place}. ${displayName(row.name, you)}${left}`,
       chips(row.chips),
       signed(row.net),
       signed(row.evening),

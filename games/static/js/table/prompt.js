@@ -1,20 +1,20 @@
 // What the bar under the felt says: `[headline, detail]`.
 
-import { called, capital, chips, fill, handWords, listed } from "../words.js";
+import { capitalise, chips, displayName, fill, formatList, handWords } from "../words.js";
 
-export function prompt(now, picked) {
-  if (now.table.ending) return ended(now);
-  if (now.yourTurn) return yourTurn(now, picked);
-  if (!now.seat) return watching(now);
-  const own = aboutYou(now);
-  const [headline, detail] = now.inPlay ? othersTurn(now) : between(now);
+export function prompt(view, picked) {
+  if (view.table.ending) return ended(view);
+  if (view.yourTurn) return yourTurn(view, picked);
+  if (!view.seat) return watching(view);
+  const own = aboutYou(view);
+  const [headline, detail] = view.inPlay ? othersTurn(view) : betweenRounds(view);
   return [headline, own ?? detail];
 }
 
-function yourTurn(now, picked) {
-  const { options, table, round } = now;
-  const beat = toBeat(now);
-  if (options.stake) return [gettext("Your stake"), banker(now)];
+function yourTurn(view, picked) {
+  const { options, table, round } = view;
+  const beat = toBeat(view);
+  if (options.stake) return [gettext("Your stake"), banker(view)];
   if (options.open) return [gettext("You open"), gettext("Everyone must match your bet.")];
   if (options.call) return [fill(gettext("%(amount)s to call"), options.call), beat];
   if (options.check) return [gettext("Check or bet"), beat];
@@ -31,15 +31,17 @@ function yourTurn(now, picked) {
   return [fill(headline, values), `${beat} ${advice}`.trim()];
 }
 
-function othersTurn(now) {
-  const { round, legal } = now;
+function othersTurn(view) {
+  const { round, legal } = view;
   const names = round.players.filter((player) => player.seat in legal).map((player) => player.name);
   const who =
-    names.length > 2 ? fill(gettext("%(count)s players"), { count: names.length }) : listed(names);
+    names.length > 2
+      ? fill(gettext("%(count)s players"), { count: names.length })
+      : formatList(names);
   let headline =
     round.phase === "stakes" ? gettext("Waiting for %(who)s to stake") : gettext("%(who)s to move");
   if (round.rerolls) headline = `${gettext("A tie.")} ${headline}`;
-  return [fill(headline, { who }), round.phase === "stakes" ? banker(now) : toBeat(now)];
+  return [fill(headline, { who }), round.phase === "stakes" ? banker(view) : toBeat(view)];
 }
 
 function banker({ round, you }) {
@@ -63,7 +65,7 @@ function toBeat({ round, you, yourTurn }) {
       ? gettext("You are ahead of %(hand)s (%(who)s).")
       : gettext("Ahead of %(hand)s (%(who)s).");
   }
-  return capital(fill(text, values));
+  return capitalise(fill(text, values));
 }
 
 function aboutYou({ seat, removed, player, matchBegun, inPlay, table }) {
@@ -81,7 +83,7 @@ function aboutYou({ seat, removed, player, matchBegun, inPlay, table }) {
   if (inPlay && table.pause) return gettext("The game pauses after this round.");
 }
 
-function between({ table, seats, hosting, round }) {
+function betweenRounds({ table, seats, hosting, round }) {
   if (table.status === "playing") {
     if (table.pause) return [gettext("The host has paused the game"), gettext("Play goes on in")];
     const text = table.rounds
@@ -105,15 +107,15 @@ function between({ table, seats, hosting, round }) {
   return [fill(text, table), gettext("Invite a friend.")];
 }
 
-function watching(now) {
-  const { table, canSit, inPlay } = now;
+function watching(view) {
+  const { table, canSit, inPlay } = view;
   const notes = [];
   if (table.rules_changed && canSit)
     notes.push(gettext("The house rules have changed since the last match."));
-  if (inPlay) notes.push(`${othersTurn(now)[0]}.`, toBeat(now));
+  if (inPlay) notes.push(`${othersTurn(view)[0]}.`, toBeat(view));
   else if (canSit) notes.push(fill(gettext("The buy-in is %(buy_in)s chips."), table));
   if (table.hints && canSit) notes.push(gettext("Live hints are on."));
-  return [canSit ? gettext("There is a seat for you") : whyNoSeat(now), notes.join(" ")];
+  return [canSit ? gettext("There is a seat for you") : whyNoSeat(view), notes.join(" ")];
 }
 
 function whyNoSeat({ removed, matchBegun }) {
@@ -135,5 +137,5 @@ function ended({ table, standings, you, matchBegun }) {
   const first = standings.filter((row) => row.place === 1);
   const text =
     first.length > 1 ? gettext("%(who)s shared the match") : gettext("%(who)s won the match");
-  return [fill(text, { who: listed(first.map((row) => called(row.name, you))) }), detail];
+  return [fill(text, { who: formatList(first.map((row) => displayName(row.name, you))) }), detail];
 }

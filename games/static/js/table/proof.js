@@ -7,7 +7,7 @@ export const toHex = (bytes) =>
   [...new Uint8Array(bytes)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /** What is wrong with the round, in words, or nothing. `seed` is one that the server took. */
-export async function fault(round, game, { commitment, player, seed }) {
+export async function findFault(round, game, { commitment, player, seed }) {
   const secret = Uint8Array.from(round.proof.secret.match(/../g) ?? [], (pair) =>
     parseInt(pair, 16),
   );

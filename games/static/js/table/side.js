@@ -13,12 +13,12 @@ export function selectTab(name) {
     tab.tabIndex = selected ? 0 : -1;
     byId(tab.getAttribute("aria-controls")).hidden = !selected;
   }
-  catchUp();
+  scrollLogToEnd();
 }
 
-/** A log that is out of sight cannot scroll, so it has to when it comes back. */
-function catchUp() {
-  if (!logIsSeen()) return;
+/** A hidden element cannot scroll, so the log does when it is shown again. */
+function scrollLogToEnd() {
+  if (!logIsVisible()) return;
   byId("unread").hidden = true;
   byId("log").scrollTop = byId("log").scrollHeight;
 }
@@ -35,7 +35,7 @@ export function closeSheet() {
   byId("bar").focus();
 }
 
-export const logIsSeen = () => byId("log").offsetParent !== null;
+export const logIsVisible = () => byId("log").offsetParent !== null;
 
 function setOpen(open) {
   side.classList.toggle("open", open && narrow.matches);
@@ -53,5 +53,5 @@ tabs.forEach((tab, index) => {
 byId("close-side").addEventListener("click", closeSheet);
 narrow.addEventListener("change", () => {
   closeSheet();
-  catchUp();
+  scrollLogToEnd();
 });

@@ -5,8 +5,8 @@ import { chips } from "../words.js";
 
 const bought = ({ standings, you }) => standings.find((row) => row.name === you)?.bought;
 
-export async function followWallet(before, now) {
-  if (!now.seat === !before.seat && bought(now) === bought(before)) return;
+export async function refreshBalance(before, view) {
+  if (!view.seat === !before.seat && bought(view) === bought(before)) return;
   const response = await fetch(byId("stage").dataset.balance).catch(() => null);
   if (response?.ok && !response.redirected)
     setText(byId("balance"), chips((await response.json()).balance));

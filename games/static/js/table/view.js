@@ -1,14 +1,14 @@
-// Where the viewer stands in a snapshot.
+// The view: a snapshot, and what follows from it for this viewer.
 
-export function situation(state, you) {
-  const { table, round } = state;
-  const seat = state.seats.find((each) => each.name === you);
-  const options = (seat && state.legal[seat.seat]) ?? {};
+export function viewOf(snapshot, you) {
+  const { table, round } = snapshot;
+  const seat = snapshot.seats.find((each) => each.name === you);
+  const options = (seat && snapshot.legal[seat.seat]) ?? {};
   const inPlay = !!round && !round.finished;
   const removed = table.removed.includes(you);
   const hasRoom = table.open_seats.length > 0 || (table.host === you && table.host_can_sit);
   return {
-    ...state,
+    ...snapshot,
     you,
     seat,
     options,
