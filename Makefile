@@ -8,6 +8,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 BIOME = npx --yes @biomejs/biome@2.6.11
+TSC = npx --yes --package typescript@7.1.2 tsc
 PEER = benchmarks/live/peer
 
 .PHONY: run install test faults bench bench-scale lint lint-browser format constraints
@@ -43,9 +44,10 @@ lint: install lint-browser
 	data=$$(mktemp -d /tmp/fiveaces-lint.XXXXXX) && trap 'rm -rf "$$data"' EXIT && \
 		FIVEACES_DATA=$$data $(BIN)/fiveaces makemigrations --check --dry-run
 
-lint-browser:
-	@if $(BIOME) --version 2>/dev/null; then $(BIOME) ci; else \
-		echo "Biome cannot run, so the JavaScript and CSS go unchecked. Install Node.js and npm."; \
+lint-browser: install
+	DJANGO_SETTINGS_MODULE=config.settings $(BIN)/python -m typescript.generate > typescript/frames.d.ts
+	@if $(BIOME) --version 2>/dev/null && $(TSC) --version; then $(BIOME) ci && $(TSC); else \
+		echo "Biome or tsc cannot run, so the JavaScript and CSS go unchecked. Install Node.js and npm."; \
 		test "$$CI" != true; fi
 
 format: install

@@ -1,7 +1,11 @@
-/** Give `shown` the children of `fresh`, but never take the focused element out of the page. */
+/**
+ * Give `shown` the children of `fresh`, but never take the focused element out of the page.
+ * @param {Element} shown
+ * @param {Node} fresh
+ */
 export function patch(shown, fresh) {
   const focused = document.activeElement;
-  const counterpart = focused?.id && fresh.ownerDocument.getElementById(focused.id);
+  const counterpart = focused?.id && fresh.ownerDocument?.getElementById(focused.id);
   const kept = [...shown.children].find((child) => child.contains(focused));
   const nodes = [...fresh.childNodes];
   const at = counterpart ? nodes.findIndex((node) => node.contains(counterpart)) : -1;

@@ -1,11 +1,16 @@
 // The tab's title and icon, which tell a player who is looking elsewhere that it is their turn.
 
-const icon = document.querySelector("link[rel=icon]");
+import { defined } from "./assert.js";
+import { find } from "./dom.js";
+
+const icon = find(document, "link[rel=icon]", HTMLLinkElement);
 const usualIcon = icon.href;
-const { turnIcon, turnTitle } = icon.dataset;
+const turnIcon = defined(icon.dataset.turnIcon);
+const turnTitle = defined(icon.dataset.turnTitle);
 
 export const usualTitle = document.title.replace(turnTitle, "");
 
+/** @param {boolean} yourTurn */
 export function markTab(yourTurn) {
   document.title = yourTurn ? turnTitle + usualTitle : usualTitle;
   icon.href = yourTurn ? turnIcon : usualIcon;

@@ -1,14 +1,24 @@
 // Numbers, hands and moves in words. Moves are in the past tense, which suits "You" as well as a name.
 
+/** @import { By, HandView, MoveView, RoundView } from "frames" */
+
+/** @type {(text: string, values: object) => string} */
 export const fill = (text, values) => interpolate(text, values, true);
+/** @param {string} text */
 export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** @param {number} amount */
 export const chips = (amount) => amount.toLocaleString(document.documentElement.lang);
+/** @param {number} amount */
 export const signed = (amount) => (amount < 0 ? "−" : amount ? "+" : "") + chips(Math.abs(amount));
+/** @param {Iterable<string>} dice */
 export const diceWords = (dice) => [...dice].join(" ").replaceAll("T", "10");
+/** @param {string[]} names */
 export const formatList = (names) =>
   new Intl.ListFormat(document.documentElement.lang).format(names);
+/** @type {(name: string, you: string | null) => string} */
 export const displayName = (name, you) => (name === you ? gettext("You") : name);
 
+/** @param {number} chance */
 export function percent(chance, exact = true, digits = 0) {
   const figure = chance.toLocaleString(document.documentElement.lang, {
     style: "percent",
@@ -18,6 +28,7 @@ export function percent(chance, exact = true, digits = 0) {
 }
 
 const ACE = [gettext("ace"), gettext("aces")];
+/** @type {Record<string, string[]>} */
 const FACES = {
   A: ACE,
   K: [gettext("king"), gettext("kings")],
@@ -52,32 +63,45 @@ const MOVES = {
   fold: gettext("Folded"),
   stake: gettext("Staked %(amount)s"),
 };
+/** @type {Partial<Record<By, string>>} */
 const MADE_BY = { clock: gettext("by the clock"), leaving: gettext("on leaving") };
 
+/** @param {string} face */
 export const faceWord = (face) => FACES[face][0];
+/** @param {string} face */
 export const facesWord = (face) => FACES[face][1];
 
+/** @param {HandView} hand */
 export function handWords({ kind, faces }) {
   if (!faces) return gettext("no combination");
   const [first, second] = [...faces].map(facesWord);
   return fill(HANDS[kind], { top: faceWord(faces[0]), first, second });
 }
 
-/** Short enough for a seat. */
+/**
+ * Short enough for a seat.
+ * @param {MoveView} move
+ */
 export function moveNote(move) {
-  if (move.do !== "throw") return fill(MOVES[move.do], move);
+  if (move.do !== "throw") return fill(MOVES[move.do], { amount: move.amount, paid: move.paid });
   return move.keep
     ? fill(gettext("Kept %(count)s"), { count: move.keep.length })
     : gettext("Threw");
 }
 
+/**
+ * @param {MoveView} move
+ * @param {RoundView} round
+ * @param {string | null} you
+ */
 export function moveSentence(move, round, you) {
   const who = displayName(round.players[move.player].name, you);
   const by = MADE_BY[move.by] ? ` (${MADE_BY[move.by]})` : "";
   return `${who} ${move.do === "throw" ? throwWords(move) : moveNote(move).toLowerCase()}${by}`;
 }
 
-function throwWords({ dice, keep = [] }) {
+/** @param {MoveView} move */
+function throwWords({ dice = "", keep = [] }) {
   const kept = diceWords(keep.map((position) => dice[position]));
   const thrown = diceWords([...dice].filter((_, position) => !keep.includes(position)));
   const text = kept ? gettext("kept %(kept)s and threw %(thrown)s") : gettext("threw %(thrown)s");

@@ -1,13 +1,21 @@
 // Dice that tumble and chips that move, from the difference between two views of a round.
 
-import { element } from "../dom.js";
+import { element, find } from "../dom.js";
+
+/** @import { RoundView } from "frames" */
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
+/**
+ * @param {HTMLElement} felt
+ * @param {RoundView} before
+ * @param {RoundView | null} round
+ */
 export function animate(felt, before, round) {
   if (reducedMotion.matches || document.hidden || !round) return;
   const same = before.number === round.number;
-  const middle = felt.querySelector(".middle");
+  const middle = find(felt, ".middle");
+  /** @param {string} name */
   const partsOf = (name) => [...felt.querySelectorAll(`[data-key="${CSS.escape(name)}"]`)];
 
   for (const move of round.moves.slice(same ? before.moves.length : 0)) {
@@ -26,6 +34,10 @@ export function animate(felt, before, round) {
   });
 }
 
+/**
+ * @param {Element} die
+ * @param {number} position
+ */
 function tumble(die, position) {
   const turn = (position % 2 ? -1 : 1) * (280 + 160 * Math.random());
   die.animate(
@@ -38,8 +50,15 @@ function tumble(die, position) {
   );
 }
 
+/**
+ * @param {HTMLElement} felt
+ * @param {Element} from
+ * @param {Element} to
+ * @param {number} delay
+ */
 function slide(felt, from, to, delay) {
   const frame = felt.getBoundingClientRect();
+  /** @param {Element} node */
   const at = (node) => {
     const { x, y, width, height } = node.getBoundingClientRect();
     return `${x + width / 2 - frame.x}px ${y + height / 2 - frame.y}px`;

@@ -1,7 +1,12 @@
 // How a finished round came out, in words.
 
+import { defined } from "../assert.js";
 import { element } from "../dom.js";
 import { capitalise, chips, displayName, faceWord, fill, formatList, handWords } from "../words.js";
+
+/** @import { PotView, RoundView, Stake } from "frames" */
+
+/** @typedef {{ what: string, why: string, staker?: string }} ResultLine */
 
 const OUTCOMES = {
   won: gettext("Won %(amount)s"),
@@ -10,18 +15,28 @@ const OUTCOMES = {
   pushed: gettext("Tie: stake returned"),
 };
 
+/** @param {Stake} stake */
 export const outcomeWords = (stake) => fill(OUTCOMES[stake.outcome], stake);
 
-/** A line of the result, as the children of a list's item. */
+/**
+ * A line of the result, as the children of a list's item.
+ * @param {ResultLine} line
+ */
 export const resultParts = ({ what, why }) => [element("b", {}, `${what}.`), ` ${why}`];
 
-/** How a finished round came out, as `{ what, why }` for each pot. Each stake's also has `staker`. */
+/**
+ * A line for each pot, or for the bank and each stake.
+ * @param {RoundView} round
+ * @param {string | null} you
+ * @returns {ResultLine[]}
+ */
 export function resultLines(round, you) {
   if (round.void) {
     return [{ what: gettext("This round is void"), why: gettext("Every stack went back.") }];
   }
+  /** @param {number} player */
   const name = (player) => displayName(round.players[player].name, you);
-  const lines = round.stakes.length ? bankLines(round, name) : potLines(round.pots, name);
+  const lines = round.stakes?.length ? bankLines(round, name) : potLines(defined(round.pots), name);
   if (round.returned) {
     const { player, amount } = round.returned;
     const what = fill(gettext("%(who)s took back %(amount)s"), { who: name(player), amount });
@@ -30,13 +45,17 @@ export function resultLines(round, you) {
   return lines;
 }
 
+/**
+ * @param {PotView[]} pots
+ * @param {(player: number) => string} name
+ */
 function potLines(pots, name) {
   return pots.map((pot, index) => {
     const values = {
       who: formatList(pot.winners.map((winner) => name(winner.player))),
       amount: chips(pot.amount),
+      pot: chips(pot.amount),
     };
-    values.pot = values.amount;
     if (pots.length > 1) {
       const text = index
         ? gettext("a side pot of %(amount)s")
@@ -49,35 +68,50 @@ function potLines(pots, name) {
   });
 }
 
+/**
+ * @param {PotView} pot
+ * @param {number} index
+ */
 function whyWon({ hand, beaten, kicker, winners, rerolled }, index) {
   if (!hand)
     return index ? gettext("Nobody else was in for it.") : gettext("All the others folded.");
-  const values = { hand: handWords(hand), beaten: beaten && handWords(beaten) };
+  const values = {
+    hand: handWords(hand),
+    beaten: beaten && handWords(beaten),
+    kicker: kicker && faceWord(kicker),
+  };
   let text = gettext("%(hand)s beat %(beaten)s.");
   if (winners.length > 1) {
     text = gettext("They tied with %(hand)s.");
   } else if (kicker) {
-    values.kicker = faceWord(kicker);
     text = gettext("%(hand)s each, and the %(kicker)s decided.");
   }
   const why = capitalise(fill(text, values));
   return rerolled ? `${gettext("A tie was thrown again.")} ${why}` : why;
 }
 
-function bankLines({ players, stakes, banker }, name) {
+/**
+ * @param {RoundView} round
+ * @param {(player: number) => string} name
+ */
+function bankLines(round, name) {
+  const { players, stakes = [] } = round;
+  const banker = defined(round.banker);
+  /** @param {number} player */
   const net = (player) => {
-    const chipsWon = players[player].net;
+    const chipsWon = defined(players[player].net);
     let text =
       chipsWon > 0 ? gettext("%(who)s won %(amount)s") : gettext("%(who)s lost %(amount)s");
     if (!chipsWon) text = gettext("%(who)s broke even");
     return fill(text, { who: name(player), amount: chips(Math.abs(chipsWon)) });
   };
-  const bank = handWords(players[banker].hand);
+  const bank = handWords(defined(players[banker].hand));
+  /** @param {Stake} stake */
   const why = (stake) =>
     stake.outcome === "won" || stake.outcome === "lost"
       ? capitalise(
           fill(gettext("%(hand)s against %(bank)s."), {
-            hand: handWords(players[stake.player].hand),
+            hand: handWords(defined(players[stake.player].hand)),
             bank,
           }),
         )

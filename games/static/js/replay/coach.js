@@ -1,49 +1,59 @@
 // The coach's panel on a round's page.
 
-import { byId, element, setText } from "../dom.js";
+import { defined } from "../assert.js";
+import { element, find, findById, setText } from "../dom.js";
 import { displayName, percent } from "../words.js";
 import { drawPlot, swatch } from "./plot.js";
 import { callRemark, throwRemark } from "./remarks.js";
 
+/** @import { Chances, CoachView, RoundView, ThrowRemark } from "frames" */
+
+/**
+ * @param {RoundView} round
+ * @param {string} you
+ * @param {(step: number) => void} onStep
+ */
 export async function loadCoach(round, you, onStep) {
-  const panel = byId("coach");
-  const response = await fetch(panel.dataset.url).catch(() => null);
+  const panel = findById("coach");
+  const response = await fetch(defined(panel.dataset.url)).catch(() => null);
   if (!response?.ok) {
     setText(
-      byId("method"),
+      findById("method"),
       gettext("The chances could not be loaded. Reload the page to try again."),
     );
     return null;
   }
+  /** @type {CoachView} */
   const { chances, throws, calls } = await response.json();
+  /** @param {number} player */
   const name = (player) => displayName(round.players[player].name, you);
   const mistakes = throws.filter((verdict) => verdict.cost > 0);
-  const remarks = new Map([
-    ...throws.map((verdict) => [verdict.move, throwRemark(verdict, round.moves[verdict.move])]),
-    ...calls.map((verdict) => [verdict.move, callRemark(verdict)]),
-  ]);
+  /** @type {Map<number, string>} */
+  const remarks = new Map();
+  for (const each of throws) remarks.set(each.move, throwRemark(each, round.moves[each.move]));
+  for (const each of calls) remarks.set(each.move, callRemark(each));
 
-  panel.querySelector(".plot").hidden = false;
-  const moveCursor = drawPlot(panel.querySelector("svg"), chances, mistakes, onStep);
+  find(panel, ".plot").hidden = false;
+  const moveCursor = drawPlot(find(panel, "svg", SVGSVGElement), chances, mistakes, onStep);
   const figures = round.players.map(() => element("b"));
-  panel
-    .querySelector(".legend")
-    .append(
-      ...figures.map((figure, player) =>
-        element("li", {}, swatch(player), ` ${name(player)} `, figure),
-      ),
-    );
-  setText(byId("method"), method(chances, throws, mistakes));
+  find(panel, ".legend").append(
+    ...figures.map((figure, player) =>
+      element("li", {}, swatch(player), ` ${name(player)} `, figure),
+    ),
+  );
+  setText(findById("method"), method(chances, throws, mistakes));
   for (const { move, player } of mistakes) {
     const link = element("a", { href: `#move-${move}` }, name(player));
-    byId("slips").append(element("li", {}, link, `: ${remarks.get(move)}`));
-    byId("moves").children[move].append(
+    findById("slips").append(element("li", {}, link, `: ${remarks.get(move)}`));
+    findById("moves").children[move].append(
       element("span", { className: "tag bad" }, gettext("not the best")),
     );
   }
 
   return {
+    /** @param {number} move */
     remarkOn: (move) => remarks.get(move),
+    /** @param {number} step */
     show(step) {
       moveCursor(step);
       const { players, exact } = chances[step];
@@ -53,6 +63,11 @@ export async function loadCoach(round, you, onStep) {
   };
 }
 
+/**
+ * @param {Chances[]} chances
+ * @param {ThrowRemark[]} throws
+ * @param {ThrowRemark[]} mistakes
+ */
 function method(chances, throws, mistakes) {
   const texts = [
     gettext("These take everyone to throw as well as possible from there on, and nobody to fold."),

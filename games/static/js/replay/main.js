@@ -1,14 +1,19 @@
 // A finished round, step by step. The URL's fragment says which: `#start`, or `#move-0` and so on.
 
-import { byId, element, setText } from "../dom.js";
+import { defined } from "../assert.js";
+import { element, findById, setText } from "../dom.js";
 import { drawFelt } from "../felt/felt.js";
 import { resultLines, resultParts } from "../felt/results.js";
 import { moveSentence } from "../words.js";
 import { loadCoach } from "./coach.js";
 
-const { table, moves, steps, you } = JSON.parse(byId("replay").textContent);
+/** @import { Replay } from "frames" */
+
+/** @type {Replay} */
+const { table, moves, steps, you } = JSON.parse(findById("replay").textContent);
 const last = steps.length - 1;
 const end = { ...steps[last].round, moves };
+/** @type {Record<string, (step: number) => number>} */
 const KEYS = {
   Home: () => 0,
   ArrowLeft: (step) => Math.max(step - 1, 0),
@@ -16,8 +21,10 @@ const KEYS = {
   End: () => last,
 };
 
+/** @type {Awaited<ReturnType<typeof loadCoach>>} */
 let coach = null;
 
+/** @param {number} step */
 const anchor = (step) => (step ? `#move-${step - 1}` : "#start");
 
 function current() {
@@ -25,6 +32,7 @@ function current() {
   return step < 0 ? last : step;
 }
 
+/** @param {number} step */
 function go(step) {
   history.replaceState(null, "", anchor(step));
   draw();
@@ -34,30 +42,31 @@ function draw() {
   const step = current();
   const round = { ...steps[step].round, moves: moves.slice(0, step) };
   drawFelt({ ...steps[step], table, round }, { you });
-  const links = [...byId("moves").querySelectorAll("a")];
+  const links = [...findById("moves").querySelectorAll("a")];
   links.forEach((link, index) => {
     link.ariaCurrent = index === step - 1 ? "step" : null;
   });
-  byId("moves").scrollTop = (links[step - 1]?.offsetTop ?? 0) - byId("moves").clientHeight / 2;
+  findById("moves").scrollTop =
+    (links[step - 1]?.offsetTop ?? 0) - findById("moves").clientHeight / 2;
   setText(
-    byId("caption"),
+    findById("caption"),
     step ? `${moveSentence(moves[step - 1], end, you)}.` : gettext("Before the first move."),
   );
-  setText(byId("remark"), coach?.remarkOn(step - 1) ?? "");
+  setText(findById("remark"), coach?.remarkOn(step - 1) ?? "");
   coach?.show(step);
 }
 
-byId("moves").append(
+findById("moves").append(
   ...moves.map((move, index) =>
     element("li", {}, element("a", { href: anchor(index + 1) }, moveSentence(move, end, you))),
   ),
 );
-byId("outcome").append(
+findById("outcome").append(
   ...resultLines(end, you).map((line) => element("li", {}, ...resultParts(line))),
 );
 
 for (const button of document.querySelectorAll(".stepper button")) {
-  button.addEventListener("click", () => go(KEYS[button.ariaKeyShortcuts](current())));
+  button.addEventListener("click", () => go(KEYS[defined(button.ariaKeyShortcuts)](current())));
 }
 document.addEventListener("keydown", (event) => {
   if (!KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -66,7 +75,7 @@ document.addEventListener("keydown", (event) => {
 });
 addEventListener("hashchange", () => {
   draw();
-  byId("felt").scrollIntoView({ block: "nearest" });
+  findById("felt").scrollIntoView({ block: "nearest" });
 });
 
 draw();

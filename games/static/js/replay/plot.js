@@ -1,13 +1,20 @@
 // Everyone's chance, move by move. Each line has its own dashes as well as its own colour.
 
+/** @import { Chances, ThrowRemark } from "frames" */
+
 const SVG = "http://www.w3.org/2000/svg";
 
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number | boolean>} attributes
+ */
 function shape(tag, attributes) {
   const node = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
   return node;
 }
 
+/** @param {number} player */
 export function swatch(player) {
   const picture = shape("svg", { class: "swatch", "aria-hidden": true });
   picture.append(
@@ -16,10 +23,19 @@ export function swatch(player) {
   return picture;
 }
 
-/** Draws the plot, and gives a function that moves its cursor to a step. */
+/**
+ * Draws the plot, and gives a function that moves its cursor to a step.
+ * @param {SVGSVGElement} svg
+ * @param {Chances[]} chances
+ * @param {ThrowRemark[]} mistakes
+ * @param {(step: number) => void} onStep
+ * @returns {(step: number) => void}
+ */
 export function drawPlot(svg, chances, mistakes, onStep) {
   const last = Math.max(chances.length - 1, 1);
+  /** @param {number} step */
   const x = (step) => `${(100 * step) / last}%`;
+  /** @type {(step: number, player: number) => string} */
   const y = (step, player) => `${100 - 100 * chances[step].players[player]}%`;
   const cursor = shape("line", { class: "cursor", y1: 0, y2: "100%" });
   svg.append(shape("line", { class: "half", x1: 0, x2: "100%", y1: "50%", y2: "50%" }), cursor);

@@ -1,27 +1,40 @@
 // What the coach says of a move.
 
+import { defined } from "../assert.js";
 import { diceWords, facesWord, faceWord, fill, handWords, percent } from "../words.js";
 
+/** @import { Advice, CallVerdict, MoveView, ThrowRemark } from "frames" */
+
+/**
+ * @param {ThrowRemark} remark
+ * @param {MoveView} move
+ */
 export function throwRemark({ dice, hand, chosen, best, advice, cost, exact }, move) {
   // Enough digits to tell the two chances apart.
   const digits = cost
     ? ([0, 1, 2].find((n) => percent(chosen, true, n) !== percent(best, true, n)) ?? 3)
     : 0;
+  /** @type {(choice: Advice | MoveView, chance: number) => string} */
   const wins = (choice, chance) =>
     fill(wording(choice), {
-      hand: handWords(hand),
+      hand: handWords(defined(hand)),
       kept: keptWords(dice, choice.keep ?? []),
       chance: percent(chance, exact, digits),
     });
   return `${wins(move, chosen)} ${cost ? wins(advice, best) : gettext("Nothing was better.")}`;
 }
 
+/** @param {Advice | MoveView} choice */
 function wording(choice) {
   if (choice.do === "stand") return gettext("Standing on %(hand)s wins %(chance)s.");
   if (choice.keep?.length) return gettext("Keeping %(kept)s and throwing again wins %(chance)s.");
   return gettext("Throwing all five again wins %(chance)s.");
 }
 
+/**
+ * @param {string} dice
+ * @param {number[]} keep
+ */
 function keptWords(dice, keep) {
   const kept = keep.map((position) => dice[position]);
   const all = [...dice].filter((face) => face === kept[0]);
@@ -30,6 +43,7 @@ function keptWords(dice, keep) {
   return fill(gettext("the %(faces)s"), { faces: word(kept[0]) });
 }
 
+/** @param {CallVerdict} verdict */
 export function callRemark({ hint }) {
   const values = {
     amount: hint.amount,

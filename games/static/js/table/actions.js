@@ -1,10 +1,24 @@
 // What the page's own buttons do, as opposed to the game's moves.
 
-import { byId, setText, showDialog } from "../dom.js";
+import { find, findAll, findById, setText, showDialog } from "../dom.js";
 import { host, start } from "./hosting.js";
 import { narrow, openTab, selectTab } from "./side.js";
 
+/** @import { View } from "./view.js" */
+
+/**
+ * @typedef {{ do: string, [field: string]: unknown }} Command
+ * @typedef {(command: Command) => boolean} Send False if there is no connection.
+ * @typedef {(view: View, send: Send) => void} Action
+ */
+
+/**
+ * @param {string} name
+ * @param {View} view
+ * @param {Send} send
+ */
 export function act(name, view, send) {
+  /** @type {Record<string, Action>} */
   const actions = {
     sit,
     leave,
@@ -12,41 +26,45 @@ export function act(name, view, send) {
     start,
     host,
     invite,
-    add_bot: () => send({ do: "add_bot", level: byId("level").value }),
-    keys: () => showDialog(byId("keys-dialog")),
+    add_bot: () => send({ do: "add_bot", level: findById("level", HTMLSelectElement).value }),
+    keys: () => showDialog("keys-dialog"),
     log: () => openTab("log"),
     standings: () => openTab("standings"),
     rules: () => openTab("rules"),
-    rematch: () => byId("rematch").submit(),
-    lobby: () => location.assign(document.querySelector(".brand").href),
+    rematch: () => findById("rematch", HTMLFormElement).submit(),
+    lobby: () => location.assign(find(document, ".brand", HTMLAnchorElement).href),
   };
   (actions[name] ?? (() => send({ do: name })))(view, send);
 }
 
+/** @type {Action} */
 async function sit(_view, send) {
   // On a wide page the rules are already in view.
-  if (narrow.matches && !(await showDialog(byId("sit-dialog")))) return;
+  if (narrow.matches && !(await showDialog("sit-dialog"))) return;
   send({ do: "sit" });
   selectTab("log");
 }
 
+/** @type {Action} */
 async function leave({ seat, player, matchBegun }, send) {
-  const dialog = byId("leave-dialog");
-  for (const part of dialog.querySelectorAll("[data-in-round]")) part.hidden = !player;
-  dialog.querySelector("[data-in-match]").hidden = !matchBegun;
-  const when = player || matchBegun ? await showDialog(dialog) : "now";
+  const dialog = findById("leave-dialog");
+  for (const part of findAll(dialog, "[data-in-round]")) part.hidden = !player;
+  find(dialog, "[data-in-match]").hidden = !matchBegun;
+  const when = player || matchBegun ? await showDialog(dialog.id) : "now";
   if (when === "stay") {
-    if (seat.leaving) send({ do: "sit_in" });
+    if (seat?.leaving) send({ do: "sit_in" });
   } else if (when) send({ do: "leave", after_round: when === "after_round" });
 }
 
+/** @type {Action} */
 async function fold({ turn }, send) {
-  const choice = await showDialog(byId("fold-dialog"));
+  const choice = await showDialog("fold-dialog");
   if (choice) send({ do: choice, turn });
 }
 
 function invite() {
-  const [link, copy] = [byId("link"), byId("copy")];
+  const link = findById("link", HTMLInputElement);
+  const copy = findById("copy");
   setText(copy, gettext("Copy the link"));
   copy.onclick = async () => {
     link.select();
@@ -57,5 +75,5 @@ function invite() {
     ) ?? document.execCommand("copy"));
     setText(copy, copied ? gettext("Copied") : gettext("Copy it from the box"));
   };
-  showDialog(byId("invite-dialog"));
+  showDialog("invite-dialog");
 }

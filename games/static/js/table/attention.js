@@ -1,13 +1,16 @@
 // Making sure that nobody misses their turn: the tab's title and icon, a sound and a notification.
 
-import { byId, setText } from "../dom.js";
+import { findById, setText } from "../dom.js";
 import { markTab, usualTitle } from "../tab.js";
 import { readStored, writeStored } from "./storage.js";
 
 let signalled = false;
+/** @type {AudioContext | null} */
 let audio = null;
+/** @type {Notification | null} */
 let notification = null;
 
+/** @param {boolean} yourTurn */
 export function signalTurn(yourTurn) {
   if (yourTurn === signalled) return;
   signalled = yourTurn;
@@ -45,10 +48,10 @@ function notify() {
 
 function drawSettings() {
   setText(
-    byId("sound"),
+    findById("sound"),
     readStored("sound", true) ? gettext("Mute the sound") : gettext("Turn the sound on"),
   );
-  byId("notify").hidden = !isSecureContext || globalThis.Notification?.permission !== "default";
+  findById("notify").hidden = !isSecureContext || globalThis.Notification?.permission !== "default";
 }
 
 // The autoplay policy allows sound only after a user gesture.
@@ -58,9 +61,11 @@ for (const type of ["click", "keydown"]) {
     audio.resume();
   });
 }
-byId("sound").addEventListener("click", () => {
+findById("sound").addEventListener("click", () => {
   writeStored("sound", !readStored("sound", true));
   drawSettings();
 });
-byId("notify").addEventListener("click", () => Notification.requestPermission().then(drawSettings));
+findById("notify").addEventListener("click", () =>
+  Notification.requestPermission().then(drawSettings),
+);
 drawSettings();

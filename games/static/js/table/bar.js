@@ -1,29 +1,58 @@
 // The bar under the felt. When its buttons change their meaning, they all ignore clicks for a moment.
 
-import { byId, drawList, element, setText, showText } from "../dom.js";
+import { defined } from "../assert.js";
+import { byId, drawList, element, find, findById, setText, showText } from "../dom.js";
 import { hintWords } from "./hints.js";
 import { offers } from "./offers.js";
 import { prompt } from "./prompt.js";
 
+/** @import { Hint } from "frames" */
+/** @import { Offer, Offers } from "./offers.js" */
+/** @import { View } from "./view.js" */
+
+/**
+ * @typedef {(offer: Pick<Offer, "move" | "action">) => void} OnPress
+ * @typedef {object} BarState
+ * @property {Set<number> | null} picked
+ * @property {Hint | null} hint
+ * @property {number | null} lastStake
+ * @property {boolean} live
+ * @property {OnPress} onPress
+ */
+
 const GUARD_MS = 550;
 
-const bar = byId("bar");
+const bar = findById("bar");
+const amountInput = findById("amount", HTMLInputElement);
+/** @type {WeakMap<Element, Offer>} */
 const offered = new WeakMap();
-let signature = null;
-let guardTimer = null;
-let signatureWhenPressed = null;
+let signature = "";
+/** @type {number | undefined} */
+let guardTimer;
+let signatureWhenPressed = "";
 
+/**
+ * @param {View} view
+ * @param {BarState} state
+ */
 export function drawBar(view, { picked, hint, lastStake, live, onPress }) {
   const [headline, detail] = prompt(view, picked);
-  setText(byId("headline"), headline);
-  setText(byId("detail"), detail);
-  byId("break").hidden = view.inPlay || !view.seat || view.table.status !== "playing";
-  showText(byId("hint"), view.yourTurn && hint?.turn === view.turn ? hintWords(hint, view) : "");
+  setText(findById("headline"), headline);
+  setText(findById("detail"), detail);
+  findById("break").hidden = view.inPlay || !view.seat || view.table.status !== "playing";
+  showText(
+    findById("hint"),
+    view.yourTurn && hint?.turn === view.turn ? hintWords(hint, view) : "",
+  );
   bar.classList.toggle("your-turn", view.yourTurn);
-  if (byId("join")) byId("join").hidden = !view.canSit;
+  byId("join")?.toggleAttribute("hidden", !view.canSit);
   drawButtons(offers(view, picked, lastStake), { turn: view.turn, live, onPress });
 }
 
+/**
+ * @param {Offers} offers
+ * @param {{ turn: string, live: boolean, onPress: OnPress }} context
+ */
 function drawButtons({ buttons, amounts }, { turn, live, onPress }) {
   const hadFocus = bar.contains(document.activeElement);
   const all = [...buttons, ...(amounts ? [...amounts.least, ...amounts.most] : [])];
@@ -36,9 +65,10 @@ function drawButtons({ buttons, amounts }, { turn, live, onPress }) {
     signature = next;
     clearTimeout(guardTimer);
     guardTimer = setTimeout(endGuard, GUARD_MS);
-    byId("amount").value = "";
+    amountInput.value = "";
   }
 
+  /** @type {(parent: HTMLElement, list?: Offer[]) => void} */
   const draw = (parent, list = []) =>
     drawList(
       parent,
@@ -49,44 +79,50 @@ function drawButtons({ buttons, amounts }, { turn, live, onPress }) {
         setText(button, offer.label);
         button.classList.toggle("primary", !!offer.primary);
         button.ariaKeyShortcuts = offer.shortcut ?? null;
-        button.dataset.off = !!offer.disabled || !live;
+        button.dataset.off = String(offer.disabled || !live);
       },
     );
-  draw(byId("buttons"), buttons);
-  for (const part of ["least", "typed", "most"]) draw(byId(part), amounts?.[part]);
-  byId("amounts").hidden = !amounts;
-  byId("amount").parentElement.hidden = !amounts?.typed.length;
+  draw(findById("buttons"), buttons);
+  draw(findById("least"), amounts?.least);
+  draw(findById("typed"), amounts?.typed);
+  draw(findById("most"), amounts?.most);
+  findById("amounts").hidden = !amounts;
+  find(bar, ".typed").hidden = !amounts?.typed.length;
   if (amounts) {
     const { min, max } = amounts;
-    Object.assign(byId("amount"), { min, max, placeholder: `${min}–${max}` });
+    Object.assign(amountInput, { min, max, placeholder: `${min}–${max}` });
   }
   drawDisabled();
   // The button that had the focus may be gone. Keep the keyboard's place in the page.
-  if (hadFocus && !document.activeElement.closest("#bar :not([hidden] *)"))
+  if (hadFocus && !document.activeElement?.closest("#bar :not([hidden] *)"))
     bar.focus({ preventScroll: true });
 }
 
 function endGuard() {
-  guardTimer = null;
+  guardTimer = undefined;
   drawDisabled();
 }
 
 function drawDisabled() {
   for (const button of bar.querySelectorAll("button")) {
-    button.ariaDisabled = guardTimer !== null || button.dataset.off === "true";
+    button.ariaDisabled = String(guardTimer !== undefined || button.dataset.off === "true");
   }
 }
 
+/**
+ * @param {Offer} offer
+ * @param {OnPress} onPress
+ */
 function makeButton({ typed }, onPress) {
   const button = element("button", { className: "button", type: typed ? "submit" : "button" });
   button.addEventListener("click", (event) => {
     event.preventDefault();
     const pressedEarlier = event.detail > 0 && signatureWhenPressed !== signature;
     if (button.ariaDisabled === "true" || pressedEarlier) return;
-    const offer = offered.get(button);
+    const offer = defined(offered.get(button));
     if (!offer.typed) onPress(offer);
-    else if (byId("amount").reportValidity()) {
-      onPress({ move: { ...offer.move, amount: byId("amount").valueAsNumber } });
+    else if (amountInput.reportValidity()) {
+      onPress({ move: { ...defined(offer.move), amount: amountInput.valueAsNumber } });
     }
   });
   return button;

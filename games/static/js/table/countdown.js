@@ -1,11 +1,14 @@
 // The time that is left, shown in every `[data-countdown]`.
 
-import { setText } from "../dom.js";
+import { findAll, setText } from "../dom.js";
 import { fill } from "../words.js";
+
+/** @import { Snapshot } from "frames" */
 
 let deadline = 0;
 let duration = 1;
 
+/** @param {Snapshot} snapshot */
 export function setCountdown({ due_in, round }) {
   deadline = Date.now() + 1000 * (due_in ?? 0);
   duration = 1000 * Math.max(round?.seconds || 120, due_in ?? 0);
@@ -18,8 +21,8 @@ export function drawCountdown() {
     seconds < 100
       ? fill(gettext("%(seconds)s s"), { seconds })
       : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  for (const node of document.querySelectorAll("[data-countdown]:not([hidden])")) {
-    node.style.setProperty("--left", left / duration);
+  for (const node of findAll(document, "[data-countdown]:not([hidden])")) {
+    node.style.setProperty("--left", String(left / duration));
     node.classList.toggle("urgent", seconds <= 5);
     setText(node, text);
   }

@@ -1,19 +1,34 @@
 // This browser's part in fair dice: it adds a seed, stores the commitment, and verifies the proof.
 
-import { byId, showText } from "../dom.js";
+import { findById, showText } from "../dom.js";
 import { fill } from "../words.js";
 import { addLine, roundLink } from "./log.js";
 import { findFault, toHex } from "./proof.js";
 import { readStored, writeStored } from "./storage.js";
+
+/** @import { RoundView, Snapshot } from "frames" */
+/** @import { View } from "./view.js" */
+
+/** @typedef {{ commitment?: string, seed?: string, taken?: boolean }} Note */
 
 const MAX_NOTES = 60;
 
 let lastChecked = 0;
 let explained = false;
 
-// Notes are `{ commitment, seed, taken }` by table and round, and are shared by this browser's tabs.
+/**
+ * By table and round, and shared by this browser's tabs.
+ * @returns {Record<string, Note>}
+ */
+const readNotes = () => readStored("promises", {});
+
+/**
+ * @param {string} code
+ * @param {number} number
+ * @param {Note} change
+ */
 function note(code, number, change = {}) {
-  const notes = readStored("promises", {});
+  const notes = readNotes();
   const key = `${code}/${number}`;
   const after = { ...change, ...notes[key] }; // What was noted first stands.
   if (Object.keys(after).length > Object.keys(notes[key] ?? {}).length) {
@@ -23,24 +38,30 @@ function note(code, number, change = {}) {
   return after;
 }
 
+/** @param {RoundView | null} round */
 const nextNumber = (round) => (round?.number ?? 0) + 1;
 
+/** @param {Snapshot} snapshot */
 export function seedFor({ table, round }) {
   const fresh = toHex(crypto.getRandomValues(new Uint8Array(16)));
   const { seed } = note(table.code, nextNumber(round), { seed: fresh });
   return { for: table.commitment, value: seed };
 }
 
-/** On connecting. A site that was restored from a backup has drawn new secrets, and says so here. */
+/**
+ * On connecting. A site that was restored from a backup has drawn new secrets, and says so here.
+ * @param {Snapshot} snapshot
+ */
 export function forgetOldSecrets({ table, round }) {
   const { commitment } = note(table.code, nextNumber(round));
   if (!commitment || commitment === table.commitment) return;
-  const notes = Object.entries(readStored("promises", {}));
+  const notes = Object.entries(readNotes());
   writeStored("promises", Object.fromEntries(notes.filter(([key]) => !key.startsWith(table.code))));
   lastChecked = 0;
   addLine("", gettext("The table has a new secret, as it does after a restore from a backup."));
 }
 
+/** @param {View} view */
 export async function checkDice({ table, round, seat, you }) {
   const next = note(table.code, nextNumber(round), { commitment: table.commitment });
   if (next.seed && next.seed === seat?.seed) note(table.code, nextNumber(round), { taken: true });
@@ -61,27 +82,32 @@ export async function checkDice({ table, round, seat, you }) {
   lastChecked = round.number;
   if (!crypto.subtle) return explainNoCheck(round);
 
-  const promised = { commitment, player, seed: taken && player >= 0 ? seed : null };
+  const promised = { commitment, player, seed: taken && player >= 0 ? seed : undefined };
   const wrong = await findFault(round, table.rules.game, promised).catch(() =>
     gettext("The proof cannot be read."),
   );
   if (wrong) return raiseAlarm(round, wrong);
-  const unseeded = player >= 0 && (!seed || round.proof.seeds[player] !== seed);
+  const unseeded = player >= 0 && (!seed || round.proof?.seeds[player] !== seed);
   addLine(
     "good",
     `✓ ${unseeded ? gettext("Your browser checked those dice, though not seeded by you") : gettext("Your browser checked those dice")}`,
   );
 }
 
+/**
+ * @param {RoundView} round
+ * @param {string} wrong
+ */
 function raiseAlarm({ number }, wrong) {
   const text = fill(
     gettext("The dice of round %(number)s failed your browser's check. %(wrong)s"),
     { number, wrong },
   );
-  showText(byId("alarm"), text);
+  showText(findById("alarm"), text);
   addLine("bad", `✗ ${text}`);
 }
 
+/** @param {RoundView} round */
 function explainNoCheck({ number }) {
   if (explained) return;
   explained = true;

@@ -2,14 +2,22 @@
 
 import { diceWords, fill, percent } from "../words.js";
 
+/** @import { Hint } from "frames" */
+/** @import { View } from "./view.js" */
+
+/**
+ * @param {Hint} hint
+ * @param {View} view
+ */
 export function hintWords(hint, { player }) {
-  const values = { chance: percent(hint.chance), price: percent(hint.price ?? 0) };
+  const values = { chance: percent(hint.chance), price: percent(hint.price ?? 0), kept: "" };
   let text = gettext("Your chance is %(chance)s.");
   if (hint.price)
     text = gettext("Calling costs %(price)s of the pot, and your chance is %(chance)s.");
   if (hint.advice?.do === "stand") text = gettext("Best: stand, to win %(chance)s.");
   if (hint.advice?.do === "throw") {
-    values.kept = diceWords(hint.advice.keep.map((position) => player.dice[position]));
+    const dice = player?.dice ?? "";
+    values.kept = diceWords(hint.advice.keep.map((position) => dice[position]));
     text = values.kept
       ? gettext("Best: keep %(kept)s, to win %(chance)s.")
       : gettext("Best: throw all five, to win %(chance)s.");

@@ -1,25 +1,33 @@
 // The host's dialogs: starting the game, and running it.
 
-import { byId, drawList, element, setText, showDialog } from "../dom.js";
+import { drawList, element, find, findById, setText, showDialog } from "../dom.js";
 import { displayName, fill } from "../words.js";
+
+/** @import { Action, Send } from "./actions.js" */
+/** @import { View } from "./view.js" */
 
 const CLOCKS = [10, 15, 20, 30, 45, 60, 120, 0];
 
+/** @param {number[]} numbers */
 const ascending = (numbers) =>
   [...new Set(numbers)].sort((one, other) => (one || Infinity) - (other || Infinity));
 
+/** @type {Action} */
 export async function start({ table, seats, you }, send) {
   const count = seats.length;
-  byId("first").replaceChildren(
-    ...seats.map((seat) => new Option(displayName(seat.name, you), seat.seat)),
+  const firstSelect = findById("first", HTMLSelectElement);
+  const roundsSelect = findById("rounds", HTMLSelectElement);
+  firstSelect.replaceChildren(
+    ...seats.map((seat) => new Option(displayName(seat.name, you), String(seat.seat))),
   );
   // At a bank the agreed number gives way to one at which everyone banks equally often.
-  const banks = table.rules.style === "bank";
+
   const even = Math.max(1, Math.floor(table.rounds / count)) * count;
-  const chosen = banks && table.rounds ? even : table.rounds;
+  const chosen = table.has_banker && table.rounds ? even : table.rounds;
+  /** @param {number} rounds */
   const label = (rounds) => {
     if (!rounds) return gettext("No end: an open table");
-    if (!banks || rounds % count) return String(rounds);
+    if (!table.has_banker || rounds % count) return String(rounds);
     const times = rounds / count;
     return fill(
       ngettext(
@@ -35,41 +43,49 @@ export async function start({ table, seats, you }, send) {
     chosen,
     ...[1, 2, 3, 4, 6].map((times) => times * count),
   ]);
-  byId("rounds").replaceChildren(
-    ...choices.map((rounds) => new Option(label(rounds), rounds, false, rounds === chosen)),
+  roundsSelect.replaceChildren(
+    ...choices.map((rounds) => new Option(label(rounds), String(rounds), false, rounds === chosen)),
   );
-  if (await showDialog(byId("start-dialog"))) {
+  if (await showDialog("start-dialog")) {
     send({
       do: "start",
-      first: Number(byId("first").value),
-      rounds: Number(byId("rounds").value) || null,
+      first: Number(firstSelect.value),
+      rounds: Number(roundsSelect.value) || null,
     });
   }
 }
 
+/** @type {Action} */
 export async function host({ table }, send) {
-  const clock = byId("seconds");
+  const clock = findById("seconds", HTMLSelectElement);
   const choices = ascending([table.seconds, ...CLOCKS]);
   clock.replaceChildren(
     ...choices.map(
-      (seconds) => new Option(clockWords(seconds), seconds, false, seconds === table.seconds),
+      (seconds) =>
+        new Option(clockWords(seconds), String(seconds), false, seconds === table.seconds),
     ),
   );
   clock.onchange = () => send({ do: "set_clock", seconds: Number(clock.value) });
-  const choice = await showDialog(byId("host-dialog"));
-  if (choice && (choice !== "end" || (await showDialog(byId("end-dialog"))))) send({ do: choice });
+  const choice = await showDialog("host-dialog");
+  if (choice && (choice !== "end" || (await showDialog("end-dialog")))) send({ do: choice });
 }
 
+/** @param {number} seconds */
 function clockWords(seconds) {
   return seconds ? fill(gettext("%(seconds)s seconds"), { seconds }) : gettext("No clock");
 }
 
+/**
+ * @param {View} view
+ * @param {Send} send
+ */
 export function drawHosting({ table, seats, you, hosting, matchBegun }, send) {
-  const dialog = byId("host-dialog");
-  if (!hosting) return dialog?.close();
-  dialog.querySelector("[value=pause]").hidden = table.status !== "playing" || table.pause > 0;
-  dialog.querySelector("[value=resume]").hidden = !table.pause;
-  byId("bots").hidden = matchBegun || seats.length >= table.seats;
+  if (!you) return; // A visitor's page has no such dialog.
+  const dialog = findById("host-dialog", HTMLDialogElement);
+  if (!hosting) return dialog.close();
+  find(dialog, "[value=pause]").hidden = table.status !== "playing" || table.pause > 0;
+  find(dialog, "[value=resume]").hidden = !table.pause;
+  findById("bots").hidden = matchBegun || seats.length >= table.seats;
   const others = matchBegun ? [] : seats.filter((seat) => seat.name !== you);
   const make = () =>
     element(
@@ -79,12 +95,12 @@ export function drawHosting({ table, seats, you, hosting, matchBegun }, send) {
       element("button", { className: "button small", type: "button" }),
     );
   drawList(
-    byId("roster"),
+    findById("roster"),
     others.map((seat) => ({ ...seat, key: seat.name })),
     make,
     (item, seat) => {
-      const [name, button] = item.children;
-      setText(name, seat.name);
+      const button = find(item, "button", HTMLButtonElement);
+      setText(find(item, "span"), seat.name);
       setText(button, seat.leaving ? gettext("Leaving") : gettext("Remove"));
       button.ariaLabel = `${button.textContent} ${seat.name}`;
       button.disabled = !!seat.leaving;

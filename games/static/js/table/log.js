@@ -1,33 +1,49 @@
 // The running log of the play.
 
-import { byId, element } from "../dom.js";
+import { element, findById } from "../dom.js";
 import { resultLines, resultParts } from "../felt/results.js";
 import { capitalise, fill, handWords, moveSentence } from "../words.js";
 import { announce } from "./notices.js";
 
+/** @import { RoundView } from "frames" */
+
 const MAX_LINES = 300;
 
+/** @type {RoundView | null} */
 let logged = null; // The round, as far as it has been logged.
 
+/**
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
 export function addLine(className, ...children) {
-  const log = byId("log");
+  const log = findById("log");
   const following = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
   const line = element("li", { className }, ...children);
   log.append(line);
-  if (log.children.length > MAX_LINES) log.firstChild.remove();
+  if (log.children.length > MAX_LINES) log.firstChild?.remove();
   if (following) log.scrollTop = log.scrollHeight;
   return line;
 }
 
+/**
+ * @param {number} number
+ * @param {string} text
+ */
 export function roundLink(number, text) {
   return element(
     "a",
-    { href: `${byId("stage").dataset.rounds}${number}/`, target: "_blank" },
+    { href: `${findById("stage").dataset.rounds}${number}/`, target: "_blank" },
     text,
   );
 }
 
-/** Add what is new in this round. Nothing is read out for what happened before the page opened. */
+/**
+ * Add what is new in this round. Nothing is read out for what happened before the page opened.
+ * @param {RoundView | null} round
+ * @param {string | null} you
+ * @param {boolean} aloud
+ */
 export function logRound(round, you, aloud) {
   if (!round) return;
   const say = aloud ? announce : () => {};
@@ -42,7 +58,7 @@ export function logRound(round, you, aloud) {
     const sentence = moveSentence(move, round, you);
     const { dice, hand } = round.players[move.player];
     addLine("", sentence);
-    say(move.dice === dice ? `${sentence}. ${capitalise(handWords(hand))}.` : sentence);
+    say(hand && move.dice === dice ? `${sentence}. ${capitalise(handWords(hand))}.` : sentence);
   }
   if (round.rerolls > (before?.rerolls ?? round.rerolls)) {
     say(addLine("", gettext("A tie. Those who are level throw again.")).textContent);

@@ -2,7 +2,8 @@
 // server answers everybody with a snapshot (`onSnapshot`), and the page is drawn from that (`draw`).
 
 import "./keys.js";
-import { byId } from "../dom.js";
+import { defined } from "../assert.js";
+import { asElement, findById } from "../dom.js";
 import { drawFelt } from "../felt/felt.js";
 import { act } from "./actions.js";
 import { signalTurn } from "./attention.js";
@@ -22,22 +23,35 @@ import { drawTitle } from "./title.js";
 import { viewOf } from "./view.js";
 import { refreshBalance } from "./wallet.js";
 
+/** @import { Frame, Hint, Presence, RoundView, Snapshot } from "frames" */
+/** @import { Send } from "./actions.js" */
+/** @import { OnPress } from "./bar.js" */
+/** @import { View } from "./view.js" */
+
 const LINGER_MS = 5000;
 
-const opening = JSON.parse(byId("opening").textContent);
+/** @type {{ state: Snapshot, you: string | null, sit: boolean }} */
+const opening = JSON.parse(findById("opening").textContent);
 const { you } = opening;
 
+/** @type {View} */
 let view; // From the latest snapshot.
 let justConnected = true; // The next snapshot is the first of a connection.
+/** @type {Presence | null} */
 let presence = null;
+/** @type {Set<number> | null} */
 let picked = null; // The positions to keep, while there is such a choice.
+/** @type {Hint | null} */
 let hint = null;
+/** @type {number | null} */
 let lastStake = null;
+/** @type {RoundView | null} */
 let lingering = null; // The last result, shown for a moment into the next round.
 
 const socket = new TableSocket(opening.state.table.code, { onFrame, onConnection });
 const chat = startChat(you, send);
 
+/** @type {Send} */
 function send(message) {
   const seeded = ["say", "report", "hint"].includes(message.do) ? {} : { seed: seedFor(view) };
   const sent = socket.send({ ...message, ...seeded });
@@ -45,6 +59,7 @@ function send(message) {
   return sent;
 }
 
+/** @param {Frame} frame */
 function onFrame(frame) {
   switch (frame.type) {
     case "hello": // The login may have changed since the page was made.
@@ -77,6 +92,7 @@ function onConnection() {
   draw();
 }
 
+/** @param {Snapshot} snapshot */
 function onSnapshot(snapshot) {
   const before = view;
   if (justConnected) forgetOldSecrets(snapshot);
@@ -86,8 +102,10 @@ function onSnapshot(snapshot) {
   const newDecision = view.turn !== before?.turn || view.yourTurn !== before.yourTurn;
   if (newDecision) {
     picked =
-      options.throw && options.stand ? new Set(player.kept.length < 5 ? player.kept : []) : null;
-    byId("fold-dialog").close();
+      player && options.throw && options.stand
+        ? new Set(player.kept.length < 5 ? player.kept : [])
+        : null;
+    findById("fold-dialog", HTMLDialogElement).close();
     askForHint();
   }
   lastStake =
@@ -96,7 +114,7 @@ function onSnapshot(snapshot) {
   if (round?.finished && !before?.round?.finished) linger(round);
   if (before) refreshBalance(before, view);
   if (view.table.ending && !before?.table.ending) selectTab("standings");
-  if (view.yourTurn && !before?.yourTurn && !document.activeElement.matches("input")) closeSheet();
+  if (view.yourTurn && !before?.yourTurn && !document.activeElement?.matches("input")) closeSheet();
 
   setCountdown(view);
   logRound(round, you, !!before);
@@ -109,7 +127,7 @@ function onSnapshot(snapshot) {
 
 function draw() {
   const { live } = socket;
-  const locked = picked ? view.options.throw.locked : [];
+  const locked = picked ? view.options.throw?.locked : [];
   drawTitle(view, live);
   drawFelt(view, { you, here: presence?.here, picked, locked, onPick, lingering });
   drawBar(view, { picked, hint, lastStake, live, onPress });
@@ -118,13 +136,15 @@ function draw() {
   drawCountdown();
 }
 
+/** @param {number} position */
 function onPick(position) {
-  if (!picked.delete(position)) picked.add(position);
+  if (!picked?.delete(position)) picked?.add(position);
   draw();
 }
 
+/** @type {OnPress} */
 function onPress({ move, action }) {
-  if (!move) return act(action, view, send);
+  if (!move) return act(defined(action), view, send);
   if (move.do === "ready") lingering = null;
   send({ ...move, turn: view.turn });
 }
@@ -134,6 +154,7 @@ function askForHint() {
   if (view.table.hints && decides && socket.live) send({ do: "hint", turn: view.turn });
 }
 
+/** @param {RoundView} round */
 function linger(round) {
   lingering = round;
   setTimeout(() => {
@@ -143,10 +164,10 @@ function linger(round) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-action]");
-  if (!button) return;
+  const button = asElement(target, Element).closest("[data-action]");
+  if (!(button instanceof HTMLElement)) return;
   button.closest("details")?.removeAttribute("open");
-  act(button.dataset.action, view, send);
+  act(defined(button.dataset.action), view, send);
 });
 
 selectTab(opening.sit || opening.state.seats.some((seat) => seat.name === you) ? "log" : "rules");

@@ -1,19 +1,21 @@
 // Toasts, and announcements in an ARIA live region.
 
-import { byId, element, showText } from "../dom.js";
+import { element, findById, showText } from "../dom.js";
 
 const TOAST_MS = 6000;
 
-let toastTimer;
+let toastTimer = 0;
 
+/** @param {string} text */
 export function toast(text) {
-  showText(byId("toast"), text);
+  showText(findById("toast"), text);
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => showText(byId("toast"), ""), TOAST_MS);
+  toastTimer = setTimeout(() => showText(findById("toast"), ""), TOAST_MS);
 }
 
+/** @param {string} text */
 export function announce(text) {
-  const announcer = byId("announcer");
+  const announcer = findById("announcer");
   announcer.append(element("p", {}, text));
-  if (announcer.children.length > 20) announcer.firstChild.remove();
+  if (announcer.children.length > 20) announcer.firstChild?.remove();
 }

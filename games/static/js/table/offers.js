@@ -1,22 +1,59 @@
 // Which buttons the bar has. A button either has a `move` to send or names an `action`.
 // Moves come only from the snapshot's `legal`, so nothing is offered that the rules forbid.
 
+import { defined } from "../assert.js";
 import { fill } from "../words.js";
 
-const AMOUNTS = {
-  open: [gettext("Open"), gettext("Open for %(amount)s")],
-  bet: [gettext("Bet"), gettext("Bet %(amount)s")],
-  raise: [gettext("Raise"), gettext("Raise %(amount)s")],
-  stake: [gettext("Stake"), gettext("Stake %(amount)s")],
-};
+/** @import { Legal, Range } from "frames" */
+/** @import { View } from "./view.js" */
 
+/**
+ * @typedef {object} Offer
+ * @property {string} key
+ * @property {string} label
+ * @property {string} [shortcut]
+ * @property {{ do: keyof Legal, keep?: number[], amount?: number }} [move]
+ * @property {string} [action]
+ * @property {boolean} [primary]
+ * @property {boolean} [disabled]
+ * @property {boolean} [typed] The move's amount comes from the input.
+ */
+
+/**
+ * @typedef {Offer | false | undefined} MaybeOffer
+ * @typedef {Range & { least: Offer[], typed: Offer[], most: Offer[] }} Amounts
+ * @typedef {{ buttons: Offer[], amounts?: Amounts | null }} Offers
+ */
+
+/** @type {["open" | "bet" | "raise" | "stake", string, string][]} */
+const AMOUNTS = [
+  ["open", gettext("Open"), gettext("Open for %(amount)s")],
+  ["bet", gettext("Bet"), gettext("Bet %(amount)s")],
+  ["raise", gettext("Raise"), gettext("Raise %(amount)s")],
+  ["stake", gettext("Stake"), gettext("Stake %(amount)s")],
+];
+
+/**
+ * @param {View} view
+ * @param {Set<number> | null} picked
+ * @param {number | null} lastStake
+ * @returns {Offers}
+ */
 export function offers(view, picked, lastStake) {
   if (view.yourTurn) return { buttons: moves(view, picked, lastStake), amounts: amounts(view) };
-  return { buttons: (view.table.ending ? afterEnding(view) : whileWaiting(view)).filter(Boolean) };
+  const buttons = view.table.ending ? afterEnding(view) : whileWaiting(view);
+  return { buttons: buttons.filter((offer) => !!offer) };
 }
 
+/**
+ * @param {View} view
+ * @param {Set<number> | null} picked
+ * @param {number | null} lastStake
+ */
 function moves({ options, seat }, picked, lastStake) {
+  /** @type {Offer[]} */
   const buttons = [];
+  /** @type {(name: keyof Legal, label: string, shortcut: string, more?: Partial<Offer>) => void} */
   const add = (name, label, shortcut, more = {}) => {
     if (options[name]) buttons.push({ key: name, label, shortcut, move: { do: name }, ...more });
   };
@@ -28,32 +65,42 @@ function moves({ options, seat }, picked, lastStake) {
     primary: !!count,
     disabled: !count,
   });
-  add("fold", gettext("Fold"), "f", options.check && { move: null, action: "fold" });
+  add("fold", gettext("Fold"), "f", options.check && { move: undefined, action: "fold" });
   add("check", gettext("Check"), "c", { primary: true });
   if (options.call) {
     const text =
-      options.call.amount === seat.stack
+      options.call.amount === seat?.stack
         ? gettext("Call %(amount)s, all in")
         : gettext("Call %(amount)s");
     add("call", fill(text, options.call), "c", { primary: true });
   }
-  if (lastStake >= options.stake?.min && lastStake <= options.stake.max) {
-    const move = { do: "stake", amount: lastStake };
-    add("stake", fill(gettext("Same stake again: %(amount)s"), move), "a", { move, primary: true });
+  const { stake } = options;
+  if (stake && lastStake && lastStake >= stake.min && lastStake <= stake.max) {
+    const label = fill(gettext("Same stake again: %(amount)s"), { amount: lastStake });
+    add("stake", label, "a", { move: { do: "stake", amount: lastStake }, primary: true });
   }
   return buttons;
 }
 
+/**
+ * @param {Set<number> | null} picked
+ * @param {number} count
+ */
 function throwLabel(picked, count) {
   if (!picked || !count) return gettext("Throw");
   return fill(ngettext("Throw %(count)s die", "Throw %(count)s dice", count), { count });
 }
 
+/**
+ * @param {View} view
+ * @returns {Amounts | null}
+ */
 function amounts({ options }) {
-  const name = Object.keys(AMOUNTS).find((each) => options[each]);
-  if (!name) return null;
-  const { min, max } = options[name];
-  const [verb, text] = AMOUNTS[name];
+  const offered = AMOUNTS.find(([name]) => options[name]);
+  if (!offered) return null;
+  const [name, verb, text] = offered;
+  const { min, max } = defined(options[name]);
+  /** @type {(key: string, amount: number, shortcut: string) => Offer} */
   const button = (key, amount, shortcut) => ({
     key,
     shortcut,
@@ -69,7 +116,12 @@ function amounts({ options }) {
   };
 }
 
+/**
+ * @param {View} view
+ * @returns {MaybeOffer[]}
+ */
 function whileWaiting({ table, seat, seats, options, hosting, canSit, removed, you, inPlay }) {
+  /** @type {(key: string, label: string, primary?: boolean) => Offer} */
   const action = (key, label, primary) => ({ key, label, primary, action: key });
   const waiting = table.status === "waiting";
   const stays = seat && !seat.leaving && !seat.sitting_out;
@@ -92,7 +144,7 @@ function whileWaiting({ table, seat, seats, options, hosting, canSit, removed, y
       !stays &&
       !removed &&
       action("sit_in", seat.leaving ? gettext("Stay") : gettext("Come back"), true),
-    you && canSit && action("sit", fill(gettext("Sit down for %(buy_in)s"), table), true),
+    !!you && canSit && action("sit", fill(gettext("Sit down for %(buy_in)s"), table), true),
     options.ready && {
       key: "ready",
       label: gettext("Ready"),
@@ -103,6 +155,10 @@ function whileWaiting({ table, seat, seats, options, hosting, canSit, removed, y
   ];
 }
 
+/**
+ * @param {View} view
+ * @returns {MaybeOffer[]}
+ */
 function afterEnding({ table, standings, you, matchBegun }) {
   const played = standings.some((row) => row.name === you);
   const label = table.rematch ? gettext("Join the rematch") : gettext("Rematch");

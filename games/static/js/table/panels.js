@@ -1,8 +1,15 @@
 // What the tabs beside the felt show of a snapshot: who is watching, the standings and the terms.
 
-import { byId, drawList, element, setText, showText } from "../dom.js";
+import { drawList, element, find, findById, setText, showText } from "../dom.js";
 import { chips, displayName, fill, signed } from "../words.js";
 
+/** @import { Presence, TableView } from "frames" */
+/** @import { View } from "./view.js" */
+
+/**
+ * @param {View} view
+ * @param {Presence | null} presence
+ */
 export function drawPanels(view, presence) {
   if (presence) drawWatching(view, presence);
   drawStandings(view);
@@ -10,13 +17,18 @@ export function drawPanels(view, presence) {
     setText(line, termsSentence(view.table));
 }
 
+/**
+ * @param {View} view
+ * @param {Presence} presence
+ */
 function drawWatching({ seats }, { here, guests }) {
   const count = guests + here.filter((name) => !seats.some((seat) => seat.name === name)).length;
-  showText(byId("watching"), count ? fill(gettext("%(count)s watching"), { count }) : "");
+  showText(findById("watching"), count ? fill(gettext("%(count)s watching"), { count }) : "");
 }
 
+/** @param {View} view */
 function drawStandings({ standings, you }) {
-  const table = byId("standings");
+  const table = findById("standings");
   table.classList.toggle(
     "carried",
     standings.some((row) => row.evening !== row.net),
@@ -24,7 +36,7 @@ function drawStandings({ standings, you }) {
   const number = (more = "") => element("td", { className: `number ${more}` });
   const make = () => element("tr", {}, element("td"), number(), number(), number("evening"));
   const rows = standings.map((row) => ({ ...row, key: row.name }));
-  drawList(table.tBodies[0], rows, make, ({ cells }, row) => {
+  drawList(find(table, "tbody"), rows, make, ({ cells }, row) => {
     const left = row.left_early ? ` (${gettext("left")})` : "";
     const texts = [
       `${row.place}. ${displayName(row.name, you)}${left}`,
@@ -36,7 +48,10 @@ function drawStandings({ standings, you }) {
   });
 }
 
-/** The table's own terms, which the host can change while the page is open. */
+/**
+ * The table's own terms, which the host can change while the page is open.
+ * @param {TableView} table
+ */
 function termsSentence({ rounds, seconds, buy_in, hints }) {
   const game = rounds
     ? ngettext(

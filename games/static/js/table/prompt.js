@@ -1,18 +1,31 @@
 // What the bar under the felt says: `[headline, detail]`.
 
+import { defined } from "../assert.js";
 import { capitalise, chips, displayName, fill, formatList, handWords } from "../words.js";
 
+/** @import { SeatView } from "frames" */
+/** @import { View } from "./view.js" */
+
+/**
+ * @param {View} view
+ * @param {Set<number> | null} picked
+ */
 export function prompt(view, picked) {
   if (view.table.ending) return ended(view);
   if (view.yourTurn) return yourTurn(view, picked);
   if (!view.seat) return watching(view);
-  const own = aboutYou(view);
+  const own = aboutYou(view, view.seat);
   const [headline, detail] = view.inPlay ? othersTurn(view) : betweenRounds(view);
   return [headline, own ?? detail];
 }
 
+/**
+ * @param {View} view
+ * @param {Set<number> | null} picked
+ */
 function yourTurn(view, picked) {
-  const { options, table, round } = view;
+  const { options, table } = view;
+  const round = defined(view.round);
   const beat = toBeat(view);
   if (options.stake) return [gettext("Your stake"), banker(view)];
   if (options.open) return [gettext("You open"), gettext("Everyone must match your bet.")];
@@ -31,8 +44,10 @@ function yourTurn(view, picked) {
   return [fill(headline, values), `${beat} ${advice}`.trim()];
 }
 
+/** @param {View} view */
 function othersTurn(view) {
-  const { round, legal } = view;
+  const { legal } = view;
+  const round = defined(view.round);
   const names = round.players.filter((player) => player.seat in legal).map((player) => player.name);
   const who =
     names.length > 2
@@ -44,18 +59,20 @@ function othersTurn(view) {
   return [fill(headline, { who }), round.phase === "stakes" ? banker(view) : toBeat(view)];
 }
 
+/** @param {View} view */
 function banker({ round, you }) {
-  const { name } = round.players[round.banker];
+  const { name } = defined(round).players[defined(round?.banker)];
   return name === you
     ? gettext("You hold the bank.")
     : fill(gettext("%(name)s holds the bank."), { name });
 }
 
+/** @param {View} view */
 function toBeat({ round, you, yourTurn }) {
-  if (!round.to_beat) return "";
+  if (!round?.to_beat) return "";
   const rival = round.players[round.to_beat.player];
   const values = {
-    hand: handWords(rival.hand),
+    hand: handWords(defined(rival.hand)),
     who: rival.name === you ? gettext("yours") : rival.name,
   };
   let text = gettext("%(hand)s to beat (%(who)s).");
@@ -68,7 +85,11 @@ function toBeat({ round, you, yourTurn }) {
   return capitalise(fill(text, values));
 }
 
-function aboutYou({ seat, removed, player, matchBegun, inPlay, table }) {
+/**
+ * @param {View} view
+ * @param {SeatView} seat
+ */
+function aboutYou({ removed, player, matchBegun, inPlay, table }, seat) {
   if (removed) return gettext("The host has removed you. You leave when this round ends.");
   if (seat.leaving) return gettext("You leave when this round ends.");
   if (seat.sitting_out && player && !seat.absent)
@@ -83,6 +104,7 @@ function aboutYou({ seat, removed, player, matchBegun, inPlay, table }) {
   if (inPlay && table.pause) return gettext("The game pauses after this round.");
 }
 
+/** @param {View} view */
 function betweenRounds({ table, seats, hosting, round }) {
   if (table.status === "playing") {
     if (table.pause) return [gettext("The host has paused the game"), gettext("Play goes on in")];
@@ -90,7 +112,7 @@ function betweenRounds({ table, seats, hosting, round }) {
       ? gettext("Round %(number)s of %(rounds)s is over")
       : gettext("Round %(number)s is over");
     return [
-      fill(text, { number: round.number, rounds: table.rounds }),
+      fill(text, { number: round?.number, rounds: table.rounds }),
       gettext("The next begins in"),
     ];
   }
@@ -107,6 +129,7 @@ function betweenRounds({ table, seats, hosting, round }) {
   return [fill(text, table), gettext("Invite a friend.")];
 }
 
+/** @param {View} view */
 function watching(view) {
   const { table, canSit, inPlay } = view;
   const notes = [];
@@ -118,11 +141,13 @@ function watching(view) {
   return [canSit ? gettext("There is a seat for you") : whyNoSeat(view), notes.join(" ")];
 }
 
+/** @param {View} view */
 function whyNoSeat({ removed, matchBegun }) {
   if (removed) return gettext("The host has removed you from this table");
   return matchBegun ? gettext("You are watching a match") : gettext("This table is full");
 }
 
+/** @param {View} view */
 function ended({ table, standings, you, matchBegun }) {
   if (table.ending === "admin")
     return [gettext("An admin closed this table"), gettext("Every chip has gone home.")];

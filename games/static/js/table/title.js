@@ -1,10 +1,16 @@
 // The row above the felt: whether the page is connected, and which of its buttons apply.
 
-import { byId, setText } from "../dom.js";
+import { findAll, findById, setText } from "../dom.js";
 
+/** @import { View } from "./view.js" */
+
+/**
+ * @param {View} view
+ * @param {boolean} live
+ */
 export function drawTitle({ seat, hosting }, live) {
-  byId("connection").dataset.live = live;
-  setText(byId("connection"), live ? gettext("Live") : gettext("Connecting…"));
+  findById("connection").dataset.live = String(live);
+  setText(findById("connection"), live ? gettext("Live") : gettext("Connecting…"));
   const shown = {
     host: hosting,
     top_up: seat?.can_top_up,
@@ -12,6 +18,6 @@ export function drawTitle({ seat, hosting }, live) {
     leave: seat && seat.leaving !== "now",
   };
   for (const [name, show] of Object.entries(shown)) {
-    for (const button of document.querySelectorAll(`[data-action=${name}]`)) button.hidden = !show;
+    for (const button of findAll(document, `[data-action=${name}]`)) button.hidden = !show;
   }
 }

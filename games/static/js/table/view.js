@@ -1,11 +1,19 @@
 // The view: a snapshot, and what follows from it for this viewer.
 
+/** @import { Snapshot } from "frames" */
+
+/** @typedef {ReturnType<typeof viewOf>} View */
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {string | null} you
+ */
 export function viewOf(snapshot, you) {
   const { table, round } = snapshot;
   const seat = snapshot.seats.find((each) => each.name === you);
   const options = (seat && snapshot.legal[seat.seat]) ?? {};
   const inPlay = !!round && !round.finished;
-  const removed = table.removed.includes(you);
+  const removed = !!you && table.removed.includes(you);
   const hasRoom = table.open_seats.length > 0 || (table.host === you && table.host_can_sit);
   return {
     ...snapshot,

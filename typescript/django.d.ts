@@ -1,0 +1,5 @@
+// The globals of Django's JavaScript catalog.
+
+declare function gettext(text: string): string;
+declare function ngettext(singular: string, plural: string, count: number): string;
+declare function interpolate(text: string, values: object, named: true): string;
