@@ -5,12 +5,12 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from games.history.paging import Keys
-from games.history.rounds import Played, listed, names, with_players
-from games.models import Round, RoundPlayer
+from games.history.rounds import ListedPlayer, ListedRound, in_playing_order, list_rounds
+from games.models import Round
+from games.rules.fields import Json
 
 BATCH = 100
 
@@ -20,20 +20,26 @@ _MONTHS = "|".join([*calendar.month_abbr[1:], *calendar.month_name[1:], "sept"])
 _NOT_TEXT = re.compile(rf"(?i)[\W\d_]|(true|false)\Z|({_MONTHS})\W*\d")
 
 
-def exported(round: Round) -> dict[str, Any]:
+def exported(round: Round) -> Json:
     """The round's record, with the names that are left out of the stored one."""
-    return _record(round, names(round))
+    names = map(str, in_playing_order(round))
+    return _record(round.record, round.table.name, round.number, names)
 
 
 def json_lines(ids: Keys, user: int) -> Iterator[str]:
-    for batch in _batches(ids, user, with_players):
-        records = (_record(each.round, list(map(str, each.players))) for each in batch)
+    for batch in _batches(ids, user):
+        rounds = Round.objects.filter(id__in=[round.id for round in batch])
+        stored = dict(rounds.values_list("id", "record"))
+        records = (
+            _record(stored[r.id], r.table_name, r.number, (p.person.name for p in r.players))
+            for r in batch
+        )
         yield "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
 
 
 def csv_lines(ids: Keys, user: int) -> Iterator[str]:
     yield "\N{BYTE ORDER MARK}" + ",".join(COLUMNS) + "\r\n"  # Without it Excel misreads UTF-8.
-    for batch in _batches(ids, user, listed):
+    for batch in _batches(ids, user):
         text = io.StringIO()
         rows = (_row(each, each.own) for each in batch if each.own)
         csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
@@ -44,33 +50,31 @@ def as_text(value: str) -> str:
     return f"'{value}" if _NOT_TEXT.match(value) else value
 
 
-def _batches(ids: Keys, user: int, load: Callable[..., list[Played]]) -> Iterator[list[Played]]:
+def _batches(ids: Keys, user: int) -> Iterator[list[ListedRound]]:
     """Newest first. Each batch is found by key, so no cursor or connection outlasts it."""
     left = ids = ids.order_by("-round_id")
     while batch := list(left[:BATCH]):
-        yield load(Round.objects.filter(id__in=batch, void=False), user)
+        yield list_rounds(user, round__in=batch, round__void=False)
         left = ids.filter(round__lt=batch[-1])
 
 
-def _record(round: Round, names: Sequence[str]) -> dict[str, Any]:
-    stored = round.record
+def _record(stored: Json, table: str, number: int, names: Iterable[str]) -> Json:
     return {
         "format": stored["format"],
-        "table": round.table.name,
-        "round": round.number,
+        "table": table,
+        "round": number,
         **stored,
         "players": [{"name": n, **p} for n, p in zip(names, stored["players"], strict=True)],
     }
 
 
-def _row(played: Played, own: RoundPlayer) -> Iterable[str | int]:
-    round = played.round
+def _row(round: ListedRound, own: ListedPlayer) -> Iterable[str | int]:
     return (
         f"{round.ended_at:%Y-%m-%d %H:%M:%S}",
-        as_text(round.table.name),
+        as_text(round.table_name),
         round.number,
         round.game,
-        as_text(", ".join(str(player) for player in played.players if player is not own)),
+        as_text(", ".join(player.person.name for player in round.players if player is not own)),
         " ".join(own.dice),  # Spaced, or Klondike's would be a number.
         own.hand,
         _result(own),
@@ -79,7 +83,7 @@ def _row(played: Played, own: RoundPlayer) -> Iterable[str | int]:
     )
 
 
-def _result(player: RoundPlayer) -> str:
+def _result(player: ListedPlayer) -> str:
     if player.won:
         return "won"
     if player.folded:

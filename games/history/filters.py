@@ -124,12 +124,14 @@ class Filter(Paging):
     @cached_property
     def _table_choices(self) -> dict[str, Any]:
         """The latest tables. Any other is reached from its own page, and then is offered too."""
-        seats = self.user.seats.select_related("table").defer("table__state").order_by("-id")
-        tables = [seat.table for seat in seats[:RECENT_SEATS]] + [self.cleaned_data.get("table")]
+        seats = self.user.seats.order_by("-id")[:RECENT_SEATS]
+        tables = list(seats.values_list("table__code", "table__name", "table__made_at"))
+        if chosen := self.cleaned_data.get("table"):
+            tables.append((chosen.code, chosen.name, chosen.made_at))
+        zone = timezone.get_current_timezone()
         return ANY | {
-            table.code: f"{table}, {date_format(timezone.localtime(table.made_at), 'j M')}"
-            for table in tables
-            if table
+            code: f"{name}, {date_format(made_at.astimezone(zone), 'j M')}"
+            for code, name, made_at in tables
         }
 
 

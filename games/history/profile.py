@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.history.chart import Chart
-from games.history.rounds import Played, listed
-from games.models import PlayerDay, Round, RoundPlayer
+from games.history.rounds import ListedRound, list_rounds
+from games.models import PlayerDay, RoundPlayer
 from games.rules.hand_ranks import dice_of_rank, usual_kind
 from games.wording import labels
 
@@ -48,17 +48,15 @@ class Figures:
 class Profile:
     games: list[Figures]
     chart: Chart | None
-    latest: list[Played]
+    latest: list[ListedRound]
 
 
 def profile_of(user: User, with_private: bool) -> Profile:
     shown: dict[str, object] = {"user": user} if with_private else {"user": user, "private": False}
     days, dealt = PlayerDay.objects.filter(**shown), RoundPlayer.objects.filter(**shown)
     dealt = dealt.order_by("-round_id")
-    latest = Round.objects.filter(
-        id__in=list(dealt.values_list("round", flat=True)[:LATEST_ROUNDS])
-    )
-    return Profile(_figures(days), _chart(days, dealt), listed(latest, user.id))
+    latest = list(dealt.values_list("round", flat=True)[:LATEST_ROUNDS])
+    return Profile(_figures(days), _chart(days, dealt), list_rounds(user.id, round__in=latest))
 
 
 def _figures(days: QuerySet[PlayerDay]) -> list[Figures]:

@@ -1,59 +1,97 @@
 """Rounds with their players, for lists and exports."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 
 from django.db.models import QuerySet
 
 from games.history.filters import RoundFilter
 from games.history.paging import Page, Paging
+from games.history.people import PERSON_COLUMNS, Person, Row, person
 from games.models import Round, RoundPlayer, Table
+
+COLUMNS = [
+    *PERSON_COLUMNS,
+    *["round", "round__number", "round__void", "table__code", "table__name", "game", "ended_at"],
+    *["dice", "hand", "net", "won", "folded", "returned"],
+]
 
 
 @dataclass(frozen=True)
-class Played:
-    round: Round
-    players: list[RoundPlayer]  # In playing order.
-    own: RoundPlayer | None  # That of the user whose list this is, if they were dealt in.
+class ListedPlayer:
+    person: Person
+    dice: str
+    hand: str
+    net: int
+    won: bool
+    folded: bool
+    returned: int
 
 
-def history_page(filter: RoundFilter) -> Page[Played]:
+@dataclass(frozen=True)
+class ListedRound:
+    id: int
+    number: int
+    void: bool
+    game: str
+    ended_at: datetime
+    table_code: str
+    table_name: str
+    players: list[ListedPlayer]  # In playing order.
+
+    @property
+    def own(self) -> ListedPlayer | None:
+        return next((player for player in self.players if player.person.is_reader), None)
+
+
+def history_page(filter: RoundFilter) -> Page[ListedRound]:
     return filter.page(
-        "round_id",
-        [filter.round_ids()],
-        lambda ids: listed(Round.objects.filter(id__in=ids), filter.user.id),
+        "round_id", [filter.round_ids()], lambda ids: list_rounds(filter.user.id, round__in=ids)
     )
 
 
-def table_page(table: Table, paging: Paging, user: int | None) -> Page[Played]:
+def table_page(table: Table, paging: Paging, reader: int | None) -> Page[ListedRound]:
     return paging.page(
         "number",
         [table.rounds.values_list("number", flat=True)],
-        lambda numbers: listed(table.rounds.filter(number__in=numbers), user),
+        lambda numbers: list_rounds(reader, round__table=table, round__number__in=numbers),
     )
 
 
-def listed(rounds: QuerySet[Round], user: int | None) -> list[Played]:
-    return with_players(rounds.defer("record"), user)
+def list_rounds(reader: int | None, **lookups: object) -> list[ListedRound]:
+    """Newest first, by lookups on `RoundPlayer`. Building models would be slow."""
+    rows = RoundPlayer.objects.filter(**lookups).order_by("-round_id", "position").values(*COLUMNS)
+    return [_round(list(players), reader) for _, players in groupby(rows, itemgetter("round"))]
 
 
-def with_players(rounds: QuerySet[Round], user: int | None) -> list[Played]:
-    """Newest first, in two queries. `prefetch_related` would build a queryset for each round."""
-    found = list(rounds.select_related("table").defer("table__state").order_by("-id"))
-    players: dict[int, list[RoundPlayer]] = defaultdict(list)
-    for player in in_playing_order(*found):
-        players[player.round_id].append(player)
-    return [Played(round, players[round.id], _own(players[round.id], user)) for round in found]
+def in_playing_order(round: Round) -> QuerySet[RoundPlayer]:
+    return round.players.select_related("user").order_by("position")
 
 
-def in_playing_order(*rounds: Round) -> QuerySet[RoundPlayer]:
-    return RoundPlayer.objects.filter(round__in=rounds).select_related("user").order_by("position")
+def _round(players: Sequence[Row], reader: int | None) -> ListedRound:
+    row = players[0]
+    return ListedRound(
+        id=row["round"],
+        number=row["round__number"],
+        void=row["round__void"],
+        game=row["game"],
+        ended_at=row["ended_at"],
+        table_code=row["table__code"],
+        table_name=row["table__name"],
+        players=[_player(player, reader) for player in players],
+    )
 
 
-def names(round: Round) -> list[str]:
-    """The players' names as they are now, in playing order."""
-    return [str(player) for player in in_playing_order(round)]
-
-
-def _own(players: list[RoundPlayer], user: int | None) -> RoundPlayer | None:
-    return next((player for player in players if user and player.user_id == user), None)
+def _player(row: Row, reader: int | None) -> ListedPlayer:
+    return ListedPlayer(
+        person=person(row, reader),
+        dice=row["dice"],
+        hand=row["hand"],
+        net=row["net"],
+        won=row["won"],
+        folded=row["folded"],
+        returned=row["returned"],
+    )

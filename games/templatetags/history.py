@@ -1,4 +1,5 @@
 from datetime import datetime
+from functools import lru_cache
 
 from django import template
 from django.urls import reverse
@@ -6,7 +7,7 @@ from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from games.models import RoundPlayer, Seat
+from games.history.people import Person
 from games.templatetags.dice import signed
 from games.wording import labels
 
@@ -14,6 +15,7 @@ register = template.Library()
 
 
 @register.filter
+@lru_cache(maxsize=1024)
 def net(chips: int) -> SafeString:
     """Chips won or lost, in the colour of the news."""
     colour = "good" if chips > 0 else "bad" if chips < 0 else "soft"
@@ -30,17 +32,20 @@ def moment(at: datetime) -> SafeString:
 
 
 @register.filter
+def game_name(game: str) -> str:
+    return str(labels.GAMES[game])
+
+
+@register.filter
 def hand_name(kind: str) -> str:
-    """`get_hand_display` would translate every kind of hand for each player on the page."""
     return str(labels.HANDS.get(kind, ""))
 
 
 @register.filter
-def profile_link(name: str) -> SafeString:
-    return format_html('<a class="player" href="{}">{}</a>', reverse("profile", args=[name]), name)
-
-
-@register.filter
-def player_name(player: RoundPlayer | Seat) -> str:
-    """Bots and deleted users have no profile to link to."""
-    return profile_link(str(player)) if player.user and not player.user.deleted_at else str(player)
+@lru_cache(maxsize=1024)  # A page names the same few people many times, and `reverse` is slow.
+def person_link(person: Person) -> str:
+    if not person.has_profile:
+        return person.name
+    classes = "player own" if person.is_reader else "player"
+    url = reverse("profile", args=[person.name])
+    return format_html('<a class="{}" href="{}">{}</a>', classes, url, person.name)

@@ -3,9 +3,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from accounts.requests import UserRequest
-from games.history import rounds, seats
+from games.history import rounds
 from games.history.filters import MatchFilter, RoundFilter
+from games.history.matches import matches_page
 from games.history.paging import Paging
+from games.history.table_accounts import MAX_ACCOUNTS, accounts
 from games.models import Table
 
 
@@ -19,7 +21,7 @@ def history(request: UserRequest) -> HttpResponse:
 @login_required
 def matches(request: UserRequest) -> HttpResponse:
     form = MatchFilter(request.user, request.GET)
-    page = form.is_valid() and seats.matches_page(form)
+    page = form.is_valid() and matches_page(form)
     return render_page(request, "history/matches.html", form, page=page)
 
 
@@ -27,7 +29,7 @@ def table_history(request: HttpRequest, code: str) -> HttpResponse:
     table = get_object_or_404(Table.objects.defer("state"), code=code)
     form = Paging(request.GET)
     page = form.is_valid() and rounds.table_page(table, form, request.user.pk)
-    summary = {"accounts": seats.accounts(table), "most_accounts": seats.MAX_ACCOUNTS}
+    summary = {"accounts": accounts(table, request.user.pk), "max_accounts": MAX_ACCOUNTS}
     return render_page(request, "history/table.html", form, page=page, table=table, **summary)
 
 

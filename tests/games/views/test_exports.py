@@ -108,11 +108,13 @@ def test_other_text_is_left_alone(text):
     assert exports.as_text(text) == text
 
 
-@pytest.mark.parametrize("path", DOWNLOADS)
-def test_a_batch_takes_three_queries(client, north, path, monkeypatch, django_assert_num_queries):
+@pytest.mark.parametrize(("path", "each"), [("/history.jsonl", 3), ("/history.csv", 2)])
+def test_a_batch_takes_a_fixed_number_of_queries(
+    client, north, path, each, monkeypatch, django_assert_num_queries
+):
     monkeypatch.setattr(exports, "BATCH", 2)
     play_rounds(started_table(north, make_user(), variant="klondike"), 4)
-    with django_assert_num_queries(2 + 2 * 3 + 1):  # The login, two batches, and finding no more.
+    with django_assert_num_queries(2 + 2 * each + 1):  # The login, two batches, and the end.
         body(client.get(path))
 
 

@@ -19,7 +19,7 @@ LISTS = ["/history/", "/history/matches/"]
 def tables(client, path="/history/", **query):
     """The name of the table of each round or match on the page."""
     rows = client.get(path, query).context["page"].rows
-    return [getattr(row, "round", row).table.name for row in rows]
+    return [row.table_name for row in rows]
 
 
 @pytest.mark.parametrize("path", LISTS)
@@ -109,9 +109,9 @@ def test_pages_lead_both_ways_in_a_fixed_number_of_queries(
     play_rounds(table, 5)
 
     def page(path, **query):
-        with django_assert_num_queries(9 if "tables" in path else 8):
+        with django_assert_num_queries(8 if "tables" in path else 7):
             page = client.get(path, query).context["page"]
-        return [row.round.number for row in page.rows], page.after, page.before
+        return [row.number for row in page.rows], page.after, page.before
 
     for path in "/history/", f"/tables/{table.code}/rounds/":
         numbers, after, before = page(path)
@@ -128,10 +128,10 @@ def test_matches_show_their_standings(client, north, south, django_assert_num_qu
     for stake in 3, 4:
         beat(south, north, stake, rounds=1, seats=2)
     beat(north, south)  # An open table is no match.
-    with django_assert_num_queries(8):
+    with django_assert_num_queries(7):
         rows = client.get("/history/matches/").context["page"].rows
-    assert [(own.place, own.net) for own in rows] == [(2, -4), (2, -3)]
-    assert [str(seat) for seat in rows[0].table.standings] == ["south", "north"]
+    assert [(match.own.place, match.own.net) for match in rows] == [(2, -4), (2, -3)]
+    assert [placing.person.name for placing in rows[0].standings] == ["south", "north"]
 
 
 @pytest.mark.parametrize("path", LISTS)
@@ -156,15 +156,18 @@ def test_a_bad_query_gets_a_message(client, north, path, query, message):
     assertContains(client.get(f"{path}?{query}"), message, status_code=400)
 
 
-def test_a_tables_summary_adds_up_each_players_stays(client, south):
+def test_a_tables_accounts_keep_the_last_stay_apart_from_earlier_ones(client, south):
     north = make_user("north")
     table = beat(north, south, stake=5, private=True)
     sit(table, south)
     change(table.code, Leave(south.id))
     sit(table, north)
     response = client.get(f"/tables/{table.code}/rounds/")  # A visitor, who has the link.
-    accounts = [(a.name, a.bought, a.chips, a.seated) for a in response.context["accounts"]]
-    assert accounts == [("north", 200, 205, True), ("south", 200, 195, False)]
+    assert [
+        (a.person.name, a.bought, a.taken_earlier, a.chips, a.net, a.seated)
+        for a in response.context["accounts"]
+    ] == [("north", 200, 105, 100, 5, True), ("south", 200, 95, 100, -5, False)]
+    assertContains(response, "Took 95 away earlier")
     assertContains(response, "noindex")
 
 

@@ -1,0 +1,61 @@
+"""A user's finished matches, with their standings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
+
+from django.db.models import F
+
+from games.history.filters import MatchFilter
+from games.history.paging import Page
+from games.history.people import PERSON_COLUMNS, Person, Row, person
+from games.models import Seat
+
+MATCH_COLUMNS = ["table__code", "table__name", "table__game", "table__seats__left_at"]
+
+
+@dataclass(frozen=True)
+class Placing:
+    person: Person
+    place: int
+    net: int
+
+
+@dataclass(frozen=True)
+class ListedMatch:
+    table_code: str
+    table_name: str
+    game: str
+    left_at: datetime  # When the reader did.
+    standings: list[Placing]
+
+    @property
+    def own(self) -> Placing:
+        return next(placing for placing in self.standings if placing.person.is_reader)
+
+
+def matches_page(filter: MatchFilter) -> Page[ListedMatch]:
+    return filter.page("id", [filter.seat_ids()], lambda ids: _list_matches(filter.user.id, ids))
+
+
+def _list_matches(reader: int, seat_ids: list[int]) -> list[ListedMatch]:
+    """Newest first. `table__seats` is the reader's own seat throughout."""
+    rows = (
+        Seat.objects.filter(table__seats__in=seat_ids, place__isnull=False)
+        .order_by("-table__seats__id", "place", "id")
+        .values(*MATCH_COLUMNS, *PERSON_COLUMNS, "place", net=F("stack") - F("bought"))
+    )
+    return [_match(list(seats), reader) for _, seats in groupby(rows, itemgetter("table__code"))]
+
+
+def _match(seats: Sequence[Row], reader: int) -> ListedMatch:
+    row = seats[0]
+    return ListedMatch(
+        table_code=row["table__code"],
+        table_name=row["table__name"],
+        game=row["table__game"],
+        left_at=row["table__seats__left_at"],
+        standings=[Placing(person(seat, reader), seat["place"], seat["net"]) for seat in seats],
+    )
