@@ -1,7 +1,8 @@
 """How fast the pages answer with a million rounds stored, and with a tenth of that.
 
-Run it with `python -m benchmarks.history [ROUNDS ...]`. It makes a site of its own in a temporary
-folder, which needs about 5 GB for a million rounds, and removes it afterwards.
+Run it with `python -m benchmarks.history [--baseline PATH] [ROUNDS ...]`. It makes a site of its
+own in a temporary folder, and removes it afterwards. A million rounds need about 5 GB, and twice
+that with a baseline.
 """
 
 import argparse
@@ -11,22 +12,29 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
+from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 import django
+import psycopg
 from django.core.management import call_command
 from django.db import connection
 
 from launcher import environment, signals
 from launcher.folder import DataFolder
-from launcher.postgres import Postgres
+from launcher.postgres import DATABASE, Postgres
 from launcher.redis import Redis
 
+if TYPE_CHECKING:
+    from benchmarks.history_pages import Page
+
+FIVEACES = Path(sys.executable).with_name("fiveaces")
 WARM_UPS = 2
 REQUESTS = 15
 
@@ -56,13 +64,34 @@ def own_site() -> Iterator[Path]:
                 connection.close_pool()  # type: ignore[attr-defined]
 
 
+def copy_for_baseline() -> str:
+    """The URL of a copy of the database, migrated back to 1.0.0, which refuses a newer one."""
+    connection.close()
+    connection.close_pool()  # type: ignore[attr-defined]
+    url = os.environ["DATABASE_URL"].removesuffix(DATABASE) + "baseline"
+    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as postgres:
+        postgres.execute("DROP DATABASE IF EXISTS baseline")
+        postgres.execute(f"CREATE DATABASE baseline TEMPLATE {DATABASE}")
+    for app in "games", "accounts":
+        subprocess.run(
+            [sys.executable, "-m", "django", "migrate", app, "0001", "--verbosity=0"],
+            env=os.environ | {"DATABASE_URL": url},
+            check=True,
+        )
+    return url
+
+
 @contextmanager
-def serving(folder: Path) -> Iterator[int]:
+def serving(fiveaces: Path, database_url: str) -> Iterator[int]:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-    command = [str(Path(sys.executable).with_name("fiveaces")), "serve", "--port", str(port)]
-    # In the empty folder, so that it reads nobody's `.env`.
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [fiveaces, "serve", "--port", str(port)],
+        cwd=os.environ["FIVEACES_DATA"],  # So that it reads nobody's `.env`.
+        env=os.environ | {"DATABASE_URL": database_url},
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as server:
         try:
             if not any("Five Aces is at" in line for line in server.stdout or ()):
                 sys.exit("The server did not start.")
@@ -82,46 +111,55 @@ def fetch(port: int, path: str, session: str) -> tuple[int, float]:
         return response.status, 1000 * (time.perf_counter() - began)
 
 
-def measure(folder: Path, rounds: int) -> Iterator[tuple[str, str]]:
-    from benchmarks.history_pages import pages, session  # These need Django set up.
-    from benchmarks.history_rows import fill
+def time_pages(pages: "Sequence[Page]", ports: Sequence[int], laps: int) -> Iterator[list[str]]:
+    """A row for each page: its title, and its median time on each server."""
+    answers = defaultdict(list)
+    # Every page and server in turn, so that a busy moment falls on all of them alike.
+    for _, page, port in product(range(laps), pages, ports):
+        answers[page, port].append(fetch(port, page.path, page.session))
+    for page in pages:
+        yield [page.title, *(_figure(answers[page, port]) for port in ports)]
+
+
+def _figure(answers: Sequence[tuple[int, float]]) -> str:
+    statuses, times = zip(*answers, strict=True)
+    return f"{median(times):,.0f} ms" if max(statuses) == 200 else f"HTTP {max(statuses)}"
+
+
+def measure(rounds: int, baseline: Path | None) -> Iterator[list[str]]:
+    from benchmarks import history_pages, history_rows  # These need Django set up.
 
     print(f"Filling a database with {rounds:,} rounds.", file=sys.stderr)
     call_command("flush", interactive=False, verbosity=0)
-    fill(rounds)
-    with serving(folder) as port:
-        asked = list(pages())
-        # Every page in turn, and round again, so that a busy moment falls on all of them alike.
-        laps = [[fetch(port, p.path, p.session) for p in asked] for _ in range(WARM_UPS + REQUESTS)]
-        for page, *answers in zip(asked, *laps[WARM_UPS:], strict=True):
-            statuses, times = zip(*answers, strict=True)
-            worst = max(statuses)
-            yield page.title, f"{median(times):.0f} ms" if worst == 200 else f"HTTP {worst}"
-        yield "Load average over the last minute", f"{os.getloadavg()[0]:.1f}"
-        for path in "/history.jsonl", "/history.csv":
-            status, took = fetch(port, path, session("north"))
-            yield (
-                f"All of {path}, once",
-                f"{took / 1000:.1f} s" if status == 200 else f"HTTP {status}",
-            )
+    history_rows.fill(rounds)
+    pages, downloads = list(history_pages.pages()), history_pages.downloads()
+    sites = {"this checkout": (FIVEACES, os.environ["DATABASE_URL"])}
+    if baseline:
+        sites["1.0.0"] = (baseline.resolve(), copy_for_baseline())
+    yield [f"{rounds:,} rounds", *sites]
+    yield ["---"] * (1 + len(sites))
+    with ExitStack() as stack:
+        ports = [stack.enter_context(serving(*site)) for site in sites.values()]
+        list(time_pages(pages, ports, WARM_UPS))
+        yield from time_pages(pages, ports, REQUESTS)
+        yield from time_pages(downloads, ports, laps=1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rounds", type=int, nargs="*", default=[100_000, 1_000_000])
-    sizes = parser.parse_args().rounds
-    if min(sizes) < 5000:
+    parser.add_argument("--baseline", type=Path, help="the `fiveaces` of 1.0.0, to time as well")
+    options = parser.parse_args()
+    if min(options.rounds) < 5000:
         parser.error("Give at least 5000 rounds.")
+    if options.baseline and not options.baseline.is_file():
+        parser.error(f"There is no program at {options.baseline}.")
     signals.exit_cleanly_when_told()
-    rows = defaultdict(list)
-    with own_site() as folder:
-        for rounds in sizes:
-            for title, figure in measure(folder, rounds):
-                rows[title].append(figure)
-    print("| page |", " | ".join(f"{rounds:,} rounds" for rounds in sizes), "|")
-    print("|---" * (len(sizes) + 1) + "|")
-    for title, figures in rows.items():
-        print(f"| {title} | {' | '.join(figures)} |")
+    with own_site():
+        for rounds in options.rounds:
+            for row in measure(rounds, options.baseline):
+                print(f"| {' | '.join(row)} |")
+            print(f"\nLoad average over the last minute: {os.getloadavg()[0]:.1f}\n")
 
 
 if __name__ == "__main__":

@@ -65,6 +65,11 @@ def pages() -> Iterator[Page]:
     yield from _admin_pages(session("admin"))
 
 
+def downloads() -> list[Page]:
+    north = session("north")
+    return [Page(f"All of {path}", path, north) for path in ("/history.jsonl", "/history.csv")]
+
+
 def _admin_pages(session: str) -> Iterator[Page]:
     yield Page("Admin, front page", reverse("admin:index"), session)
     lists = [model for model in admin.site._registry if model is not SiteSettings]
