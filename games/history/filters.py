@@ -51,7 +51,7 @@ class Filter(Paging):
     until = DayField(label=_("To"), required=False)
 
     def __init__(self, user: User, query: QueryDict) -> None:
-        super().__init__(query, label_suffix="")
+        super().__init__(query)
         self.user = user
         self.fields["table"].widget.choices = lambda: self._table_choices  # Exports need none.
 

@@ -10,7 +10,7 @@ from django.db.models import F
 
 from games.history.filters import MatchFilter
 from games.history.paging import Page
-from games.history.people import PERSON_COLUMNS, Person, Row, person
+from games.history.people import People, Person, Row
 from games.models import Seat
 
 MATCH_COLUMNS = ["table__code", "table__name", "table__game", "table__seats__left_at"]
@@ -45,17 +45,18 @@ def _list_matches(reader: int, seat_ids: list[int]) -> list[ListedMatch]:
     rows = (
         Seat.objects.filter(table__seats__in=seat_ids, place__isnull=False)
         .order_by("-table__seats__id", "place", "id")
-        .values(*MATCH_COLUMNS, *PERSON_COLUMNS, "place", net=F("stack") - F("bought"))
+        .values(*MATCH_COLUMNS, "user", "bot", "place", net=F("stack") - F("bought"))
     )
-    return [_match(list(seats), reader) for _, seats in groupby(rows, itemgetter("table__code"))]
+    people = People(rows, reader)
+    return [_match(list(seats), people) for _, seats in groupby(rows, itemgetter("table__code"))]
 
 
-def _match(seats: Sequence[Row], reader: int) -> ListedMatch:
+def _match(seats: Sequence[Row], people: People) -> ListedMatch:
     row = seats[0]
     return ListedMatch(
         table_code=row["table__code"],
         table_name=row["table__name"],
         game=row["table__game"],
         left_at=row["table__seats__left_at"],
-        standings=[Placing(person(seat, reader), seat["place"], seat["net"]) for seat in seats],
+        standings=[Placing(people.of(seat), seat["place"], seat["net"]) for seat in seats],
     )

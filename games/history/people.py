@@ -1,22 +1,30 @@
-"""Who a row of `RoundPlayer` or `Seat` is about, without loading their `User`."""
+"""Who the rows of `RoundPlayer` or `Seat` are about."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-PERSON_COLUMNS = ["user", "user__username", "user__deleted_at", "bot"]
+from accounts.models import User
 
-Row = Mapping[str, Any]  # From `values`.
+Row = Mapping[str, Any]  # From `values`, with `user` and `bot`.
 
 
 @dataclass(frozen=True)
 class Person:
     name: str
-    has_profile: bool  # Bots and deleted users have none.
-    is_reader: bool
+    has_profile: bool = False  # Bots and deleted users have none.
+    is_reader: bool = False
 
 
-def person(row: Row, reader: int | None) -> Person:
-    if row["bot"]:
-        return Person(row["bot"], has_profile=False, is_reader=False)
-    return Person(row["user__username"], not row["user__deleted_at"], row["user"] == reader)
+class People:
+    """In a query of their own: for a join, Postgres would scan every user."""
+
+    def __init__(self, rows: Iterable[Row], reader: int | None) -> None:
+        users = User.objects.filter(id__in={row["user"] for row in rows})
+        self._users = {
+            user: Person(name, has_profile=not deleted_at, is_reader=user == reader)
+            for user, name, deleted_at in users.values_list("id", "username", "deleted_at")
+        }
+
+    def of(self, row: Row) -> Person:
+        return self._users[row["user"]] if row["user"] else Person(row["bot"])

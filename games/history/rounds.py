@@ -10,13 +10,12 @@ from django.db.models import QuerySet
 
 from games.history.filters import RoundFilter
 from games.history.paging import Page, Paging
-from games.history.people import PERSON_COLUMNS, Person, Row, person
+from games.history.people import People, Person, Row
 from games.models import Round, RoundPlayer, Table
 
 COLUMNS = [
-    *PERSON_COLUMNS,
     *["round", "round__number", "round__void", "table__code", "table__name", "game", "ended_at"],
-    *["dice", "hand", "net", "won", "folded", "returned"],
+    *["user", "bot", "dice", "hand", "net", "won", "folded", "returned"],
 ]
 
 
@@ -64,14 +63,15 @@ def table_page(table: Table, paging: Paging, reader: int | None) -> Page[ListedR
 def list_rounds(reader: int | None, **lookups: object) -> list[ListedRound]:
     """Newest first, by lookups on `RoundPlayer`. Building models would be slow."""
     rows = RoundPlayer.objects.filter(**lookups).order_by("-round_id", "position").values(*COLUMNS)
-    return [_round(list(players), reader) for _, players in groupby(rows, itemgetter("round"))]
+    people = People(rows, reader)
+    return [_round(list(players), people) for _, players in groupby(rows, itemgetter("round"))]
 
 
 def in_playing_order(round: Round) -> QuerySet[RoundPlayer]:
     return round.players.select_related("user").order_by("position")
 
 
-def _round(players: Sequence[Row], reader: int | None) -> ListedRound:
+def _round(players: Sequence[Row], people: People) -> ListedRound:
     row = players[0]
     return ListedRound(
         id=row["round"],
@@ -81,13 +81,13 @@ def _round(players: Sequence[Row], reader: int | None) -> ListedRound:
         ended_at=row["ended_at"],
         table_code=row["table__code"],
         table_name=row["table__name"],
-        players=[_player(player, reader) for player in players],
+        players=[_player(player, people.of(player)) for player in players],
     )
 
 
-def _player(row: Row, reader: int | None) -> ListedPlayer:
+def _player(row: Row, person: Person) -> ListedPlayer:
     return ListedPlayer(
-        person=person(row, reader),
+        person=person,
         dice=row["dice"],
         hand=row["hand"],
         net=row["net"],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Count, Max, Q, Sum
 
-from games.history.people import PERSON_COLUMNS, Person, Row, person
+from games.history.people import People, Person, Row
 from games.models import Table
 
 MAX_ACCOUNTS = 50
@@ -29,21 +29,23 @@ class Account:
 
 def accounts(table: Table, reader: int | None) -> list[Account]:
     """Best first. A table that never closes has only those who sat down last."""
-    rows = table.seats.values(*PERSON_COLUMNS).annotate(
+    players = table.seats.values("user", "bot").annotate(
         paid=Sum("bought"),
         stacks=ArrayAgg("stack", order_by="id"),
         seated=Count("id", filter=Q(left_at=None)),
         placed=Max("place"),
         last=Max("id"),
     )
-    latest = (_account(row, reader) for row in rows.order_by("-seated", "-last")[:MAX_ACCOUNTS])
+    rows = players.order_by("-seated", "-last")[:MAX_ACCOUNTS]
+    people = People(rows, reader)
+    latest = (_account(row, people.of(row)) for row in rows)
     return sorted(latest, key=lambda a: (a.place is None, a.place, -a.net, a.person.name))
 
 
-def _account(row: Row, reader: int | None) -> Account:
+def _account(row: Row, person: Person) -> Account:
     *earlier, last = row["stacks"]
     return Account(
-        person=person(row, reader),
+        person=person,
         bought=row["paid"],
         chips=last,
         taken_earlier=sum(earlier),

@@ -108,7 +108,7 @@ def test_other_text_is_left_alone(text):
     assert exports.as_text(text) == text
 
 
-@pytest.mark.parametrize(("path", "each"), [("/history.jsonl", 3), ("/history.csv", 2)])
+@pytest.mark.parametrize(("path", "each"), [("/history.jsonl", 4), ("/history.csv", 3)])
 def test_a_batch_takes_a_fixed_number_of_queries(
     client, north, path, each, monkeypatch, django_assert_num_queries
 ):

@@ -109,7 +109,7 @@ def test_pages_lead_both_ways_in_a_fixed_number_of_queries(
     play_rounds(table, 5)
 
     def page(path, **query):
-        with django_assert_num_queries(8 if "tables" in path else 7):
+        with django_assert_num_queries(10 if "tables" in path else 8):
             page = client.get(path, query).context["page"]
         return [row.number for row in page.rows], page.after, page.before
 
@@ -128,7 +128,7 @@ def test_matches_show_their_standings(client, north, south, django_assert_num_qu
     for stake in 3, 4:
         beat(south, north, stake, rounds=1, seats=2)
     beat(north, south)  # An open table is no match.
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(8):
         rows = client.get("/history/matches/").context["page"].rows
     assert [(match.own.place, match.own.net) for match in rows] == [(2, -4), (2, -3)]
     assert [placing.person.name for placing in rows[0].standings] == ["south", "north"]

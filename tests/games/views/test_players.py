@@ -41,7 +41,7 @@ def test_private_play_shows_to_its_player_alone(client, north, south, django_ass
     private = beat(north, south, stake=40, private=True, rounds=1, name="Hush")
     void_round(north, south)
     client.force_login(north)
-    with django_assert_num_queries(10):
+    with django_assert_num_queries(11):
         own = client.get("/players/north/")
     assert (figures(own), chips(own)) == ((2, 1, 37, 1), [0, -3, 37])
     assertContains(own, "From 0 to +37")
