@@ -12,7 +12,7 @@ from games.strategy import coach
 
 SEARCHED_ROUNDS = 300
 RECENT_ROUNDS = 30
-COSTLIEST = 5
+MAX_SLIPS = 5
 CACHE_SECONDS = 7 * 24 * 3600
 
 
@@ -60,7 +60,7 @@ def coaching(dealt: list[RoundPlayer]) -> Coaching:
     judged |= fresh
     made = [(player.round, each) for key, player in keyed.items() for each in judged[key]]
     slips = sorted((each for each in made if each[1].cost), key=lambda each: -each[1].cost)
-    return Coaching(len(made), len(made) - len(slips), slips[:COSTLIEST])
+    return Coaching(len(made), len(made) - len(slips), slips[:MAX_SLIPS])
 
 
 def _decisions(player: RoundPlayer) -> list[Decision]:

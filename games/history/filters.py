@@ -1,4 +1,4 @@
-"""What a user's rounds and matches can be narrowed by."""
+"""The filters on a user's rounds and matches."""
 
 from datetime import date, datetime, time
 from functools import cached_property
@@ -56,7 +56,7 @@ class Filter(Paging):
         self.fields["table"].widget.choices = lambda: self._table_choices  # Exports need none.
 
     @property
-    def narrowed(self) -> bool:
+    def is_filtered(self) -> bool:
         return bool(self._filled_in)
 
     @property

@@ -11,7 +11,7 @@ from games.models import Ranking
 from games.models.totals import ALL_TIME, monday
 from games.wording import labels
 
-SHOWN = 25
+MAX_PLACES = 25
 PERIODS = {"week": _("This week"), "all": _("All time")}
 
 
@@ -38,9 +38,9 @@ def boards(period: str, reader: int | None) -> list[Board]:
 def _board(game: str, since: date, reader: int | None) -> Board:
     active = Ranking.objects.filter(user__is_active=True).select_related("user")
     lines = active.filter(game=game, since=since)
-    top = list(lines.order_by("-net", "user")[:SHOWN])
+    top = list(lines.order_by("-net", "user")[:MAX_PLACES])
     board = Board(str(labels.GAMES[game]), [(_place(line, top), line) for line in top])
-    if reader and len(top) == SHOWN and all(line.user_id != reader for line in top):
+    if reader and len(top) == MAX_PLACES and all(line.user_id != reader for line in top):
         board.places.extend((None, own) for own in lines.filter(user=reader))
     return board
 

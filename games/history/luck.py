@@ -11,7 +11,7 @@ from games.rules.figures import THROWS, counts
 from games.rules.hand_ranks import usual_rules
 from games.wording import labels
 
-DEVIATIONS = 1.96  # Fair dice stay within this many, 19 times in 20.
+Z_SCORE = 1.96  # Of a 95% interval.
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,11 @@ class Bar:
     margin: float
 
     @property
-    def least(self) -> float:
+    def low(self) -> float:
         return max(0, self.expected - self.margin)
 
     @property
-    def most(self) -> float:
+    def high(self) -> float:
         return min(100, self.expected + self.margin)
 
 
@@ -40,7 +40,7 @@ class Plot:
 
     @property
     def width(self) -> float:
-        return 1.05 * max(max(bar.seen, bar.most) for bar in self.bars)
+        return 1.05 * max(max(bar.seen, bar.high) for bar in self.bars)
 
 
 @dataclass(frozen=True)
@@ -73,5 +73,5 @@ def _plot(outcomes: list[tuple[str, int, float]]) -> Plot:
 def _bar(label: str, times: int, chance: float, total: int) -> Bar:
     if not total:
         return Bar(label, 0, 0, 100 * chance, 0)
-    margin = DEVIATIONS * sqrt(chance * (1 - chance) / total)
+    margin = Z_SCORE * sqrt(chance * (1 - chance) / total)
     return Bar(label, times, 100 * times / total, 100 * chance, 100 * margin)

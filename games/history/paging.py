@@ -1,4 +1,4 @@
-"""Paging by key, newest first. Unlike an offset, a key costs the same on the last page."""
+"""Keyset pagination, newest first. Unlike an offset, a key costs the same on the last page."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -54,12 +54,11 @@ class Paging(forms.Form):
         return Page(load(keys), max(keys) if newer else None, min(keys) if older else None)
 
     @property
-    def turned(self) -> bool:
-        """Whether this is any page but the first."""
+    def is_later_page(self) -> bool:
         return bool(self.data.get("before") or self.data.get("after"))
 
     @property
-    def problems(self) -> list[str]:
+    def error_lines(self) -> list[str]:
         return [
             str(error) if field.is_hidden else f"{field.label}: {error}"
             for field in self

@@ -15,7 +15,7 @@ from games.rules.hand_ranks import dice_of_rank, usual_kind
 from games.wording import labels
 
 LATEST_ROUNDS = 5
-FEWEST_DAYS = 14  # For a chart by day. Until then it is by round.
+MIN_DAYS = 14  # For a chart by day. Until then it is by round.
 CHARTED_ROUNDS = 200
 
 
@@ -68,7 +68,7 @@ def _figures(days: QuerySet[PlayerDay]) -> list[Figures]:
 
 def _chart(days: QuerySet[PlayerDay], dealt: QuerySet[RoundPlayer]) -> Chart | None:
     nets: dict[date, int] = dict(days.values_list("day").annotate(Sum("net")).order_by("day"))
-    if len(nets) >= FEWEST_DAYS:
+    if len(nets) >= MIN_DAYS:
         steps = [min(nets).toordinal() - 1, *(day.toordinal() for day in nets)]
         chips = accumulate(nets.values(), initial=0)
         return Chart(list(zip(steps, chips, strict=True)), min(nets), max(nets))

@@ -44,7 +44,7 @@ class RecordCommand(BaseCommand, ABC):
                         self._report(place, outcome, options["json"])
                     self.stdout.flush()
         except BrokenPipeError:
-            # The reader has had enough, as `head` does. Python would try to flush again on exit.
+            # The reader closed the pipe, as `head` does. Python would try to flush again on exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(128 + signal.SIGPIPE)
         if refused:
@@ -84,5 +84,5 @@ def _outcomes(name: str) -> Iterator[tuple[str, Record | Refused]]:
 
 
 def _printable(line: str) -> str:
-    """Text from a file must not steer the terminal."""
+    """Escape control characters, which a terminal would obey."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)

@@ -17,7 +17,7 @@ register = template.Library()
 @register.filter
 @lru_cache(maxsize=1024)
 def net(chips: int) -> SafeString:
-    """Chips won or lost, in the colour of the news."""
+    """Chips won or lost, signed and coloured."""
     colour = "good" if chips > 0 else "bad" if chips < 0 else "soft"
     return format_html('<span class="number {}">{}</span>', colour, signed(chips))
 

@@ -35,6 +35,6 @@ def _export(
 ) -> HttpResponseBase:
     form = RoundFilter(request.user, request.GET)
     if not form.is_valid():
-        problems = "\n".join(form.problems)
+        problems = "\n".join(form.error_lines)
         return HttpResponseBadRequest(problems, content_type="text/plain; charset=utf-8")
     return download(write(form.round_ids(), form.user.id), name, kind)

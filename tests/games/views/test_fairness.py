@@ -38,4 +38,4 @@ def test_shards_add_up_and_the_band_is_that_of_fair_dice(client):
     aces = client.get("/fair/").context["games"][1].faces.bars[0]
     assert aces.seen == 25
     # In 180 dice, 30 aces are expected, and the deviation is the root of 180 * 1/6 * 5/6.
-    assert aces.most == pytest.approx(100 * (30 + 1.96 * 5) / 180)
+    assert aces.high == pytest.approx(100 * (30 + 1.96 * 5) / 180)

@@ -72,7 +72,7 @@ def test_a_chart_goes_by_the_latest_rounds_and_later_by_day(client, north, south
             beat(north, south, stake, private=private)
     monkeypatch.setattr(profile, "CHARTED_ROUNDS", 2)
     assert chips(client.get("/players/north/")) == [1, 3, 7]
-    monkeypatch.setattr(profile, "FEWEST_DAYS", 2)
+    monkeypatch.setattr(profile, "MIN_DAYS", 2)
     assert chips(client.get("/players/north/")) == [0, 3, 7]
 
 
@@ -96,7 +96,7 @@ def test_leaders_are_by_chips_this_week_or_ever(client, north, south, django_ass
 
 
 def test_equals_share_a_place_and_a_reader_further_down_is_added(client, north, south, monkeypatch):
-    monkeypatch.setattr(leaders, "SHOWN", 2)
+    monkeypatch.setattr(leaders, "MAX_PLACES", 2)
     beat(north, south)
     beat(make_user("east"), south)
     client.force_login(south)
