@@ -22,7 +22,6 @@ from games.views.downloads import download
 def account(request: UserRequest) -> HttpResponse:
     context = {
         "at_tables": chips.chips_at_tables(request.user),
-        "refill": chips.refill_due(request.user),
         "sends_mail": settings.SENDS_MAIL,
     }
     return render(request, "games/account.html", context)

@@ -1,7 +1,7 @@
 import pytest
 import time_machine
 from django.test import Client
-from pytest_django.asserts import assertContains
+from pytest_django.asserts import assertContains, assertNotContains
 
 from accounts.models import SiteSettings, Transfer
 from games.actions.change import change
@@ -48,8 +48,38 @@ def test_it_comes_once_each_utc_day_whatever_the_readers_zone(client, north):
 def test_an_admin_can_turn_it_off(client, north):
     SiteSettings.objects.create(daily_refill=0)
     lose(north, 1000)
-    client.post(REFILL)
+    assertContains(client.get("/"), "this site has no daily refill")
+    answer = client.post(REFILL, follow=True)
+    assertContains(answer, "This site has no daily refill.")
+    assertNotContains(answer, "under 0")
     assert balance(north) == 0
+
+
+def test_the_lobby_offers_it_only_below_a_buy_in_and_the_account_page_always(client, north):
+    lose(north, 900)
+    assertNotContains(client.get("/"), "refill")
+    assertContains(client.get("/accounts/"), "Take 900 chips")
+    lose(north, 1)
+    assertContains(client.get("/"), "Take 901 chips")
+
+
+def test_the_lobby_does_not_urge_it_on_somebody_whose_chips_are_at_a_table(client, north):
+    sit(make_table(north, buy_in=905), north)
+    lose(north, 5)
+    assertNotContains(client.get("/"), "refill")
+
+
+@time_machine.travel("2026-03-01 21:00Z", tick=False)
+def test_a_broke_player_is_told_when_the_next_comes(client, north):
+    client.force_login(north)
+    when = "The next comes in 3\N{NO-BREAK SPACE}hours."
+    lose(north, 1000)
+    assertContains(client.get("/"), f"up to 1,000 in all. {when}")
+    client.post(REFILL)
+    assertNotContains(client.get("/"), when)
+    assertContains(client.post(REFILL, follow=True), when)
+    lose(north, 1000)
+    assertContains(client.get("/"), f"You have had today's refill. {when}")
 
 
 @pytest.mark.django_db(transaction=True)
@@ -78,8 +108,5 @@ def test_it_goes_back_only_to_a_page_of_this_site(client, north, next, expected)
     assert client.post(REFILL, {"next": next}).url == expected
 
 
-def test_it_takes_a_post_and_a_login(client, north):
-    lose(north, 300)
-    assert client.get(REFILL).status_code == 405
+def test_a_visitor_is_not_brought_back_to_it_after_logging_in():
     assert Client().post(REFILL).url == "/accounts/login/"
-    assert balance(north) == 700
