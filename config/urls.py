@@ -6,6 +6,7 @@ from django.views.i18n import JavaScriptCatalog
 
 from config import health
 from config.middleware.errors import releasing
+from config.not_found import not_found
 
 # The admin's own login form would skip allauth's rate limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -13,7 +14,7 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 # Django renders 500.html with no request, so that page needs no connection.
 handler400 = releasing(defaults.bad_request)
 handler403 = releasing(defaults.permission_denied)
-handler404 = releasing(defaults.page_not_found)
+handler404 = releasing(not_found)
 
 urlpatterns = [
     path("", include("games.urls")),

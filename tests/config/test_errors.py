@@ -4,7 +4,7 @@ from django.test import Client, RequestFactory
 from pytest_django.asserts import assertContains
 
 from config import urls
-from tests.builders import make_user
+from tests.builders import make_table, make_user
 from tests.races import at_once
 
 pytestmark = pytest.mark.django_db
@@ -30,6 +30,19 @@ def test_404_keeps_the_readers_masthead(client):
     answer = client.get("/nowhere/")
     assertContains(answer, "There is no such page", status_code=404)
     assertContains(answer, "north", status_code=404)
+
+
+@pytest.mark.parametrize(
+    "end", ["/)", ")", "/).", "/,", "/>", "/”", "/。", "/%20", "/)/", "/\u3164"]
+)
+def test_a_tables_link_works_with_punctuation_after_it(client, north, end):
+    link = make_table(north).get_absolute_url()
+    assert client.get(link.removesuffix("/") + end).url == link
+
+
+@pytest.mark.parametrize("path", ["/tables/nosuch/)", "/nowhere/)", "/%2Felsewhere.example/)"])
+def test_a_wrong_link_with_punctuation_is_still_not_found(client, path):
+    assert client.get(path, follow=True).status_code == 404
 
 
 def test_500_needs_no_database(monkeypatch, django_assert_num_queries):
