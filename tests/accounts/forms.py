@@ -1,6 +1,13 @@
 """Filling in the account forms."""
 
+import re
+
 from tests.builders import PASSWORD
+
+
+def hidden_fields(html):
+    """Those of the page's last form that has each, so not the masthead's if there is another."""
+    return dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', html))
 
 
 def sign_up(client, name, path="/accounts/signup/", **more):
