@@ -1,4 +1,4 @@
-"""What this site tells allauth."""
+"""The allauth adapter: sign-up, names, redirects and mail."""
 
 import logging
 from typing import Any

@@ -19,7 +19,7 @@ def link_path() -> str | None:
     return reverse("first_admin", args=[link.token])
 
 
-def accepts(token: str) -> bool:
+def is_valid_token(token: str) -> bool:
     """Locks the link until the transaction ends, so that of two who use it, one finds it gone."""
     link = FirstAdminLink.objects.select_for_update().first()
     return link is not None and constant_time_compare(token, link.token) and is_needed()

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from accounts.first_admin import accepts
+from accounts.first_admin import is_valid_token
 from accounts.forms import EmailForm, FirstAdminForm, SignupForm
 from accounts.models import User
 from accounts.requests import UserRequest
@@ -51,7 +51,7 @@ def email(request: UserRequest) -> HttpResponse:
 @sensitive_post_parameters()
 @transaction.atomic
 def first_admin(request: HttpRequest, token: str) -> HttpResponse:
-    if not accepts(token):
+    if not is_valid_token(token):
         raise Http404
     form = FirstAdminForm(request.POST or None, instance=User(is_staff=True, is_superuser=True))
     if form.is_valid():

@@ -169,10 +169,10 @@ DATABASES["default"]["OPTIONS"] = {
     "pool": {"min_size": 1, "max_size": 16, "timeout": 10, "reconnect_timeout": 0.3},
     "connect_timeout": 5,
     "tcp_user_timeout": 10_000,  # Milliseconds, for a server that vanishes without a word.
-    **(_given := DATABASES["default"].get("OPTIONS", {})),
+    **(_url_options := DATABASES["default"].get("OPTIONS", {})),
     # One stuck table must not use up the threads below, nor a frozen server keep its locks.
     "options": "-c lock_timeout=2s -c idle_in_transaction_session_timeout=30s "
-    + _given.get("options", ""),
+    + _url_options.get("options", ""),
 }
 # Threads that do the sockets' and the clock's queries. Fewer than the pool, to leave pages some.
 LIVE_THREADS = 8

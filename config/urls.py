@@ -5,16 +5,16 @@ from django.views import defaults
 from django.views.i18n import JavaScriptCatalog
 
 from config import health
-from config.middleware.errors import releasing
+from config.middleware.errors import with_connection_released
 from config.not_found import not_found
 
 # The admin's own login form would skip allauth's rate limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
 # Django renders 500.html with no request, so that page needs no connection.
-handler400 = releasing(defaults.bad_request)
-handler403 = releasing(defaults.permission_denied)
-handler404 = releasing(not_found)
+handler400 = with_connection_released(defaults.bad_request)
+handler403 = with_connection_released(defaults.permission_denied)
+handler404 = with_connection_released(not_found)
 
 urlpatterns = [
     path("", include("games.urls")),

@@ -19,9 +19,8 @@ class OnlyUtf8:
     application: Callable[..., Awaitable[None]]
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-
-        kinds = b",".join(value for name, value in scope["headers"] if name == b"content-type")
-        if OTHER_CHARSET.search(kinds):
+        content_types = (value for name, value in scope["headers"] if name == b"content-type")
+        if OTHER_CHARSET.search(b",".join(content_types)):
             await refuse(send, 415, "Send text as UTF-8.")
         else:
             await self.application(scope, receive, send)

@@ -1,4 +1,4 @@
-"""Letting only a few pages be worked on at once, so that a rush of them leaves room for the tables.
+"""A limit on concurrent page requests, so that a burst of them leaves room for the tables.
 
 Under ASGI every request gets a thread of its own, and each would take a pooled connection and a
 share of the interpreter. The rest wait here instead, holding nothing.
@@ -12,8 +12,8 @@ from asgiref.sync import iscoroutinefunction
 from django.http import HttpRequest
 from django.utils.decorators import sync_and_async_middleware
 
-PAGES = 4
-PASSWORD_FORMS = 1  # Hashing a password takes a whole core.
+MAX_PAGES = 4
+MAX_PASSWORD_FORMS = 1  # Hashing a password takes a whole core.
 
 Handler = Callable[[HttpRequest], Any]
 
@@ -22,7 +22,7 @@ Handler = Callable[[HttpRequest], Any]
 def concurrency_limit(get_response: Handler) -> Handler:
     if not iscoroutinefunction(get_response):
         return get_response  # Django's test client.
-    pages, password_forms = asyncio.Semaphore(PAGES), asyncio.Semaphore(PASSWORD_FORMS)
+    pages, password_forms = asyncio.Semaphore(MAX_PAGES), asyncio.Semaphore(MAX_PASSWORD_FORMS)
 
     async def middleware(request: HttpRequest) -> Any:
         if request.path == "/health":

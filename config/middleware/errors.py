@@ -14,7 +14,7 @@ from config.pool import release_connection
 Handler = Callable[[HttpRequest, Exception], HttpResponse]
 
 
-def releasing(handler: Handler) -> Handler:
+def with_connection_released(handler: Handler) -> Handler:
     def handle(request: HttpRequest, exception: Exception) -> HttpResponse:
         try:
             return handler(request, exception)

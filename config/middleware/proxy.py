@@ -1,4 +1,4 @@
-"""Saying what is wrong with a proxy, where the redirect to https would go round for ever."""
+"""A 400 that names a misconfigured proxy, which would otherwise cause a redirect loop."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
