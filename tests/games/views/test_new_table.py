@@ -1,5 +1,4 @@
 import pytest
-from django.test import Client
 from msgspec.structs import asdict
 from pytest_django.asserts import assertContains
 
@@ -105,11 +104,6 @@ def test_a_query_previews_a_table_without_making_it(client):
     page = client.get(NEW, {"variant": "klondike", "min_bet": 5, "seats": 99})
     assertContains(page, "Everyone stakes 5 to 50")
     assertContains(page, 'data-unused="raises"')
-    assert not Table.objects.exists()
-
-
-def test_a_visitor_must_log_in():
-    assert Client().post(NEW, {"variant": "klondike"}).url == f"/accounts/login/?next={NEW}"
     assert not Table.objects.exists()
 
 

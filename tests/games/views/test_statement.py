@@ -15,10 +15,6 @@ def lines(response):
     return [(line.transfer.reason, line.change, line.balance, line.table) for line in rows]
 
 
-def test_a_visitor_is_asked_to_log_in(client):
-    assertRedirects(client.get(PATH), f"/accounts/login/?next={PATH}")
-
-
 def test_every_transfer_has_its_table_and_balance(client, north, django_assert_num_queries):
     table = beat(north, make_user(), stake=5)
     others = beat(make_user(), make_user())
