@@ -11,7 +11,7 @@ from django.utils import timezone
 from games.actions import admin_log
 from games.models import Event, Message
 
-KEPT_FOR = timedelta(days=90)
+RETENTION = timedelta(days=90)
 BATCH = 2000  # Of each kind in one go, so that a backlog never holds a thread for long.
 VISITS = [Event.Kind.CONNECTED, Event.Kind.DISCONNECTED]
 
@@ -20,8 +20,8 @@ VISITS = [Event.Kind.CONNECTED, Event.Kind.DISCONNECTED]
 def delete_expired() -> None:
     now = timezone.now()
     _claim(Session.objects.filter(expire_date__lt=now)).delete()
-    _claim(Event.objects.filter(kind__in=VISITS, at__lt=now - KEPT_FOR)).delete()
-    chat = _claim(Message.objects.filter(said_at__lt=now - KEPT_FOR).exclude(reports__open=True))
+    _claim(Event.objects.filter(kind__in=VISITS, at__lt=now - RETENTION)).delete()
+    chat = _claim(Message.objects.filter(said_at__lt=now - RETENTION).exclude(reports__open=True))
     admin_log.forget_chat(chat)
     chat.delete()
 

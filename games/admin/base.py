@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME as CHOSEN
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import BadRequest
 from django.db import transaction
@@ -52,7 +52,8 @@ class Admin(admin.ModelAdmin):  # type: ignore[type-arg]
         return super().get_object(request, object_id, from_field or None)
 
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        if not all(re.fullmatch("[0-9]{1,18}", id) for id in request.POST.getlist(CHOSEN)):
+        selected = request.POST.getlist(ACTION_CHECKBOX_NAME)
+        if not all(re.fullmatch("[0-9]{1,18}", id) for id in selected):
             raise BadRequest("A row is chosen by its number.")
         return super().response_action(request, *args, **kwargs)
 

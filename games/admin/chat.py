@@ -9,19 +9,19 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from games.actions import moderation
 from games.admin import links
-from games.admin.acting import ActingAdmin
-from games.admin.long_lists import ByUserOrTable
+from games.admin.keyset import UserOrTableSearchAdmin
+from games.admin.row_actions import RowActionsAdmin
 from games.models import Message, Report, Table
 
 
-class ChatAdmin(ActingAdmin, ByUserOrTable):
+class ChatAdmin(RowActionsAdmin, UserOrTableSearchAdmin):
     def has_hide_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("games.hide_message")
 
 
 @admin.register(Message)
 class MessageAdmin(ChatAdmin):
-    list_display = ["text", "by", "at", "said_at", "shown"]
+    list_display = ["text", "author_link", "table_link", "said_at", "shown"]
     list_filter = ["hidden", "said_at"]
     fields = ["text", "author", "table", "said_at", "shown"]
     actions = ["hide", "unhide"]
@@ -36,18 +36,18 @@ class MessageAdmin(ChatAdmin):
         return Q(table=table)
 
     @admin.display(description=_("author"))
-    def by(self, message: Message) -> str:
+    def author_link(self, message: Message) -> str:
         return links.to_row(message.author)
 
     @admin.display(description=_("table"))
-    def at(self, message: Message) -> str:
+    def table_link(self, message: Message) -> str:
         return links.to_row(message.table)
 
     @admin.display(description=_("shown"), boolean=True)
     def shown(self, message: Message) -> bool:
         return not message.hidden
 
-    def fitting_actions(self, request: HttpRequest, obj: Message) -> list[str]:
+    def applicable_actions(self, request: HttpRequest, obj: Message) -> list[str]:
         return ["unhide" if obj.hidden else "hide"]
 
     @admin.action(description=_("Hide the message"), permissions=["hide"])
@@ -90,7 +90,7 @@ class ReportAdmin(ChatAdmin):
             return gettext("Open")
         return gettext("Message hidden") if report.message.hidden else gettext("Dismissed")
 
-    def fitting_actions(self, request: HttpRequest, obj: Report) -> list[str]:
+    def applicable_actions(self, request: HttpRequest, obj: Report) -> list[str]:
         if obj.open:
             return ["hide", "dismiss"]
         return ["unhide" if obj.message.hidden else "hide"]

@@ -20,13 +20,13 @@ def to_row(row: Model) -> SafeString:
     return link(reverse(name, args=[row.pk]), row)
 
 
-def search_for(subject: User | Table) -> str:
+def search_query(subject: User | Table) -> str:
     """The query string that narrows a long list to one user or table."""
     return "?" + urlencode({"q": subject.code if isinstance(subject, Table) else subject.username})
 
 
 def to_rounds(subject: User | Table) -> SafeString:
-    return link(reverse("admin:games_round_changelist") + search_for(subject), _("Rounds"))
+    return link(reverse("admin:games_round_changelist") + search_query(subject), _("Rounds"))
 
 
 def to_replay(round: Round) -> SafeString:

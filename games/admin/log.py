@@ -4,11 +4,11 @@ from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.utils.translation import gettext_lazy as _
 
-from games.admin.long_lists import LongList
+from games.admin.keyset import KeysetAdmin
 
 
 @admin.register(LogEntry)
-class LogAdmin(LongList):
+class LogAdmin(KeysetAdmin):
     list_display = ["action_time", "user", "kind", "object_repr", "what"]
     fields = ["action_time", "user", "kind", "object_repr", "what"]
     list_display_links = None

@@ -10,12 +10,12 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from games.admin import links
 from games.admin.base import Admin
-from games.admin.long_lists import ByUserOrTable
+from games.admin.keyset import UserOrTableSearchAdmin
 from games.admin.timeline import timeline
 from games.frames.replay import played
 from games.models import Bet, Round, RoundPlayer, Table
 
-LATEST = 10
+ROUNDS_SHOWN = 10
 
 
 def listed_rounds() -> QuerySet[Round]:
@@ -27,8 +27,8 @@ def listed_rounds() -> QuerySet[Round]:
 
 
 @admin.register(Round)
-class RoundAdmin(ByUserOrTable):
-    list_display = ["round", "at", "players", "ended_at", "outcome", "replay"]
+class RoundAdmin(UserOrTableSearchAdmin):
+    list_display = ["round", "table_link", "players", "ended_at", "outcome", "replay"]
     list_filter = ["game", "void", "ended_at"]
     fields = ["table", "game", "started_at", "ended_at"]
 
@@ -55,7 +55,7 @@ class RoundAdmin(ByUserOrTable):
         return str(round)
 
     @admin.display(description=_("table"))
-    def at(self, round: Round) -> str:
+    def table_link(self, round: Round) -> str:
         return links.to_row(round.table)
 
     @admin.display(description=_("players"))
@@ -73,11 +73,11 @@ class RoundAdmin(ByUserOrTable):
 
 
 @admin.register(Bet)
-class BetAdmin(ByUserOrTable):
-    list_display = ["id", "by", "kind", "amount", "round", "table", "replay"]
+class BetAdmin(UserOrTableSearchAdmin):
+    list_display = ["id", "player_link", "kind", "amount", "round", "table", "replay"]
     list_display_links = None
     list_filter = ["kind"]
-    fields = ["by", "kind", "amount", "round", "table", "replay"]
+    fields = ["player_link", "kind", "amount", "round", "table", "replay"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Bet]:
         players = RoundPlayer.objects.select_related("user", "round__table")
@@ -91,7 +91,7 @@ class BetAdmin(ByUserOrTable):
         return Q(player__round__table=table)
 
     @admin.display(description=_("player"))
-    def by(self, bet: Bet) -> str:
+    def player_link(self, bet: Bet) -> str:
         return links.to_row(bet.player.user) if bet.player.user else bet.player.bot
 
     @admin.display(description=_("round"))
@@ -107,7 +107,7 @@ class BetAdmin(ByUserOrTable):
         return links.to_replay(bet.player.round)
 
 
-class WithRounds(Admin):
+class LatestRoundsAdmin(Admin):
     """For a row whose rounds are one click away: from its list, and listed on its own page."""
 
     change_form_template = "admin/with_rounds.html"
@@ -118,14 +118,14 @@ class WithRounds(Admin):
         return subject
 
     @admin.display(description=_("rounds"))
-    def its_rounds(self, obj: Any) -> str:
+    def rounds_link(self, obj: Any) -> str:
         return links.to_rounds(self.subject(obj))
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         subject = self.subject(context["original"])
-        its = Q(table=subject) if isinstance(subject, Table) else Q(players__user=subject)
-        rounds = listed_rounds().filter(its).order_by("-id")[:LATEST]
-        context |= {"subject": subject, "search": links.search_for(subject), "rounds": rounds}
+        condition = Q(table=subject) if isinstance(subject, Table) else Q(players__user=subject)
+        rounds = listed_rounds().filter(condition).order_by("-id")[:ROUNDS_SHOWN]
+        context |= {"subject": subject, "search": links.search_query(subject), "rounds": rounds}
         return super().render_change_form(request, context, *args, **kwargs)

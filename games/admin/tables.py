@@ -9,9 +9,9 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from games.actions import moderation
 from games.admin import links
-from games.admin.acting import ActingAdmin, ReasonForm
-from games.admin.long_lists import LongList
-from games.admin.rounds import WithRounds
+from games.admin.keyset import KeysetAdmin
+from games.admin.rounds import LatestRoundsAdmin
+from games.admin.row_actions import ReasonForm, RowActionsAdmin
 from games.models import Table
 from games.play.lineup import Status
 from games.wording import plain_words
@@ -20,7 +20,7 @@ SEATS_SHOWN = 30
 
 
 @admin.register(Table)
-class TableAdmin(ActingAdmin, WithRounds, LongList):
+class TableAdmin(RowActionsAdmin, LatestRoundsAdmin, KeysetAdmin):
     """`state` holds the secret, so it is in no column, field, filter or search."""
 
     change_form_template = "admin/games/table/change_form.html"
@@ -32,7 +32,7 @@ class TableAdmin(ActingAdmin, WithRounds, LongList):
         "chips",
         "maker",
         "made_at",
-        "its_rounds",
+        "rounds_link",
     ]
     list_filter = ["status", "game", "private", "variant"]
     search_help_text = _(
@@ -83,7 +83,7 @@ class TableAdmin(ActingAdmin, WithRounds, LongList):
     def has_close_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("games.close_table")
 
-    def fitting_actions(self, request: HttpRequest, obj: Table) -> list[str]:
+    def applicable_actions(self, request: HttpRequest, obj: Table) -> list[str]:
         return [] if obj.status == Status.FINISHED else ["close"]
 
     @admin.action(description=_("Close the table"), permissions=["close"])

@@ -8,14 +8,14 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Transfer, User, Wallet
 from games.admin import links
-from games.admin.long_lists import ByUserOrTable
-from games.admin.rounds import WithRounds
+from games.admin.keyset import UserOrTableSearchAdmin
+from games.admin.rounds import LatestRoundsAdmin
 from games.models import Table
 
 
 @admin.register(Transfer)
-class TransferAdmin(WithRounds, ByUserOrTable):
-    list_display = ["made_at", "payer", "payee", "amount", "reason", "note", "its_rounds"]
+class TransferAdmin(LatestRoundsAdmin, UserOrTableSearchAdmin):
+    list_display = ["made_at", "payer", "payee", "amount", "reason", "note", "rounds_link"]
     list_filter = ["reason", "made_at"]
     fields = [
         "made_at",

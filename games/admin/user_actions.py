@@ -17,7 +17,7 @@ from accounts.models import User
 from accounts.models.wallet import MAX_CHIPS
 from games.actions import chips, users
 from games.actions.moderators import is_moderator
-from games.admin.acting import ActingAdmin, ReasonForm
+from games.admin.row_actions import ReasonForm, RowActionsAdmin
 from games.rules.refusal import Refused
 
 
@@ -39,7 +39,7 @@ class ChipsForm(ReasonForm):
         return int(self.cleaned_data["amount"])
 
 
-class UserActions(ActingAdmin):
+class UserActionsAdmin(RowActionsAdmin):
     actions = ["grant", "ban", "unban", "reset_link", "appoint", "remove_moderator"]
 
     def has_grant_permission(self, request: HttpRequest) -> bool:
@@ -51,7 +51,7 @@ class UserActions(ActingAdmin):
     def has_superuser_permission(self, request: HttpRequest) -> bool:
         return request.user.is_superuser
 
-    def fitting_actions(self, request: HttpRequest, obj: User) -> list[str]:
+    def applicable_actions(self, request: HttpRequest, obj: User) -> list[str]:
         if obj.deleted_at:
             return []
         names = ["grant", "reset_link"] if obj.is_active else ["grant"]
@@ -62,7 +62,7 @@ class UserActions(ActingAdmin):
         return names
 
     @admin.action(description=_("Grant or take chips"), permissions=["grant"])
-    def grant(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
+    def grant(self, request: HttpRequest, selected: QuerySet[User]) -> HttpResponse:
         def grant(user: User, answers: dict[str, Any]) -> str:
             amount, reason = answers["amount"], answers["reason"]
             chips.grant(user, amount, reason, cast(User, request.user))
@@ -72,10 +72,10 @@ class UserActions(ActingAdmin):
             "This is a transfer between the house and the wallet. "
             "The user sees it, with your reason, in their statement."
         )
-        return self.ask_and_act(request, chosen, ChipsForm, grant, explanation)
+        return self.ask_and_act(request, selected, ChipsForm, grant, explanation)
 
     @admin.action(description=_("Ban"), permissions=["ban"])
-    def ban(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
+    def ban(self, request: HttpRequest, selected: QuerySet[User]) -> HttpResponse:
         def ban(user: User, answers: dict[str, Any]) -> str:
             _check_rank(request, user)
             users.ban(user)
@@ -85,43 +85,43 @@ class UserActions(ActingAdmin):
             "A banned user is logged out, leaves every table and keeps their chips. "
             "Your reason goes into the admin's log only."
         )
-        return self.ask_and_act(request, chosen, ReasonForm, ban, explanation)
+        return self.ask_and_act(request, selected, ReasonForm, ban, explanation)
 
     @admin.action(description=_("Lift the ban"), permissions=["ban"])
-    def unban(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
+    def unban(self, request: HttpRequest, selected: QuerySet[User]) -> HttpResponse:
         def unban(user: User) -> str:
             _check_rank(request, user)
             users.unban(user)
             return gettext("Lifted the ban.")
 
-        return self.act(request, chosen, unban)
+        return self.act(request, selected, unban)
 
     @admin.action(description=_("Make a password-reset link"), permissions=["superuser"])
-    def reset_link(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse | None:
-        if barred := chosen.filter(is_active=False).first():
+    def reset_link(self, request: HttpRequest, selected: QuerySet[User]) -> HttpResponse | None:
+        if inactive := selected.filter(is_active=False).first():
             text = gettext("%(name)s is banned or deleted, and could not log in.")
-            messages.error(request, text % {"name": barred})
+            messages.error(request, text % {"name": inactive})
             return None
-        links = {user: public_link(request, _reset_path(user)) for user in chosen}
+        links = {user: public_link(request, _reset_path(user)) for user in selected}
         for user in links:
             self.log_change(request, user, gettext("Made a password-reset link."))
         return self.action_page(request, "admin/accounts/user/reset_links.html", {"links": links})
 
     @admin.action(description=_("Appoint as moderator"), permissions=["superuser"])
-    def appoint(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
+    def appoint(self, request: HttpRequest, selected: QuerySet[User]) -> HttpResponse:
         def appoint(user: User) -> str:
             users.appoint_moderator(user)
             return gettext("Appointed as moderator.")
 
-        return self.act(request, chosen, appoint)
+        return self.act(request, selected, appoint)
 
     @admin.action(description=_("Remove as moderator"), permissions=["superuser"])
-    def remove_moderator(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse:
+    def remove_moderator(self, request: HttpRequest, selected: QuerySet[User]) -> HttpResponse:
         def remove_moderator(user: User) -> str:
             users.remove_moderator(user)
             return gettext("Removed as moderator.")
 
-        return self.act(request, chosen, remove_moderator)
+        return self.act(request, selected, remove_moderator)
 
 
 def _outranks(request: HttpRequest, user: User) -> bool:

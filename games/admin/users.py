@@ -9,9 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.actions.chips import chips_at_tables
-from games.admin.long_lists import LongList
-from games.admin.rounds import WithRounds
-from games.admin.user_actions import UserActions
+from games.admin.keyset import KeysetAdmin
+from games.admin.rounds import LatestRoundsAdmin
+from games.admin.user_actions import UserActionsAdmin
 
 RIGHTS = ["is_staff", "is_superuser", "groups"]
 
@@ -30,11 +30,11 @@ class RightsForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(User)
-class UserAdmin(UserActions, WithRounds, LongList):
+class UserAdmin(UserActionsAdmin, LatestRoundsAdmin, KeysetAdmin):
     """Only a user's rights are edited here. The rest is theirs to change, or an action's."""
 
     form = RightsForm
-    list_display = ["username", "account", "chips", "is_staff", "date_joined", "its_rounds"]
+    list_display = ["username", "account", "chips", "is_staff", "date_joined", "rounds_link"]
     list_filter = ["is_active", "is_staff", "groups", "date_joined"]
     search_fields = ["username"]
     search_help_text = _("Any part of a name.")

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import SiteSettings, Transfer, User
 from games.actions import chat
-from games.admin.long_lists import LongList
+from games.admin.keyset import KeysetAdmin
 from games.models import Bet, Message, Report, Round, Table, Variant
 from tests.builders import make_user, play_rounds, started_table
 
@@ -106,7 +106,7 @@ def test_every_filter_on_offer_is_allowed(admin, north, south):
 
 
 def test_older_pages_keep_the_search(admin, north, south, monkeypatch):
-    monkeypatch.setattr(LongList, "list_per_page", 2)
+    monkeypatch.setattr(KeysetAdmin, "list_per_page", 2)
     play(make_user(), south)
     play(north, south, 4)
     pages, link = [], "?q=north"

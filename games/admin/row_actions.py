@@ -45,17 +45,17 @@ class ReasonForm(forms.Form):
         return f"admin-ticket:{self.cleaned_data['ticket']}"
 
 
-class ActingAdmin(Admin):
-    def fitting_actions(self, request: HttpRequest, obj: Any) -> list[str]:
+class RowActionsAdmin(Admin):
+    def applicable_actions(self, request: HttpRequest, obj: Any) -> list[str]:
         """The names of those that make sense for this row."""
         raise NotImplementedError
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        fitting = self.fitting_actions(request, context["original"])
+        applicable = self.applicable_actions(request, context["original"])
         permitted = self.get_action_choices(request, default_choices=[])
-        context["buttons"] = [(name, label) for name, label in permitted if name in fitting]
+        context["buttons"] = [(name, label) for name, label in permitted if name in applicable]
         return super().render_change_form(request, context, *args, **kwargs)
 
     def act(
@@ -64,7 +64,7 @@ class ActingAdmin(Admin):
         """Do something to each row. `do` says what it did, or raises `Refused`."""
         for refused, refusal in self._do_each(request, rows, do).items():
             _report(request, refused, refusal)
-        return self._back(request, rows)
+        return self._redirect_back(request, rows)
 
     def ask_and_act(
         self,
@@ -76,7 +76,7 @@ class ActingAdmin(Admin):
     ) -> HttpResponse:
         """Like `act`, after a form. The form comes back for rows that refused its answers."""
         form = form_class(request.POST if "ticket" in request.POST else None)
-        back = self._back(request, rows)
+        back = self._redirect_back(request, rows)
 
         def ask(about: Iterable[Row]) -> HttpResponse:
             context = {"form": form, "rows": about, "explanation": explanation, "back": back.url}
@@ -125,7 +125,7 @@ class ActingAdmin(Admin):
             request, template, self.admin_site.each_context(request) | page | context
         )
 
-    def _back(self, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponseRedirect:
+    def _redirect_back(self, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponseRedirect:
         if "from_own_page" not in request.POST or not rows:
             return redirect(request.get_full_path())
         return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", rows[0].pk)

@@ -16,7 +16,7 @@ from games.admin.base import ReadOnlyAdmin
 from games.models import Table
 
 
-class NewestFirst(ChangeList):
+class KeysetChangeList(ChangeList):
     """Pages by key: the page's number is the id that its rows come before."""
 
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
@@ -38,16 +38,16 @@ class NewestFirst(ChangeList):
         self.show_admin_actions = bool(page)
 
 
-class LongList(ReadOnlyAdmin):
-    change_list_template = "admin/long_list.html"
+class KeysetAdmin(ReadOnlyAdmin):
+    change_list_template = "admin/keyset_list.html"
     list_per_page = 25  # Drawing the rows takes far longer than finding them.
     sortable_by = ()
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
-        return NewestFirst
+        return KeysetChangeList
 
 
-class ByUserOrTable(LongList):
+class UserOrTableSearchAdmin(KeysetAdmin):
     """Looks up the user or the table first, so that the list itself is read from an index."""
 
     search_help_text = _("A user's whole name, or a table's code.")
