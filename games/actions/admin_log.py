@@ -1,4 +1,4 @@
-"""Taking out of the admin's log what the site has forgotten elsewhere. Its entries stay."""
+"""Redacting deleted chat and old names from the admin's log. Its entries stay."""
 
 from typing import Any
 

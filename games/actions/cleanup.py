@@ -27,6 +27,6 @@ def delete_expired() -> None:
 
 
 def _claim(rows: QuerySet[Any]) -> QuerySet[Any]:
-    """A batch of them that no other server is clearing."""
+    """Lock a batch, skipping rows that another server has locked."""
     keys = rows.select_for_update(skip_locked=True).values_list("pk", flat=True)[:BATCH]
     return rows.filter(pk__in=list(keys))

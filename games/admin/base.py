@@ -18,7 +18,7 @@ from accounts.text import VisibleTextField
 from games.admin.changes import describe_change
 from games.admin.conflicts import ConflictCheckedForm
 
-NUL = "\0"  # Postgres takes no text that has one, and Django's admin passes some on unchecked.
+NUL = "\0"  # Postgres refuses it in text, and Django's admin does not always check.
 
 
 class Admin(admin.ModelAdmin):  # type: ignore[type-arg]

@@ -1,4 +1,4 @@
-"""Lists that are as quick with millions of rows as with ten: nothing is counted or skipped over."""
+"""Keyset pagination: with no COUNT and no OFFSET, a list is as quick at any size."""
 
 import operator
 from functools import reduce
@@ -17,7 +17,7 @@ from games.models import Table
 
 
 class KeysetChangeList(ChangeList):
-    """Pages by key: the page's number is the id that its rows come before."""
+    """Newest first. The page parameter is a cursor: the id that its rows come before."""
 
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
         return ["-id"]
@@ -40,7 +40,7 @@ class KeysetChangeList(ChangeList):
 
 class KeysetAdmin(ReadOnlyAdmin):
     change_list_template = "admin/keyset_list.html"
-    list_per_page = 25  # Drawing the rows takes far longer than finding them.
+    list_per_page = 25  # Rendering the rows takes far longer than finding them.
     sortable_by = ()
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:

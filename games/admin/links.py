@@ -21,7 +21,7 @@ def to_row(row: Model) -> SafeString:
 
 
 def search_query(subject: User | Table) -> str:
-    """The query string that narrows a long list to one user or table."""
+    """The query string that narrows a list to one user or table."""
     return "?" + urlencode({"q": subject.code if isinstance(subject, Table) else subject.username})
 
 

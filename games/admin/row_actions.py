@@ -1,4 +1,4 @@
-"""Admin actions that ask first, are logged, and have a button on the row's own page."""
+"""Admin actions that are logged, may ask for a reason, and have a button on the row's page."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, TypeVar
@@ -47,7 +47,7 @@ class ReasonForm(forms.Form):
 
 class RowActionsAdmin(Admin):
     def applicable_actions(self, request: HttpRequest, obj: Any) -> list[str]:
-        """The names of those that make sense for this row."""
+        """The names of the actions that get a button on this row's page."""
         raise NotImplementedError
 
     def render_change_form(
