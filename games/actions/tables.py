@@ -2,6 +2,7 @@
 
 import string
 import time
+from contextlib import suppress
 
 from django.db import transaction
 from django.utils.crypto import get_random_string
@@ -14,10 +15,12 @@ from games.actions.change import change, new_secret
 from games.models import Table, Variant
 from games.play.chips import rematch_scores, standings
 from games.play.commands.hosting import AddBot
+from games.play.commands.seating import Reserve
 from games.play.commands.site import OfferRematch
 from games.play.lineup import Status
 from games.play.seat import Participant
-from games.play.table import MAX_NAME, TableState, Terms
+from games.play.table import MAX_NAME, Ending, TableState, Terms
+from games.play.timing import REMATCH_SECONDS
 from games.rules.house_rules import MAX_PLAYERS
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -77,6 +80,8 @@ def rematch(code: str, user: User) -> Table:
     """The one rematch of a finished match, made by whichever of its players asks first."""
     old = Table.objects.select_for_update(no_key=True).get(code=code)
     players = [standing.who for standing in standings(old.table_state)]
+    if old.table_state.ending is Ending.ADMIN:
+        raise Refused("closed", _("An admin closed this table. Make a new one instead."))
     if old.status != Status.FINISHED or not old.table_state.match_begun:
         raise Refused("no_match", _("Only a finished match can have a rematch."))
     if user.id not in [player.user for player in players]:
@@ -86,6 +91,10 @@ def rematch(code: str, user: User) -> Table:
     table = make_table(user, old.variant, _rematch_terms(old, len(players)), rematch_of=old)
     for bot in [player for player in players if player.level][: table.table_state.terms.seats - 1]:
         change(table.code, AddBot(user.id, bot.level, bot.name))
+    people = User.objects.filter(id__in=[player.user for player in players], is_active=True)
+    for person in people.order_by("id"):
+        with suppress(Refused):  # The variant may now have fewer seats.
+            change(table.code, Reserve(participant(person), REMATCH_SECONDS))
     change(code, OfferRematch(table.code))
     return table
 

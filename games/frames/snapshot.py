@@ -4,12 +4,13 @@ from functools import lru_cache
 
 from games.frames.base import Frame, View
 from games.frames.round_view import Legal, RoundView, legal_view, round_view
-from games.play import timing
+from games.play import timing, waiting
 from games.play.chips import Standing, standings
-from games.play.commands.seating import open_seats, why_no_top_up
+from games.play.commands.seating import why_no_top_up
 from games.play.lineup import Status, not_ready, status
-from games.play.seat import Leaving, SeatState
+from games.play.seat import Cause, Leaving, SeatState
 from games.play.table import Ending, TableState
+from games.play.vacancies import kept_for, open_seats
 from games.rules.fair import commitment
 from games.rules.house_rules import HouseRules
 from games.rules.moves import Plain
@@ -33,11 +34,14 @@ class TableView(View):
     host: str | None
     open_seats: list[int]
     host_can_sit: bool
+    kept_for: list[str]  # They may sit, even with no open seat.
+    stood_up: list[str]
     removed: list[str]
     started: bool
     pause: int
     last_round: bool
     ending: Ending | None
+    close_reason: str
     rematch: str | None
 
 
@@ -48,7 +52,9 @@ class SeatView(View):
     bot: bool
     level: str | None
     sitting_out: bool
+    timed_out: bool  # It was the clock that sat them out.
     absent: bool
+    away: bool
     leaving: Leaving | None
     ready: bool
     seed: str  # So that its sender knows that it came in time.
@@ -65,6 +71,14 @@ class StandingView(View):
     left_early: bool
 
 
+class WaitView(View):
+    reason: waiting.Reason
+    names: list[str]
+    remedies: list[waiting.Remedy]
+    stalls_in: float | None
+    take_over_in: float | None
+
+
 class Snapshot(Frame, tag="state"):
     version: int
     table: TableView
@@ -72,29 +86,31 @@ class Snapshot(Frame, tag="state"):
     round: RoundView | None
     turn: str
     due_in: float | None
+    waiting: WaitView | None
     legal: dict[int, Legal]  # By seat.
     standings: tuple[StandingView, ...]
 
 
 def snapshot(table: TableState, now: float) -> Snapshot:
-    ends = timing.clock_ends(table)
     return Snapshot(
         version=table.version,
         table=_table(table),
         seats=[_seat(table, seat) for seat in table.seats],
         round=round_view(table.deal) if table.deal else None,
         turn=table.turn,
-        due_in=None if ends is None else round(max(0, ends - now), 2),
+        due_in=_seconds_until(timing.clock_ends(table), now),
+        waiting=_wait(table, now),
         legal=_legal(table),
         standings=_standings(standings(table)),
     )
 
 
+def _seconds_until(at: float | None, now: float) -> float | None:
+    return None if at is None else round(max(0, at - now), 2)
+
+
 def _table(table: TableState) -> TableView:
     terms = table.terms
-    joinable = not table.ending and not table.match_begun
-    seats = open_seats(table) if joinable else []
-    keeps_a_seat = joinable and terms.private and not seats
     return TableView(
         code=table.code,
         status=status(table),
@@ -110,13 +126,16 @@ def _table(table: TableState) -> TableView:
         hints=terms.hints,
         rules_changed=terms.rules_changed,
         host=table.host.name if table.host else None,
-        open_seats=seats,
-        host_can_sit=bool(open_seats(table, table.host) if keeps_a_seat else seats),
+        open_seats=open_seats(table),
+        host_can_sit=bool(open_seats(table, table.host)),
+        kept_for=[who.name for who in kept_for(table) if open_seats(table, who)],
+        stood_up=[score.who.name for score in table.scores if score.stood_up],
         removed=[score.who.name for score in table.scores if score.who.user in table.removed],
         started=table.started,
         pause=table.pause,
         last_round=table.ending_since is not None,
         ending=table.ending,
+        close_reason=table.close_reason,
         rematch=table.rematch or None,
     )
 
@@ -129,11 +148,25 @@ def _seat(table: TableState, seat: SeatState) -> SeatView:
         bot=seat.who.user is None,
         level=seat.who.level or None,
         sitting_out=seat.out_from is not None,
+        timed_out=seat.out_from is not None and seat.out_cause is Cause.TIMED_OUT_TWICE,
         absent=bool(table.deal and timing.absent(table.deal, seat)),
+        away=table.away_since(seat.who) is not None,
         leaving=seat.leaving,
         ready=seat.ready,
         seed=seat.seed,
         can_top_up=not why_no_top_up(table, seat),
+    )
+
+
+def _wait(table: TableState, now: float) -> WaitView | None:
+    if not (wait := waiting.current_wait(table)):
+        return None
+    return WaitView(
+        reason=wait.reason,
+        names=[who.name for who in wait.who],
+        remedies=waiting.remedies(table),
+        stalls_in=_seconds_until(wait.stalls_at, now),
+        take_over_in=_seconds_until(waiting.take_over_at(table), now),
     )
 
 

@@ -64,10 +64,12 @@ def _read_bare(message: Fields, user: int, name: str) -> Command:
         case "set_clock":
             return hosting.SetClock(user, _read_clock(message.get("seconds")))
         case "pause":
-            seconds = optional("seconds", 10, timing.MAX_PAUSE)
+            seconds = optional("seconds", timing.MIN_PAUSE, timing.MAX_PAUSE)
             return hosting.Pause(user, seconds or timing.MAX_PAUSE)
         case "resume":
             return hosting.Resume(user)
+        case "take_over":
+            return hosting.TakeOver(user)
         case "end":
             return hosting.End(user)
     raise Refused("malformed", _("“do” names nothing that can be done at a table."))

@@ -16,7 +16,7 @@ def buy_in(table: TableState, number: int, who: Participant) -> TableState:
     seat = SeatState(number, who, table.terms.buy_in)
     score = _score(table, who)
     table = table.with_seat(seat).with_effect(Sat(seat))
-    return _with_score(table, replace(score, bought=score.bought + seat.stack))
+    return _with_score(table, replace(score, bought=score.bought + seat.stack, stood_up=False))
 
 
 def top_up(table: TableState, seat: SeatState) -> TableState:
@@ -27,18 +27,29 @@ def top_up(table: TableState, seat: SeatState) -> TableState:
     return _with_score(table, replace(score, bought=score.bought + amount))
 
 
-def pay_out(table: TableState, seat: SeatState) -> TableState:
-    score = _score(table, seat.who)
+def pay_out(table: TableState, seat: SeatState, stood_up: bool = False) -> TableState:
+    score = replace(_score(table, seat.who), last_cashed=seat.stack, stood_up=stood_up)
     if not table.started:
         score = replace(score, bought=0)  # They never were in the game.
     else:
         left_early = table.match_begun and not table.ending
         score = replace(score, cashed=score.cashed + seat.stack, left_early=left_early)
     table = _with_score(table.without_seat(seat).with_effect(Left(seat)), score)
-    if table.host and table.host.key == seat.who.key and not table.ending:
-        people = (other.who for other in table.seats if other.who.user)
-        table = replace(table, host=next(people, None))
-    return table
+    return release(table, seat.who.user) if seat.who.user and not table.ending else table
+
+
+def release(table: TableState, user: int) -> TableState:
+    """Stop counting on a user who has gone. If they were the host, the likeliest to stay is."""
+    promised = tuple(other for other in table.promised_game if other != user)
+    table = replace(table.without_reservation(user), promised_game=promised)
+    if not table.host or table.host.user != user:
+        return table
+    heir = min(
+        (seat for seat in table.seats if seat.who.user not in (None, user)),
+        key=lambda seat: (bool(seat.leaving), table.away_since(seat.who) is not None),
+        default=None,
+    )
+    return replace(table, host=heir.who if heir else None)
 
 
 def _score(table: TableState, who: Participant) -> Score:
@@ -57,7 +68,7 @@ class Standing(NamedTuple):
     who: Participant
     place: int
     bought: int
-    chips: int  # Held or taken away. A round in play does not count yet.
+    chips: int  # Held, or taken away from their last stay. A round in play does not count yet.
     net: int
     evening: int  # The net with that of the earlier matches.
     left_early: bool
@@ -80,7 +91,7 @@ def _standings(
             who=score.who,
             place=1 + sum(other > mark for other in marks),
             bought=score.bought,
-            chips=score.bought + net,
+            chips=stacks.get(score.who.key, _taken_away(score)),
             net=net,
             evening=score.earlier + net,
             left_early=score.left_early,
@@ -88,6 +99,10 @@ def _standings(
         for score, net, mark in zip(scores, nets, marks, strict=True)
     )
     return tuple(sorted(rows, key=lambda row: (row.place, -row.net, row.who.name)))
+
+
+def _taken_away(score: Score) -> int:
+    return score.cashed if score.last_cashed is None else score.last_cashed
 
 
 def rematch_scores(table: TableState) -> tuple[Score, ...]:

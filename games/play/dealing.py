@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from games.play.deal import Deal
 from games.play.effects import RoundEnded
 from games.play.lineup import lineup
-from games.play.seat import Leaving, SeatState
+from games.play.seat import Cause, Leaving, SeatState
 from games.play.table import TableState
 from games.play.timing import absent, movers
 from games.rules import flow
@@ -30,14 +30,18 @@ def deal(table: TableState, now: float, next_secret: str) -> TableState:
         seconds=table.terms.seconds,
     )
     fresh = tuple(replace(seat, seed="", ready=False) for seat in table.seats)
-    return replace(table, deal=dealt, seats=fresh, secret=next_secret, since=now, pause=0)
+    return replace(
+        table, deal=dealt, seats=fresh, secret=next_secret, since=now, pause=0, held_until=None
+    )
 
 
-def move(table: TableState, seat: SeatState, choice: Choice, by: By, now: float) -> TableState:
+def move(
+    table: TableState, seat: SeatState, choice: Choice, by: By, now: float, cause: str = ""
+) -> TableState:
     deal, player = place(table, seat)
     dice = deal.proof.dice(deal.round, player, choice) if choice.do is MoveKind.THROW else ""
     at = datetime.fromtimestamp(now, UTC).isoformat(timespec="milliseconds")
-    deal = replace(deal, round=flow.apply(deal.round, Move.of(player, choice, dice, at, by)))
+    deal = replace(deal, round=flow.apply(deal.round, Move.of(player, choice, dice, at, by, cause)))
     after = replace(table, deal=deal)
     if after.turn != table.turn:
         after = replace(after, since=now)
@@ -46,8 +50,11 @@ def move(table: TableState, seat: SeatState, choice: Choice, by: By, now: float)
 
 def make_default_move(table: TableState, seat: SeatState, now: float) -> TableState:
     deal, player = place(table, seat)
-    by = By.LEAVING if seat.leaving is Leaving.NOW else By.CLOCK
-    return move(table, seat, flow.default_move(deal.round, player), by, now)
+    if seat.leaving is Leaving.NOW:
+        by, cause = By.LEAVING, seat.leaving_cause
+    else:
+        by, cause = By.CLOCK, seat.out_cause if absent(deal, seat) else Cause.TIMED_OUT
+    return move(table, seat, flow.default_move(deal.round, player), by, now, cause.value)
 
 
 def move_for_the_absent(table: TableState, now: float) -> TableState:

@@ -39,6 +39,11 @@ def people_playing(table: TableState) -> list[SeatState]:
     return [seat for seat in lineup(table) if seat.who.user and seat.out_from is None]
 
 
+def could_come_back(table: TableState) -> list[SeatState]:
+    """The people who have chips, and are sitting out."""
+    return [seat for seat in table.seats if seat.stack and seat.out_from is not None]
+
+
 def not_ready(table: TableState) -> list[SeatState]:
     """Those who can shorten the break between rounds."""
     if table.in_play or table.pause or status(table) is not Status.PLAYING:

@@ -27,6 +27,17 @@ class Leaving(StrEnum):
     AFTER_ROUND = "after_round"
 
 
+class Cause(StrEnum):
+    """Why the table made a move for a player."""
+
+    TIMED_OUT = "timed_out"
+    SAT_OUT = "sat_out"
+    TIMED_OUT_TWICE = "timed_out_twice"  # And so was sat out by the clock.
+    LEFT = "left"
+    BANNED = "banned"
+    DELETED = "deleted"
+
+
 class SeatState(Value):
     number: int
     who: Participant
@@ -35,9 +46,18 @@ class SeatState(Value):
     ready: bool = False
     timeouts: int = 0  # In a row.
     out_from: int | None = None  # The first round that they sit out.
+    out_cause: Cause = Cause.SAT_OUT
     idle_since: float | None = None  # When they sat out or went broke.
     leaving: Leaving | None = None
     leaving_since: float = 0
+    leaving_cause: Cause = Cause.LEFT
+
+
+class Reservation(Value):
+    """A seat that is kept for somebody who is on their way."""
+
+    who: Participant
+    until: float
 
 
 class Absence(Value):
@@ -53,5 +73,7 @@ class Score(Value):
     who: Participant
     bought: int = 0
     cashed: int = 0
+    last_cashed: int | None = None  # From their last stay alone.
+    stood_up: bool = False  # That stay ended because they sat out, or were broke, for too long.
     left_early: bool = False  # From a match.
     earlier: int = 0  # Won or lost in the matches that this is a rematch of.

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from games.play.deal import Deal
 from games.play.effects import Effect
-from games.play.seat import Absence, Participant, Score, SeatState
+from games.play.seat import Absence, Participant, Reservation, Score, SeatState
 from games.rules.house_rules import HouseRules
 from games.rules.round import Phase
 from games.rules.values import Value
@@ -54,12 +54,19 @@ class TableState(Value, tag_field="format", tag=FORMAT):
     started: bool = False
     lead: int = 0  # The seat from which to look for whoever goes first next.
     pause: int = 0  # The seconds for which the host has lengthened this break, or the next.
+    pause_used: int = 0  # Seconds of the budget for pauses.
+    pause_renews: float = 0  # When that budget is whole again.
+    held_until: float | None = None  # While a match waits for a player to come back.
+    was_held: bool = False  # It does that only once.
     ending_since: float | None = None  # When the host asked to end the game.
     ending: Ending | None = None
+    close_reason: str = ""  # An admin's, for the players.
     removed: tuple[int, ...] = ()  # Users whom the host sent away.
     rematch: str = ""  # Its code.
     voided: int = 0  # Rounds of a match that a restore made void, and that are made up for.
     away: tuple[Absence, ...] = ()  # By user.
+    reservations: tuple[Reservation, ...] = ()
+    promised_game: tuple[int, ...] = ()  # Users from "Play now", who get bots if they are alone.
     effects: tuple[Effect, ...] = ()  # Gathered during a step, and never stored.
 
     def __repr__(self) -> str:
@@ -107,6 +114,12 @@ class TableState(Value, tag_field="format", tag=FORMAT):
     def seat_of(self, user: int) -> SeatState | None:
         return next((seat for seat in self.seats if seat.who.user == user), None)
 
+    def away_since(self, who: Participant) -> float | None:
+        for absence in self.away:
+            if absence.user == who.user:
+                return absence.since
+        return None
+
     def playing(self, seat: SeatState) -> bool:
         return (deal := self.in_play) is not None and seat.number in deal.seats
 
@@ -122,6 +135,13 @@ class TableState(Value, tag_field="format", tag=FORMAT):
 
     def without_seat(self, seat: SeatState) -> Self:
         return replace(self, seats=tuple(s for s in self.seats if s.number != seat.number))
+
+    def with_reservation(self, reservation: Reservation) -> Self:
+        others = self.without_reservation(reservation.who.user).reservations
+        return replace(self, reservations=(*others, reservation))
+
+    def without_reservation(self, user: int | None) -> Self:
+        return replace(self, reservations=tuple(r for r in self.reservations if r.who.user != user))
 
     def with_effect(self, effect: Effect) -> Self:
         return replace(self, effects=(*self.effects, effect))

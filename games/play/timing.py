@@ -10,10 +10,16 @@ BOT_SECONDS = 1.3
 BREAK_SECONDS = 7
 HURRY_SECONDS = 120  # With no clock, while another player is waiting to leave.
 IDLE_SEAT_SECONDS = 600
-DAY = 24 * 3600
+HOLD_SECONDS = 600  # For which a match with nobody playing waits for somebody to come back.
+STALL_SECONDS = 120  # After which whoever is kept waiting is offered a way out.
+ARRIVAL_SECONDS = 60  # For which "Play now" keeps a seat.
+REMATCH_SECONDS = 300  # For which a rematch keeps its players' seats.
+HOUR = 3600
+DAY = 24 * HOUR
+WEEK = 7 * DAY
 
 MIN_SECONDS, MAX_SECONDS = 5, 600  # For a decision, where there is a clock.
-MAX_PAUSE = 600
+MIN_PAUSE, MAX_PAUSE = 10, 600  # The most is also the budget for an hour's pauses.
 
 
 def movers(table: TableState) -> list[SeatState]:
@@ -47,6 +53,8 @@ def clock_ends(table: TableState) -> float | None:
 
 
 def _break_ends(table: TableState) -> float:
+    if table.held_until:
+        return table.held_until
     if table.pause and any(seat.who.user for seat in table.seats):
         return table.since + table.pause
     if table.deal and not all(seat.ready for seat in people_playing(table)):
@@ -59,7 +67,9 @@ def deadline(table: TableState) -> float:
     ends = clock_ends(table)
     if ends is not None:
         return ends
-    return (table.since if table.in_play else table.touched) + DAY
+    if table.in_play:
+        return table.since + DAY
+    return table.touched + (DAY if table.started else WEEK)
 
 
 def next_bot(table: TableState) -> tuple[SeatState, float] | None:
@@ -85,5 +95,8 @@ def due_at(table: TableState) -> float | None:
     """When the server must next act on the table."""
     if table.ending:
         return None
-    bot = next_bot(table)
-    return min([deadline(table), *(at for _, at in stand_ups(table)), *([bot[1]] if bot else [])])
+    times = [deadline(table), *(at for _, at in stand_ups(table))]
+    times += [reservation.until for reservation in table.reservations]
+    if bot := next_bot(table):
+        times.append(bot[1])
+    return min(times)

@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from games.play import chips, dealing
+from games.play import bots, chips, dealing
 from games.play.effects import MatchEnded, Moved
-from games.play.lineup import Status, lineup, status
+from games.play.lineup import Status, could_come_back, lineup, people_playing, status
 from games.play.seat import Leaving
 from games.play.table import Ending, TableState
-from games.play.timing import deadline
+from games.play.timing import HOLD_SECONDS, deadline
 
 
 def advance(table: TableState, now: float, next_secret: str) -> TableState:
@@ -20,7 +20,7 @@ def advance(table: TableState, now: float, next_secret: str) -> TableState:
 
 
 def finish(table: TableState, ending: Ending) -> TableState:
-    table = replace(table, ending=ending, pause=0)
+    table = replace(table, ending=ending, pause=0, held_until=None, reservations=())
     for seat in table.seats:
         table = chips.pay_out(table, seat)
     has_result = table.match_begun and ending in (Ending.PLAYED, Ending.HOST)
@@ -37,9 +37,12 @@ def _tidy(table: TableState, now: float) -> TableState:
             table = _seat_newcomers(_pay_out_leavers(table, Leaving.AFTER_ROUND))
         if ending := _ending(table):
             return finish(table, ending)
+        table = _hold(table, now) if table.match_begun else bots.keep_company(table)
     if not table.is_match:
-        table = _mark_idle(_stake_broke_bots(table), now)
-    return replace(table, started=True) if _starts_itself(table) else table
+        table = _mark_idle(bots.top_up_broke(table), now)
+    if _starts_itself(table):
+        table = replace(table, started=True)
+    return replace(table, reservations=()) if table.reservations and table.match_begun else table
 
 
 def _pay_out_leavers(table: TableState, leaving: Leaving) -> TableState:
@@ -64,10 +67,13 @@ def _ending(table: TableState) -> Ending | None:
     return Ending.HOST if table.ending_since else None
 
 
-def _stake_broke_bots(table: TableState) -> TableState:
-    for seat in table.seats:
-        if seat.who.level and not seat.stack:
-            table = chips.top_up(table, seat)
+def _hold(table: TableState, now: float) -> TableState:
+    """A match that nobody is playing waits, once, for those who could come back."""
+    deserted = could_come_back(table) and not people_playing(table)
+    if deserted and not table.was_held:
+        return replace(table, held_until=now + HOLD_SECONDS, was_held=True, pause=0)
+    if table.held_until and not deserted:
+        return replace(table, held_until=None, since=now)
     return table
 
 

@@ -2,22 +2,21 @@
 
 from msgspec.structs import replace
 
-from games.play import chips
+from games.play import bots
 from games.play.commands import checks
-from games.play.commands.seating import open_seats, stand_up
+from games.play.commands.seating import stand_up
 from games.play.effects import Note
 from games.play.lineup import Status, lineup, status
-from games.play.seat import Leaving, Participant
+from games.play.seat import Leaving, Reservation
 from games.play.table import TableState
+from games.play.timing import HOUR, MAX_PAUSE, MIN_PAUSE, WEEK
+from games.play.vacancies import kept_for, seats_for_bots
+from games.play.waiting import take_over_at
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.values import Value
 
-# One for each seat. No user can take a name with a space in it.
-BOT_NAMES = [
-    f"Bot {word}"
-    for word in ["Pip", "Deuce", "Trey", "Cater", "Cinque", "Sice", "Cup", "Felt", "Chip", "Ivory"]
-]
+BOT_NAMES = bots.BOT_NAMES
 
 
 class Start(Value):
@@ -47,12 +46,9 @@ class AddBot(Value):
     def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
         checks.joinable(table)
-        numbers = open_seats(table, Participant("", level=self.level))
-        if not numbers:
+        if not seats_for_bots(table):
             raise Refused("table_full", _("This table is full."))
-        taken = {seat.who.name for seat in table.seats}
-        name = self.name or next(name for name in BOT_NAMES if name not in taken)
-        return chips.buy_in(table, numbers[0], Participant(name, level=self.level))
+        return bots.seat_bot(table, self.level, self.name)
 
 
 class Remove(Value):
@@ -64,9 +60,11 @@ class Remove(Value):
         if table.match_begun:
             raise Refused("match_begun", _("Nobody can be removed from a match in play."))
         seat = checks.occupied(table, self.seat)
-        if seat.who.user and seat.who.user not in (self.user, *table.removed):
+        if not seat.who.user:
+            table = replace(table, promised_game=())  # Else another bot would take its place.
+        elif seat.who.user not in (self.user, *table.removed):
             table = replace(table, removed=(*table.removed, seat.who.user))
-        return stand_up(table, seat, seat.leaving or Leaving.AFTER_ROUND, now)
+        return table if seat.leaving else stand_up(table, seat, Leaving.AFTER_ROUND, now)
 
 
 class SetClock(Value):
@@ -80,15 +78,24 @@ class SetClock(Value):
 
 
 class Pause(Value):
+    """It is charged to the hour's budget in full, and `Resume` gives back what was not used."""
+
     user: int
     seconds: int
 
     def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
-        if table.pause or status(table) is not Status.PLAYING:
+        if table.pause or table.held_until or status(table) is not Status.PLAYING:
             raise Refused("not_playing", _("Only a game that is running can be paused."))
+        if now >= table.pause_renews:
+            table = replace(table, pause_used=0, pause_renews=now + HOUR)
+        seconds = min(self.seconds, MAX_PAUSE - table.pause_used)
+        if seconds < MIN_PAUSE:
+            text = _("A game can be paused for ten minutes in an hour, and those are used up.")
+            raise Refused("no_pause_left", text)
+        used = table.pause_used + seconds + MIN_PAUSE  # It also starts the break again.
         since = table.since if table.in_play else now
-        return replace(table, pause=self.seconds, since=since).with_effect(Note.PAUSED)
+        return replace(table, pause=seconds, pause_used=used, since=since).with_effect(Note.PAUSED)
 
 
 class Resume(Value):
@@ -98,8 +105,10 @@ class Resume(Value):
         checks.hosting(table, self.user)
         if not table.pause:
             raise Refused("not_paused", _("The game is not paused."))
-        since = table.since if table.in_play else now  # A break's warning before the deal.
-        return replace(table, pause=0, since=since).with_effect(Note.RESUMED)
+        unused = table.pause if table.in_play else max(0, int(table.since + table.pause - now))
+        used = max(0, table.pause_used - unused)
+        since = table.since if table.in_play else now  # A whole break, as a warning of the deal.
+        return replace(table, pause=0, pause_used=used, since=since).with_effect(Note.RESUMED)
 
 
 class End(Value):
@@ -108,3 +117,19 @@ class End(Value):
     def apply(self, table: TableState, now: float) -> TableState:
         checks.hosting(table, self.user)
         return replace(table, ending_since=table.ending_since or now)
+
+
+class TakeOver(Value):
+    """A player takes the place of a host who is away. A seat that was kept for them stays kept."""
+
+    user: int
+
+    def apply(self, table: TableState, now: float) -> TableState:
+        seat = checks.seated(table, self.user)
+        checks.not_removed(table, self.user)
+        if (at := take_over_at(table)) is None or now < at:
+            text = _("You can take over once the host has been away for two minutes.")
+            raise Refused("host_present", text)
+        if table.host and table.host in kept_for(table):
+            table = table.with_reservation(Reservation(table.host, now + WEEK))
+        return replace(table, host=seat.who)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from games.play import dealing
 from games.play.commands import checks
 from games.play.lineup import not_ready
+from games.play.seat import Cause, SeatState
 from games.play.step import Command
 from games.play.table import TableState
 from games.rules.fair import commitment
@@ -23,8 +24,14 @@ class Play(Value):
         seat = checks.seated(table, self.user)
         checks.current(table, self.turn)
         if seat.timeouts:
-            table = table.with_seat(replace(seat, timeouts=0))
+            table = table.with_seat(_without_timeouts(seat))
         return dealing.move(table, seat, self.choice, By.PLAYER, now)
+
+
+def _without_timeouts(seat: SeatState) -> SeatState:
+    """A move of one's own clears them, and undoes the sitting out that they led to."""
+    out_from = None if seat.out_cause is Cause.TIMED_OUT_TWICE else seat.out_from
+    return replace(seat, timeouts=0, out_from=out_from)
 
 
 class BotPlay(Value):

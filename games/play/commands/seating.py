@@ -4,8 +4,11 @@ from msgspec.structs import replace
 
 from games.play import chips
 from games.play.commands import checks
-from games.play.seat import Leaving, Participant, SeatState
+from games.play.seat import Cause, Leaving, Participant, Reservation, SeatState
 from games.play.table import TableState
+from games.play.timing import ARRIVAL_SECONDS
+from games.play.vacancies import kept_for
+from games.play.vacancies import open_seats as open_seats
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.values import Value
@@ -16,13 +19,7 @@ class Sit(Value):
     seat: int | None = None
 
     def apply(self, table: TableState, now: float) -> TableState:
-        checks.joinable(table)
-        if any(seat.who.key == self.who.key for seat in table.seats):
-            raise Refused("already_seated", _("You already have a seat at this table."))
-        checks.not_removed(table, self.who.user)
-        numbers = open_seats(table, self.who)
-        if not numbers:
-            raise Refused("table_full", _("This table is full."))
+        numbers = _seats_on_offer(table, self.who)
         number = numbers[0] if self.seat is None else self.seat
         if number not in numbers:
             raise Refused("seat_taken", _("That seat is not free. Choose another."))
@@ -32,28 +29,53 @@ class Sit(Value):
             number += table.terms.seats  # Behind the bot, until its round ends.
         if table.terms.practice and any(seat.who.user for seat in table.seats):
             table = replace(table, terms=replace(table.terms, hints=False, practice=False))
-        return chips.buy_in(replace(table, host=table.host or self.who), number, self.who)
+        table = replace(table.without_reservation(self.who.user), host=table.host or self.who)
+        return chips.buy_in(table, number, self.who)
 
 
-def open_seats(table: TableState, who: Participant | None = None) -> list[int]:
-    """Where somebody may sit: the free seats or, for a person at a full open table, a bot's."""
-    taken = {seat.number for seat in table.seats}
-    free = [number for number in range(table.terms.seats) if number not in taken]
-    host = table.host if table.terms.private else None
-    waits_for_host = host and all(seat.who.key != host.key for seat in table.seats)
-    if len(free) == 1 and host and waits_for_host and not (who and who.key == host.key):
-        free = []
-    if free or table.is_match or (who and who.level):
-        return free
-    bots = [s for s in table.seats if s.who.level and s.number + table.terms.seats not in taken]
-    return [bot.number for bot in sorted(bots, key=table.playing)]
+class Reserve(Value):
+    """Keep a seat for somebody who is on their way."""
+
+    who: Participant
+    seconds: int
+
+    def apply(self, table: TableState, now: float) -> TableState:
+        _seats_on_offer(table, self.who)
+        return table.with_reservation(Reservation(self.who, now + self.seconds))
 
 
-def stand_up(table: TableState, seat: SeatState, leaving: Leaving, now: float) -> TableState:
+class PlayNow(Value):
+    """Promise a user a seat and a game: with bots, whenever they have nobody else to play."""
+
+    who: Participant
+
+    def apply(self, table: TableState, now: float) -> TableState:
+        if all(seat.who != self.who for seat in table.seats):
+            table = Reserve(self.who, ARRIVAL_SECONDS).apply(table, now)
+        coming = {reservation.who.user for reservation in table.reservations}
+        promised = {*table.promised_game, self.who.user} & (table.users | coming)
+        return replace(table, promised_game=tuple(sorted(filter(None, promised))))
+
+
+def _seats_on_offer(table: TableState, who: Participant) -> list[int]:
+    checks.joinable(table)
+    if any(seat.who.key == who.key for seat in table.seats):
+        raise Refused("already_seated", _("You already have a seat at this table."))
+    checks.not_removed(table, who.user)
+    if numbers := open_seats(table, who):
+        return numbers
+    if len(table.seats) < table.terms.seats and kept_for(table):
+        raise Refused("table_full", _("The free seats here are kept for other players."))
+    raise Refused("table_full", _("This table is full."))
+
+
+def stand_up(
+    table: TableState, seat: SeatState, leaving: Leaving, now: float, cause: Cause = Cause.LEFT
+) -> TableState:
     if not table.playing(seat):
         return chips.pay_out(table, seat)
     since = seat.leaving_since if seat.leaving else now
-    return table.with_seat(replace(seat, leaving=leaving, leaving_since=since))
+    return table.with_seat(replace(seat, leaving=leaving, leaving_since=since, leaving_cause=cause))
 
 
 class Leave(Value):
@@ -68,22 +90,23 @@ class SitOut(Value):
     user: int
 
     def apply(self, table: TableState, now: float) -> TableState:
-        return sit_out(table, checks.seated(table, self.user))
+        return sit_out(table, checks.seated(table, self.user), Cause.SAT_OUT)
 
 
-def sit_out(table: TableState, seat: SeatState) -> TableState:
-    return table.with_seat(replace(seat, out_from=seat.out_from or table.dealt + 1))
+def sit_out(table: TableState, seat: SeatState, cause: Cause) -> TableState:
+    out_from = seat.out_from or table.dealt + 1
+    return table.with_seat(replace(seat, out_from=out_from, out_cause=cause))
 
 
 class SitIn(Value):
-    """Come back from sitting out, or stay after all."""
+    """Come back from sitting out, or stay after all. Only a move clears time-outs."""
 
     user: int
 
     def apply(self, table: TableState, now: float) -> TableState:
         seat = checks.seated(table, self.user)
         checks.not_removed(table, self.user)
-        return table.with_seat(replace(seat, out_from=None, timeouts=0, leaving=None))
+        return table.with_seat(replace(seat, out_from=None, leaving=None))
 
 
 class TopUp(Value):

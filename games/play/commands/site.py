@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from games.play import chips, dealing
 from games.play.commands import checks
-from games.play.commands.seating import sit_out
+from games.play.commands.seating import sit_out, stand_up
 from games.play.effects import Note, RoundVoided
 from games.play.lineup import Status, status
-from games.play.seat import Absence, Participant, SeatState
-from games.play.table import MAX_NAME, Ending, TableState
+from games.play.seat import Absence, Cause, Leaving, Participant, SeatState
+from games.play.table import Ending, TableState
 from games.play.timing import deadline, movers, stand_ups
 from games.play.upkeep import finish
 from games.rules.values import Value
@@ -27,7 +27,8 @@ class Tick(Value):
     def apply(self, table: TableState, now: float) -> TableState:
         for seat, at in stand_ups(table):
             if now >= at:
-                table = chips.pay_out(table, seat)
+                table = chips.pay_out(table, seat, stood_up=True)
+        table = replace(table, reservations=tuple(r for r in table.reservations if now < r.until))
         if now < deadline(table):
             return table
         if status(table) is Status.WAITING:
@@ -44,7 +45,9 @@ def _count_timeout(table: TableState, seat: SeatState) -> TableState:
     if seat.who.level:
         return table
     seat = replace(seat, timeouts=seat.timeouts + 1)
-    return sit_out(table, seat) if seat.timeouts >= MAX_TIMEOUTS else table.with_seat(seat)
+    if seat.timeouts >= MAX_TIMEOUTS and seat.out_from is None:
+        return sit_out(table, seat, Cause.TIMED_OUT_TWICE)
+    return table.with_seat(seat)
 
 
 class Attendance(Value):
@@ -60,6 +63,20 @@ class Attendance(Value):
         return replace(table, away=tuple(known.get(user) or Absence(user, now) for user in gone))
 
 
+class Expel(Value):
+    """A user was banned, or deleted their account. They may be a host who has no seat."""
+
+    user: int
+    cause: Cause
+
+    def apply(self, table: TableState, now: float) -> TableState:
+        if table.ending:
+            return table
+        if seat := table.seat_of(self.user):
+            table = stand_up(table, seat, Leaving.NOW, now, self.cause)
+        return chips.release(table, self.user)
+
+
 class Close(Value):
     """Void the round in play, and send every chip home."""
 
@@ -68,7 +85,8 @@ class Close(Value):
 
     def apply(self, table: TableState, now: float) -> TableState:
         checks.not_finished(table)
-        return finish(_void(table, self.admin, self.reason), Ending.ADMIN)
+        table = replace(_void(table, self.admin, self.reason), close_reason=self.reason)
+        return finish(table, Ending.ADMIN)
 
 
 class Restored(Value):
@@ -106,20 +124,20 @@ class Rename(Value):
     """Put a user's new name wherever the table has their old one."""
 
     who: Participant
-    old_name: str
+    table_name: str = ""  # In place of one that they chose.
 
     def apply(self, table: TableState, now: float) -> TableState:
         def renamed(who: Participant) -> Participant:
             return self.who if who.key == self.who.key else who
 
         deal = table.deal
-        name = with_new_name(table.terms.name, self.old_name, self.who.name)[:MAX_NAME]
         return replace(
             table,
-            terms=replace(table.terms, name=name),
+            terms=replace(table.terms, name=self.table_name or table.terms.name),
             host=table.host and renamed(table.host),
             seats=tuple(replace(seat, who=renamed(seat.who)) for seat in table.seats),
             scores=tuple(replace(score, who=renamed(score.who)) for score in table.scores),
+            reservations=tuple(replace(r, who=renamed(r.who)) for r in table.reservations),
             deal=deal and replace(deal, players=tuple(map(renamed, deal.players))),
         )
 

@@ -2,7 +2,7 @@ import pytest
 from django.db import IntegrityError, InternalError, ProgrammingError, transaction
 
 from accounts.models import Transfer
-from games.actions import tables
+from games.actions import tables, users
 from games.actions.change import change
 from games.actions.visits import record_visit
 from games.models import Bet, Event, Round, RoundPlayer, Seat, Variant
@@ -164,6 +164,26 @@ class TestRematch:
             ("Bot Pip", "easy", -1),
             ("Bot Deuce", "sharp", 2),
         }
+
+    def test_it_keeps_its_players_seats_from_strangers(self, match, north, east):
+        table = tables.rematch(match.code, north)
+        sit(table, north)
+        with pytest.raises(Refused, match="kept for other players"):
+            sit(table, make_user())
+        sit(table, east)
+        assert load(table.code).in_play
+
+    def test_it_keeps_no_seat_for_somebody_who_is_banned(self, match, north, east):
+        table = tables.rematch(match.code, north)
+        users.ban(east)
+        sit(table, north, make_user())
+        assert load(table.code).in_play
+
+    def test_a_match_that_an_admin_closed_has_none(self, north, east):
+        table = started_table(north, east, seats=2, rounds=2)
+        change(table.code, Close(None, "Its name is rude"))
+        with pytest.raises(Refused, match="An admin closed"):
+            tables.rematch(table.code, north)
 
     def test_a_retired_variant_has_none(self, match, north):
         Variant.objects.update(on_offer=False)

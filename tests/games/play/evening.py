@@ -5,10 +5,11 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from games.frames.snapshot import snapshot
 from games.play import timing
 from games.play.commands.playing import BotPlay, Play
 from games.play.commands.seating import Sit
-from games.play.commands.site import Tick
+from games.play.commands.site import Attendance, Tick
 from games.play.lineup import status
 from games.play.seat import Participant
 from games.play.step import step
@@ -49,9 +50,9 @@ class Evening:
     def play(self, user, do, **more):
         self.do(Play(user, self.table.turn, Choice(MoveKind(do), **more)))
 
-    def make_default_move(self):
-        """Whoever is to move makes the quietest move themselves."""
-        deal, seat = self.table.in_play, timing.movers(self.table)[0]
+    def make_default_move(self, seat=None):
+        """Whoever is to move makes the default move themselves."""
+        deal, seat = self.table.in_play, seat or timing.movers(self.table)[0]
         choice = flow.default_move(deal.round, deal.seats.index(seat.number))
         if seat.who.user:
             self.do(Play(seat.who.user, self.table.turn, choice))
@@ -71,6 +72,9 @@ class Evening:
         self.now += seconds
         self.do(Tick(up_since))
 
+    def connect_only(self, *users):
+        self.do(Attendance(frozenset(users)))
+
     def set_stacks(self, *stacks):
         seats = [replace(s, stack=n) for s, n in zip(self.table.seats, stacks, strict=True)]
         self.table = replace(self.table, seats=tuple(seats))
@@ -81,6 +85,18 @@ class Evening:
     @property
     def status(self):
         return status(self.table)
+
+    @property
+    def view(self):
+        return snapshot(self.table, self.now)
+
+    @property
+    def waiting(self):
+        return self.view.waiting.reason, self.view.waiting.names
+
+    @property
+    def names(self):
+        return [seat.who.name for seat in self.table.seats]
 
     @property
     def order(self):

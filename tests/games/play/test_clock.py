@@ -3,7 +3,7 @@ import pytest
 from games.play import timing
 from games.play.commands.hosting import AddBot, End, Pause, Remove, Start
 from games.play.commands.playing import Play, Ready, Seeded
-from games.play.commands.seating import Leave, Sit
+from games.play.commands.seating import Leave, Sit, SitIn, SitOut
 from games.play.effects import Left
 from games.rules.fair import commitment
 from games.rules.moves import Choice, MoveKind
@@ -31,6 +31,26 @@ def test_a_move_of_ones_own_breaks_the_row():
     evening.play(NORTH, "throw")
     evening.wait(30)
     assert evening.table.seat_of(NORTH).out_from is None
+
+
+def test_sitting_in_does_not_break_the_row():
+    evening = Evening(NORTH, EAST)
+    evening.wait(30)
+    evening.do(SitIn(NORTH))
+    evening.wait(30)
+    assert evening.view.seats[0].sitting_out
+
+
+@pytest.mark.parametrize("asked_to_sit_out", [False, True])
+def test_playing_on_by_hand_undoes_only_the_clocks_sitting_out(asked_to_sit_out):
+    evening = Evening(NORTH, EAST, style="betting")
+    if asked_to_sit_out:
+        evening.do(SitOut(NORTH))
+    evening.wait(30)
+    evening.wait(30)
+    assert evening.view.seats[0].sitting_out
+    evening.finish_round()
+    assert evening.view.seats[0].sitting_out is asked_to_sit_out
 
 
 def test_a_click_that_the_clock_has_overtaken_is_refused():
@@ -86,12 +106,23 @@ def test_while_a_player_waits_to_leave_each_decision_has_its_own_two_minutes():
 
 
 def test_a_table_that_stands_idle_for_a_day_is_closed_and_paid_out():
-    evening = Evening(NORTH)
+    evening = Evening(NORTH, EAST, throws=1)
+    evening.finish_round()
+    evening.set_stacks(20, 20)
+    evening.do(Leave(EAST))
     evening.wait(DAY - 1)
     assert evening.status == "waiting"
     evening.wait(1)
     assert (evening.status, timing.due_at(evening.table)) == ("finished", None)
     assert evening.of(Left)[0].seat.stack == 20
+
+
+def test_a_table_that_has_not_begun_lasts_a_week():
+    evening = Evening(private=True)
+    evening.wait(7 * DAY - 1)
+    assert evening.status == "waiting"
+    evening.wait(1)
+    assert evening.status == "finished"
 
 
 def test_the_break_ends_early_when_everyone_is_ready():

@@ -1,15 +1,26 @@
+from contextlib import suppress
+
 import pytest
 
-from games.play.commands.hosting import AddBot, End, Pause, Remove, Resume, SetClock, Start
+from games.play.commands.hosting import (
+    AddBot,
+    End,
+    Pause,
+    Remove,
+    Resume,
+    SetClock,
+    Start,
+    TakeOver,
+)
 from games.play.commands.playing import Ready
 from games.play.commands.seating import Leave, SitIn
-from games.play.commands.site import Close, Rename
+from games.play.commands.site import Close, Expel, Rename
 from games.play.effects import Left, RoundEnded, RoundVoided
-from games.play.seat import Participant
+from games.play.seat import Cause, Participant
 from games.play.state_format import write_state
 from games.rules.refusal import Refused
 
-from .evening import EAST, NORTH, SOUTH, Evening
+from .evening import EAST, NORTH, SOUTH, WEST, Evening
 
 
 @pytest.mark.parametrize(
@@ -38,6 +49,38 @@ def test_when_the_host_leaves_another_person_becomes_host():
     evening.do(Leave(EAST))
     evening.sit(SOUTH)
     assert evening.table.host.user == SOUTH
+
+
+@pytest.mark.parametrize("cause", [Cause.BANNED, Cause.DELETED])
+def test_a_host_who_has_not_sat_and_is_expelled_hands_over_to_somebody_who_is_there(cause):
+    evening = Evening(EAST, SOUTH, private=True)
+    evening.connect_only(SOUTH)
+    evening.do(Expel(NORTH, cause))
+    assert evening.waiting == ("start", ["south"])
+    evening.do(Start(SOUTH))
+    assert evening.status == "playing"
+
+
+def test_a_player_may_take_over_from_a_host_who_has_been_away_for_two_minutes():
+    evening = Evening(EAST, SOUTH, seats=3, private=True)
+    evening.connect_only(EAST, SOUTH)
+    evening.wait(119)
+    with pytest.raises(Refused, match="away for two minutes"):
+        evening.do(TakeOver(EAST))
+    evening.wait(1)
+    with pytest.raises(Refused, match="only watching"):
+        evening.do(TakeOver(WEST))
+    evening.do(TakeOver(EAST))
+    assert (evening.view.table.host, evening.view.table.kept_for) == ("east", ["north"])
+
+
+def test_nobody_takes_over_from_a_host_who_has_come_back():
+    evening = Evening(NORTH, EAST, private=True)
+    evening.connect_only(EAST)
+    evening.wait(500)
+    evening.connect_only(NORTH, EAST)
+    with pytest.raises(Refused, match="away for two minutes"):
+        evening.do(TakeOver(EAST))
 
 
 def test_a_new_clock_begins_with_the_next_round():
@@ -74,6 +117,37 @@ def test_resuming_gives_a_breaks_warning():
     assert evening.table.dealt == 2
 
 
+@pytest.mark.parametrize("paused_for", [0, 100, 599])
+def test_resuming_and_pausing_in_turn_holds_a_game_for_ten_minutes_and_a_break(paused_for):
+    evening = Evening(NORTH, EAST)
+    evening.finish_round()
+    began = evening.now
+    while not evening.table.in_play and evening.now < began + 3600:
+        with suppress(Refused):
+            evening.do(Pause(NORTH, 600))
+            evening.wait(min(paused_for, evening.view.due_in))
+            evening.do(Resume(NORTH))
+        evening.wait(1)
+    assert evening.now - began <= 600 + 7
+
+
+def test_a_pause_that_is_cut_short_leaves_the_rest_and_the_next_hour_has_ten_minutes_again():
+    evening = Evening(NORTH, EAST, seconds=0)
+    evening.finish_round()
+    evening.do(Pause(NORTH, 600))
+    evening.wait(100)
+    evening.do(Resume(NORTH))
+    evening.do(Pause(NORTH, 600))
+    assert evening.view.due_in == 600 - 100 - 10
+    evening.wait(490)
+    with pytest.raises(Refused) as refusal:
+        evening.do(Pause(NORTH, 600))
+    assert refusal.value.code == "no_pause_left"
+    evening.wait(3600 - 590)
+    evening.do(Pause(NORTH, 600))
+    assert evening.table.pause == 600
+
+
 def test_a_removed_player_finishes_the_round_and_cannot_come_back():
     evening = Evening(NORTH, EAST)
     evening.do(Remove(NORTH, 1))
@@ -101,7 +175,14 @@ def test_closing_voids_the_round_and_gives_back_the_stacks_from_before_it():
     assert (len(evening.of(RoundVoided)), evening.of(RoundEnded)) == (1, [])
 
 
+def test_players_see_why_a_table_was_closed_between_rounds():
+    evening = Evening(NORTH, EAST)
+    evening.finish_round()
+    evening.do(Close(9, "Its name is rude"))
+    assert evening.view.table.close_reason == "Its name is rude"
+
+
 def test_a_rename_leaves_the_old_name_nowhere():
     evening = Evening(NORTH, EAST)
-    evening.do(Rename(Participant("deleted-1", NORTH), "north"))
+    evening.do(Rename(Participant("deleted-1", NORTH), "deleted-1's table"))
     assert "north" not in write_state(evening.table)

@@ -2,11 +2,11 @@ import pytest
 from msgspec.structs import replace
 
 from games.play.chips import rematch_scores, standings
-from games.play.commands.hosting import Remove, Start
-from games.play.commands.seating import Leave, Sit, SitOut, TopUp
+from games.play.commands.hosting import AddBot, Remove, Start
+from games.play.commands.seating import Leave, Reserve, Sit, SitIn, SitOut, TopUp
 from games.play.effects import Left, MatchEnded
 from games.play.seat import Leaving
-from games.play.timing import BREAK_SECONDS
+from games.play.timing import BREAK_SECONDS, due_at
 from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, WEST, Evening, person
@@ -96,14 +96,68 @@ def test_sitting_out_again_does_not_make_the_table_wait():
     assert evening.moves[2:4] == [("throw", "clock"), ("stand", "clock")]
 
 
-def test_with_no_person_playing_a_match_runs_to_its_end_at_once():
+def deserted_match():
     evening = match(5)
     for user in NORTH, EAST, SOUTH:
         evening.do(SitOut(user))
     evening.finish_round()
-    for _ in range(4):
+    return evening
+
+
+def test_with_no_person_playing_a_match_waits_ten_minutes_and_then_runs_to_its_end():
+    evening = deserted_match()
+    evening.wait(599)
+    assert (evening.table.dealt, evening.waiting) == (1, ("comeback", ["north", "east", "south"]))
+    evening.wait(1)
+    for _ in range(3):
         evening.wait(0)
     assert (evening.status, evening.table.dealt) == ("finished", 5)
+
+
+def test_a_match_against_bots_waits_for_a_player_who_timed_out_twice():
+    evening = Evening(NORTH, seats=2, rounds=20)
+    evening.do(AddBot(NORTH, "easy"))
+    evening.wait(30)
+    evening.wait(30)
+    evening.finish_round()
+    assert (evening.view.due_in, evening.waiting) == (600, ("comeback", ["north"]))
+
+
+def test_a_match_goes_on_a_break_after_somebody_comes_back_and_waits_only_once():
+    evening = deserted_match()
+    evening.wait(300)
+    evening.do(SitIn(EAST))
+    assert evening.view.due_in == BREAK_SECONDS
+    evening.wait(BREAK_SECONDS)
+    evening.do(SitOut(EAST))
+    evening.finish_round()
+    assert evening.table.dealt == 3
+
+
+def test_a_match_does_not_wait_for_those_who_have_left():
+    evening = Evening(NORTH, seats=3, rounds=5)
+    for _ in range(2):
+        evening.do(AddBot(NORTH, "easy"))
+    evening.do(SitOut(NORTH))
+    evening.finish_round()
+    assert evening.table.dealt == 1
+    evening.do(Leave(NORTH))
+    assert evening.table.dealt == 2
+
+
+def test_a_kept_seat_is_its_holders_alone_until_its_time_is_up():
+    evening = Evening(NORTH, seats=3, rounds=3)
+    for user in EAST, SOUTH:
+        evening.do(Reserve(person(user), 300))
+    evening.sit(EAST)
+    evening.wait(299)
+    assert evening.waiting == ("kept_seats", ["south"])
+    with pytest.raises(Refused, match="kept for other players"):
+        evening.sit(WEST)
+    assert due_at(evening.table) == evening.now + 1
+    evening.wait(1)
+    evening.sit(WEST)
+    assert evening.status == "playing"
 
 
 def carried_on_from(stacks, earlier=()):

@@ -46,7 +46,7 @@ def test_refusals(command, code):
 def test_a_private_table_keeps_a_seat_for_its_host_and_waits_for_them():
     evening = Evening(EAST, SOUTH, seats=3, private=True)
     for command in Sit(person(WEST)), AddBot(NORTH, "easy"):
-        with pytest.raises(Refused, match="full"):
+        with pytest.raises(Refused, match="kept for other players"):
             evening.do(command)
     evening.sit(NORTH)
     assert evening.status == "waiting"
@@ -132,3 +132,19 @@ def test_a_broke_bot_buys_in_again_at_an_open_table():
     evening.set_stacks(40, 0)
     evening.wait(0)
     assert [effect.amount for effect in evening.of(ToppedUp)] == [20]
+
+
+def test_the_standings_show_the_chips_of_a_players_last_stay():
+    def chips_and_net():
+        return next((row.chips, row.net) for row in evening.view.standings if row.name == "east")
+
+    evening = Evening(NORTH, EAST, buy_in=100)
+    evening.finish_round()
+    evening.set_stacks(105, 95)
+    evening.do(Leave(EAST))
+    evening.sit(EAST)
+    assert chips_and_net() == (100, -5)
+    evening.finish_round()
+    evening.set_stacks(115, 90)
+    evening.do(Leave(EAST))
+    assert chips_and_net() == (90, -15)
