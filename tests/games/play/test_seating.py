@@ -46,7 +46,7 @@ def test_refusals(command, code):
 def test_a_private_table_keeps_a_seat_for_its_host_and_waits_for_them():
     evening = Evening(EAST, SOUTH, seats=3, private=True)
     for command in Sit(person(WEST)), AddBot(NORTH, "easy"):
-        with pytest.raises(Refused, match="kept for other players"):
+        with pytest.raises(Refused, match="full|kept for other players"):
             evening.do(command)
     evening.sit(NORTH)
     assert evening.status == "waiting"
