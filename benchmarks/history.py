@@ -136,6 +136,8 @@ def measure(rounds: int, baseline: Path | None) -> Iterator[list[str]]:
     sites = {"this checkout": (FIVEACES, os.environ["DATABASE_URL"])}
     if baseline:
         sites["1.0.0"] = (baseline.resolve(), copy_for_baseline())
+        # 1.0.0 cannot read the tables in play, which the lobby lists.
+        pages = [page for page in pages if page.path != "/"]
     yield [f"{rounds:,} rounds", *sites]
     yield ["---"] * (1 + len(sites))
     with ExitStack() as stack:
