@@ -13,8 +13,9 @@ from config.middleware.charsets import OnlyUtf8
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages = get_asgi_application()  # This sets Django up, which the imports below need.
 
-from games.live.consumer import TableConsumer  # noqa: E402
 from games.live.lifespan import lifespan  # noqa: E402
+from games.live.lobby import LobbyConsumer  # noqa: E402
+from games.live.table_consumer import TableConsumer  # noqa: E402
 from games.models.table import CODE_PATTERN  # noqa: E402
 
 
@@ -27,6 +28,7 @@ class NoSuchSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
 
 sockets = [
     re_path(rf"^ws/tables/(?P<code>{CODE_PATTERN})/$", TableConsumer.as_asgi()),
+    re_path(r"^ws/lobby/$", LobbyConsumer.as_asgi()),
     re_path("", NoSuchSocket.as_asgi()),
 ]
 application = ProtocolTypeRouter(

@@ -185,13 +185,6 @@ CACHES = {
         "OPTIONS": REDIS_OPTIONS,
     }
 }
-CHANNEL_LAYERS = {
-    "default": {
-        # Built on the pub/sub layer. The core one drops messages, and dies when Redis restarts.
-        "BACKEND": "games.frames.layer.ChannelLayer",
-        "CONFIG": {"hosts": [{"address": REDIS_URL, **REDIS_OPTIONS}]},
-    }
-}
 
 LOGGING = {
     "version": 1,

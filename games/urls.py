@@ -34,7 +34,6 @@ at_a_table = [
 
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
-    path("lobby/tables/", lobby.tables, name="lobby_tables"),
     path("play/", table.play_now, name="play_now"),
     path("tables/new/", new_table.new_table, name="new_table"),
     path("tables/<code:code>/", include(at_a_table)),

@@ -6,6 +6,7 @@ import multiprocessing
 import signal
 import socket
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
@@ -14,12 +15,23 @@ from pathlib import Path
 
 import uvicorn
 from django.conf import settings
-from uvicorn.supervisors import ChangeReload, Multiprocess
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from uvicorn.supervisors import ChangeReload
+from websockets.frames import Frame
 
 from launcher.address import Address
 from launcher.errors import CannotStart
+from launcher.workers import Dispatcher
 
 LARGEST_FRAME = 64 * 1024
+
+
+class WebSocketProtocol(WebSocketsSansIOProtocol):
+    def handle_pong(self, event: Frame) -> None:
+        """ASGI has no message for a pong, and it is the only sign of life from an idle player."""
+        if self.handshake_complete:
+            self.scope["state"]["heard_at"] = time.time()
+        super().handle_pong(event)
 
 
 def listen(address: Address) -> socket.socket:
@@ -47,13 +59,15 @@ def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = 
         "config.asgi:application",
         workers=workers,
         lifespan="on",
+        ws=WebSocketProtocol,
+        ws_ping_interval=5,
+        ws_ping_timeout=35,
         ws_max_size=LARGEST_FRAME,
         ws_per_message_deflate=False,  # It would compress each snapshot again for every socket.
         forwarded_allow_ips=_in_both_notations(settings.TRUSTED_PROXIES),
         access_log=False,
         log_config=None,  # Django's LOGGING applies.
         timeout_graceful_shutdown=5,
-        timeout_worker_healthcheck=30,  # A busy machine's worker is slow, not hung.
         callback_notify=_stop_with_parent,  # The one hook that uvicorn runs in each worker.
         reload=bool(watch),
         reload_dirs=[str(folder) for folder in watch] or None,
@@ -64,7 +78,7 @@ def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = 
         ChangeReload(config, target=server.run, sockets=[listener]).run()
     elif workers > 1:
         config.load_app()  # If it is broken, fail here rather than respawn workers for ever.
-        Multiprocess(config, sockets=[listener]).run()
+        Dispatcher(config, listener).run()
     else:
         # Uvicorn raises again the signal that stopped it, and that is a server's normal end.
         signal.signal(signal.SIGTERM, signal.default_int_handler)

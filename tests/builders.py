@@ -1,4 +1,4 @@
-"""Users, tables and finished rounds, made through the site's own actions."""
+"""Users, tables and finished rounds, made along the paths that production takes."""
 
 from itertools import count
 
@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from accounts.models import User, Wallet
 from games import models
 from games.actions import tables
-from games.actions.change import change
 from games.play import timing
 from games.play.commands.hosting import Start
 from games.play.commands.playing import BotPlay, Play, Ready
@@ -21,6 +20,7 @@ from games.rules.hands import hand
 from games.rules.moves import Choice, MoveKind
 from games.store import saving
 from games.store.loading import load
+from tests.event_loop import submit
 
 PASSWORD = "five aces beat four"
 _numbers = count(1)
@@ -50,7 +50,7 @@ def make_table(host, variant="poker-dice", rules=None, **terms):
 
 def sit(table, *users):
     for user in users:
-        change(table.code, Sit(tables.participant(user)))
+        submit(table, Sit(tables.participant(user)))
 
 
 def started_table(*users, hands=None, **given):
@@ -63,7 +63,7 @@ def started_table(*users, hands=None, **given):
         rig(table, hands, players=len(users))
     sit(table, *users)
     if not load(table.code).started:
-        change(table.code, Start(users[0].id))
+        submit(table, Start(users[0].id))
     return table
 
 
@@ -98,11 +98,11 @@ def tie(first, second):
 
 
 def move(table, user, do, **more):
-    return change(table.code, Play(user.id, load(table.code).turn, Choice(MoveKind(do), **more)))
+    return submit(table, Play(user.id, load(table.code).turn, Choice(MoveKind(do), **more)))
 
 
 def finish_round(table, until=None):
-    """Everyone makes the quietest moves, to the end or to a user's turn. Gives the table then."""
+    """Everyone makes the default moves, to the end or to a user's turn. Gives the table then."""
     state = load(table.code)
     number = state.dealt
     while state.in_play and state.dealt == number:
@@ -111,9 +111,7 @@ def finish_round(table, until=None):
         deal, seat = state.in_play, timing.movers(state)[0]
         choice = flow.default_move(deal.round, deal.seats.index(seat.number))
         play = Play(seat.who.user, state.turn, choice)
-        state = change(
-            table.code, play if seat.who.user else BotPlay(seat.number, state.turn, choice)
-        )
+        state = submit(table, play if seat.who.user else BotPlay(seat.number, state.turn, choice))
     return state
 
 
@@ -121,7 +119,7 @@ def begin_round(table):
     """Everyone says that they are ready. Gives the table then."""
     state = load(table.code)
     while seats := not_ready(state):  # On a slow machine the break may end by itself.
-        state = change(table.code, Ready(seats[0].who.user, state.turn))
+        state = submit(table, Ready(seats[0].who.user, state.turn))
     return state
 
 

@@ -5,7 +5,7 @@ pytest.register_assert_rewrite("tests.builders", "tests.sockets", "tests.browser
 from tests.builders import PASSWORD, make_user  # noqa: E402
 from tests.sockets import join  # noqa: E402, F401
 
-# These are rolled back, so a real server never sees them. Its tests call `make_user`.
+# These last for one test. A real server's database lasts longer, so its tests call `make_user`.
 
 
 @pytest.fixture

@@ -47,6 +47,15 @@ def pytest_load_initial_conftests(early_config):
     )
 
 
+@contextmanager
+def frozen(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
 class RestartableRedis(Redis):
     def flush(self):
         with self.connect() as client:
@@ -60,6 +69,11 @@ class RestartableRedis(Redis):
             yield
         finally:
             self.start(program)
+
+    @contextmanager
+    def frozen(self):
+        with self.connect() as client, frozen(client.info("server")["process_id"]):
+            yield
 
     def restart(self):
         with self.stopped():
@@ -111,6 +125,29 @@ def django_db_setup(postgres_server, redis_server, django_test_environment, djan
         setup_databases(verbosity=0, interactive=False)
     yield
     connection.close_pool()
+
+
+@pytest.fixture
+def _django_db_helper(request, django_db_setup, django_db_blocker):
+    """Replaces pytest-django's rollback: a batch has its own connection, so tests commit."""
+    with django_db_blocker.unblock():
+        yield
+        if "live_db" not in request.fixturenames:
+            empty_database()
+
+
+def empty_database():
+    """Back to a new site. Deleting is ten times as quick as Django's flush."""
+    from django.db import connection, transaction
+
+    from games.apps import seed_defaults
+
+    kept = {"auth_permission", "django_content_type", "django_migrations"}
+    tables = set(connection.introspection.django_table_names()) - kept
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL session_replication_role = replica")  # No trigger may object.
+        cursor.execute(";".join(f"DELETE FROM {table}" for table in tables))
+        seed_defaults()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,10 +1,18 @@
-"""The one way in which a table changes."""
+"""Changing a table from a view, the admin or a command, perhaps inside its own transaction.
+
+Sockets and the clock use `live.table_loop`, which steps, saves and announces with the same parts.
+"""
 
 import secrets
 import time
+from collections.abc import Iterator
+from typing import Any
 
-from games.frames.publish import announce
-from games.play.step import Command, step
+from config.broadcast.announcer import announcer
+from config.broadcast.channel import Channel
+from games.frames.events import LOBBY_CHANNEL, LobbyChanged, table_changed, table_channel
+from games.lobby.listing import listing
+from games.play.step import Change, Command, step_all
 from games.play.table import TableState
 from games.rules.fair import SECRET_BYTES
 from games.store.loading import load
@@ -15,12 +23,23 @@ def new_secret() -> str:
     return secrets.token_hex(SECRET_BYTES)
 
 
-def change(code: str, command: Command) -> TableState:
+def change(code: str, *commands: Command) -> TableState:
     while True:
-        before = load(code)
-        after, effects = step(before, command, time.time(), new_secret())
-        if after is before:
-            return before
-        if save(before, after, effects):  # False: somebody else changed the table first.
-            announce(after)
-            return after
+        made = step_all(load(code), commands, time.time(), new_secret)
+        if made.after is made.before:
+            return made.after
+        if save(*made):  # False: somebody else changed the table first.
+            for channel, event in events_of(made):
+                announcer.announce_on_commit(channel, event)
+            return made.after
+
+
+def announce_new(table: TableState) -> None:
+    announcer.announce_on_commit(LOBBY_CHANNEL, LobbyChanged(public=False, users=table.users))
+
+
+def events_of(made: Change) -> Iterator[tuple[Channel[Any], object]]:
+    before, after, _ = made
+    yield table_channel(after.code), table_changed(after)
+    if before.host != after.host or listing(before) != listing(after):
+        yield LOBBY_CHANNEL, LobbyChanged(not after.terms.private, before.users | after.users)

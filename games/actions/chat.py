@@ -2,49 +2,61 @@
 
 import unicodedata
 
-from django.core.cache import cache
-
 from accounts.models import User
-from games.frames.publish import chat_frame, publish
+from accounts.text import is_blank
+from config.broadcast.announcer import announcer
+from games.frames.events import table_channel
+from games.frames.messages import Chat, ChatLine
 from games.models import Message, Report, Table
 from games.models.chat import MAX_LENGTH
+from games.play.table import Ending
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
-MAX_MESSAGES, IN_SECONDS = 6, 10
 RECENT = 40
 # They turn the text after them around, so that it can pass for somebody else's.
 DIRECTION_MARKS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
-def recent(code: str) -> list[Message]:
-    messages = Message.objects.filter(table__code=code, hidden=False).select_related("author")
-    return list(messages.order_by("-id")[:RECENT])[::-1]
+def history(code: str) -> Chat:
+    table = Table.objects.only("id").get(code=code).id
+    # With `=`, Postgres may drop the table from the order, and walk back through all chat by id.
+    shown = Message.objects.filter(table__id__range=(table, table), hidden=False)
+    messages = shown.order_by("-table_id", "-id")[:RECENT]
+    lines = [ChatLine(*row) for row in messages.values_list("id", "author__username", "text")]
+    return Chat(history=True, messages=lines[::-1])
 
 
-def say(code: str, user: User, text: str) -> None:
+def announce_history(code: str) -> None:
+    """Replace the chat on every page that has the table open."""
+    announcer.announce_on_commit(table_channel(code), history(code))
+
+
+def clean(text: str) -> str:
     text = " ".join(text.split())
-    if not text:
+    if is_blank(text):
         raise Refused("malformed", _("There is nothing to say."))
     if len(text) > MAX_LENGTH:
         raise Refused("too_long", _("A message may have %(most)s characters."), most=MAX_LENGTH)
     if not all(map(_is_text, text)):
         raise Refused("malformed", _("A message may not have control characters in it."))
-    _count(user)
-    table = Table.objects.only("id").get(code=code)
-    publish(code, chat_frame([Message.objects.create(table=table, author=user, text=text)]))
+    return text
+
+
+def say(code: str, user: User, text: str) -> None:
+    """The text is as `clean` gives it."""
+    table = Table.objects.only("state").get(code=code)
+    if table.table_state.ending is Ending.ADMIN:
+        raise Refused("finished", _("An admin has closed this table, and its chat with it."))
+    message = Message.objects.create(table=table, author=user, text=text)
+    frame = Chat(history=False, messages=[ChatLine(message.id, user.username, text)])
+    announcer.announce_on_commit(table_channel(code), frame)
 
 
 def report(code: str, user: User, message: int) -> None:
-    _count(user)
     if not Message.objects.filter(id=message, table__code=code).exists():
         raise Refused("no_message", _("There is no such message at this table."))
     Report.objects.get_or_create(message_id=message, reporter=user)
-
-
-def announce_history(code: str) -> None:
-    """Replace the chat on every page that has the table open."""
-    publish(code, chat_frame(recent(code), history=True))
 
 
 def _is_text(character: str) -> bool:
@@ -52,15 +64,3 @@ def _is_text(character: str) -> bool:
         unicodedata.category(character) not in ("Cc", "Cs")
         and unicodedata.bidirectional(character) not in DIRECTION_MARKS
     )
-
-
-def _count(user: User) -> None:
-    key = f"chat:{user.id}"
-    try:
-        count = 1 if cache.add(key, 1, IN_SECONDS) else cache.incr(key)
-    except ValueError:  # It expired between the two.
-        count = 1
-    if count == 1:  # If it expired inside `incr`, Redis has made it again to last for ever.
-        cache.touch(key, IN_SECONDS)
-    if count > MAX_MESSAGES:
-        raise Refused("too_fast", _("You are writing too fast. Wait a few seconds."))

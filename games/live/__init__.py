@@ -1,1 +1,1 @@
-"""What runs on the event loop: the sockets and the clock."""
+"""What runs on the event loop: each table's commands, its clock, and the sockets."""

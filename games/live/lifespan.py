@@ -1,4 +1,4 @@
-"""Running the clock and the pulse for as long as the server does. Channels has no place for it."""
+"""The jobs that run for as long as the server does. Channels has no place for them."""
 
 import asyncio
 import gc
@@ -6,13 +6,18 @@ import logging
 import sys
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, Scope
+from redis import RedisError
 
+from config.broadcast.announcer import announcer
+from config.broadcast.hub import hub
 from config.logs import unreachable_service
 from games.actions import cleanup
-from games.live import clock, heartbeat, postgres
-from games.live.hub import hub
+from games.live import attendance, heartbeat, home, postgres
+from games.live.clock import clock
+from games.live.lobby import BEAT_SECONDS, UPDATE_SECONDS, lobby
 from games.live.threads import run_db
 
 logger = logging.getLogger(__name__)
@@ -26,11 +31,14 @@ async def delete_expired() -> None:
 
 Job = Callable[[], Awaitable[None]]
 EVERY_SECONDS: dict[Job, float] = {
-    hub.subscription.check: 0.5,
+    hub.run: 0.25,  # These two run until Redis fails.
+    announcer.run: 0.25,
     postgres.watch: 0.5,
-    clock.tick: 0.2,
-    heartbeat.show_comings_and_goings: 0.3,
+    home.wake_overdue: 0.5,
+    attendance.renew: 0.15,
     heartbeat.beat: heartbeat.SECONDS,
+    lobby.update: UPDATE_SECONDS,
+    lobby.beat: BEAT_SECONDS,
     delete_expired: 300,
 }
 
@@ -43,8 +51,11 @@ async def lifespan(scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCal
     await receive()
     for task in tasks:
         task.cancel()
-    await asyncio.wait(tasks, timeout=3)  # The channel layer can swallow a cancellation.
+    await asyncio.wait(tasks, timeout=3)
     await clock.finish()
+    await attendance.renew()  # Every socket has just closed.
+    with suppress(RedisError):
+        await announcer.publish()
     await send({"type": "lifespan.shutdown.complete"})
 
 
@@ -67,6 +78,6 @@ async def _repeat(job: Job, seconds: float) -> None:
             if not failing or unreachable_service(
                 error
             ):  # The log itself makes one line of an outage.
-                logger.exception("%s failed, and will be tried until it works.", job.__name__)
+                logger.exception("%s failed, and will be tried until it works.", job.__qualname__)
             failing = True
         await asyncio.sleep(max(seconds - (time.monotonic() - began), MIN_REST))

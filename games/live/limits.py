@@ -1,14 +1,17 @@
-"""How much one client may ask of this process."""
+"""How much one client may ask of a socket."""
 
 import time
 from collections import Counter
 from ipaddress import IPv6Address, IPv6Network
 
+from config.rates import RateLimit
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 USER_SOCKETS = 50
 GUEST_SOCKETS = 500  # For one address.
+
+CHAT = RateLimit("chat", times=6, seconds=10)  # A user's messages and reports.
 
 BURST, EACH_SECOND = 200, 20  # Messages on one socket.
 # A move that is played earns more than it cost, which pays for its hint and a double click.
@@ -67,6 +70,3 @@ def _network(address: str) -> str:
     except ValueError:
         return address
     return str(ip.ipv4_mapped or IPv6Network((int(ip), 64), strict=False))
-
-
-socket_quota = SocketQuota()

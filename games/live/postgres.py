@@ -1,6 +1,8 @@
 """Postgres from the event loop: connecting, and noticing when it goes and is back."""
 
 import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -13,7 +15,7 @@ _is_down = False
 
 
 class Down(OperationalError):
-    """A query was not even tried."""
+    """Postgres cannot be reached, and nothing was written."""
 
 
 def check_up() -> None:
@@ -27,20 +29,55 @@ async def connect() -> psycopg.AsyncConnection:
     check_up()
     database: Any = connection
     own = {"cursor_factory": psycopg.AsyncCursor, "prepare_threshold": 0}
-    made = await psycopg.AsyncConnection.connect(**database.pool.kwargs | own)
+    with _noting_failure():
+        made = await psycopg.AsyncConnection.connect(**database.pool.kwargs | own)
     if role := connection.settings_dict["OPTIONS"].get("assume_role"):
         await made.execute("SELECT set_config('role', %s, false)", [role])
     return made
 
 
+class LoopConnection:
+    """One such connection, made again whenever it is lost."""
+
+    def __init__(self) -> None:
+        self._database: psycopg.AsyncConnection | None = None
+        self._connecting = asyncio.Lock()
+
+    async def get(self) -> psycopg.AsyncConnection:
+        async with self._connecting:
+            if not self._database or self._database.closed:
+                self._database = await connect()
+            return self._database
+
+    async def fetch(self, sql: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
+        """For a statement that is safe to repeat, as an idle connection may have died unseen."""
+        with suppress(psycopg.OperationalError):
+            return await self._fetch(sql, values)
+        try:
+            return await self._fetch(sql, values)
+        except psycopg.OperationalError as error:
+            raise Down(str(error)) from error
+
+    async def _fetch(self, sql: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
+        database = await self.get()
+        return await (await database.execute(sql, values)).fetchall()
+
+
 async def watch() -> None:
     global _is_down
-    try:
+    with _noting_failure():
         await asyncio.to_thread(_probe)  # The queries' own threads may all be waiting.
+    _is_down = False
+
+
+@contextmanager
+def _noting_failure() -> Iterator[None]:
+    global _is_down
+    try:
+        yield
     except psycopg.OperationalError:
         _is_down = True
         raise
-    _is_down = False
 
 
 def _probe() -> None:

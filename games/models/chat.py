@@ -10,7 +10,7 @@ MAX_LENGTH = 300
 
 class Message(models.Model):
     table = models.ForeignKey(
-        Table, models.PROTECT, related_name="messages", verbose_name=_("table")
+        Table, models.PROTECT, related_name="messages", verbose_name=_("table"), db_index=False
     )
     author = models.ForeignKey(
         User, models.PROTECT, related_name="messages", verbose_name=_("author")
@@ -22,6 +22,7 @@ class Message(models.Model):
     class Meta:
         verbose_name = _("chat message")
         verbose_name_plural = _("chat messages")
+        indexes = [models.Index(fields=["table", "id"], name="message_by_table")]
         permissions = [("hide_message", _("Can hide a chat message"))]
 
     def __str__(self) -> str:

@@ -115,6 +115,7 @@ class Event(models.Model):
     class Kind(models.TextChoices):
         CONNECTED = "connected", _("Connected")
         DISCONNECTED = "disconnected", _("Disconnected")
+        TIMED_OUT = "timed_out", _("Ran out of time while connected")
         PAUSED = "paused", _("The host paused the game")
         RESUMED = "resumed", _("The host resumed the game")
         CLOCK_CHANGED = "clock_changed", _("The host changed the clock")
@@ -124,6 +125,7 @@ class Event(models.Model):
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     kind = models.CharField(choices=Kind)
     at = models.DateTimeField(default=timezone.now)
+    heard_at = models.DateTimeField(null=True)  # The last sign of life on the user's line.
 
     class Meta:
         default_permissions = ()

@@ -18,8 +18,8 @@ class Header(msgspec.Struct):
 _header, _decoder = msgspec.json.Decoder(Header), msgspec.json.Decoder(TableState)
 
 
-class UnreadableState(ValueError):
-    """A newer version wrote it, or it is damaged. This process must leave it as it is."""
+class NewerState(ValueError):
+    """It has a format, field or value that this version lacks, and so must not rewrite."""
 
 
 def write_state(table: TableState) -> str:
@@ -27,12 +27,12 @@ def write_state(table: TableState) -> str:
 
 
 def read_state(text: str) -> TableState:
+    if _header.decode(text).format == 1:
+        return _from_format_1(msgspec.json.decode(text))
     try:
-        if _header.decode(text).format == 1:
-            return _from_format_1(msgspec.json.decode(text))
         return _decoder.decode(text)
-    except msgspec.DecodeError as error:
-        raise UnreadableState(str(error)) from None
+    except msgspec.ValidationError as error:
+        raise NewerState(str(error)) from None
 
 
 def _from_format_1(state: Json) -> TableState:

@@ -55,12 +55,12 @@ def save(before: TableState, after: TableState, effects: Sequence[Effect]) -> bo
     return True
 
 
-def can_go_together(change: Change) -> bool:
+def can_batch(change: Change) -> bool:
     """Anything else takes the ORM, and a wallet may refuse or keep the others waiting."""
     return all(isinstance(effect, RoundEnded) for effect in change.effects)
 
 
-async def save_together(database: AsyncConnection, changes: Sequence[Change]) -> set[str]:
+async def save_batch(database: AsyncConnection, changes: Sequence[Change]) -> set[str]:
     """The codes of those that were saved. A locked table is passed over, to hold up no other."""
     with_history = {each.after.code: each for each in changes if each.effects}
     async with database.transaction() if with_history else nullcontext():

@@ -8,9 +8,9 @@ from django.utils import timezone
 from redis import RedisError
 
 from accounts.models import Wallet
-from games.frames.presence import players_online
 from games.models import Report, RoundCount, Table
 from games.play.lineup import Status
+from games.store.presence import players_online
 
 register = template.Library()
 DAYS = 7

@@ -1,11 +1,9 @@
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from asgiref.sync import AsyncToSync
 from django.db import connection
 from playwright.sync_api import Error, expect, sync_playwright
 
@@ -41,20 +39,11 @@ def browser():
     """For one module only: while Playwright runs, Django takes this thread for an async one."""
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        patch.setattr(AsyncToSync, "__call__", on_another_thread(AsyncToSync.__call__))
         browser = launch(playwright.chromium)
         require_wide_font(browser)
         yield browser
         browser.close()
         connection.close()  # It has one of its own in async mode, which nothing else would close.
-
-
-def on_another_thread(function):
-    def run(*args, **kwargs):
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(function, *args, **kwargs).result()
-
-    return run
 
 
 def launch(chromium):

@@ -97,12 +97,10 @@ def test_the_lobby_updates_and_leaves_focus_alone(visit):
 
 
 def test_the_lobby_says_when_it_is_out_of_date(visit):
-    page = visit("/", before=lambda page: page.clock.install())
-    page.route("**/lobby/tables/", lambda route: route.abort())
-    page.clock.fast_forward(2000)
+    page = visit("/")
+    page.context.set_offline(True)
     expect(page.get_by_text("The site does not answer")).to_be_visible()
-    page.unroute("**/lobby/tables/")
-    page.clock.fast_forward(2000)
+    page.context.set_offline(False)
     expect(page.get_by_text("The site does not answer")).to_be_hidden()
 
 

@@ -1,6 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
 
-import pgtrigger
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
@@ -36,8 +35,10 @@ def table(north, south):
     """North has won 5 from south in round 1."""
     table = started_table(north, south, hands=first_wins, rules={"min_bet": 5})
     play_rounds(table, 1)
-    with pgtrigger.ignore():  # History can be edited only behind the database's back.
+    with connection.cursor() as cursor:  # History can be edited only with its triggers off.
+        cursor.execute("SET session_replication_role = replica")
         yield table
+        cursor.execute("RESET session_replication_role")
 
 
 def faults(table):
@@ -202,7 +203,6 @@ def test_rows_that_differ_from_the_replay(table, model, columns, fault):
     assert faults(table) == [f"Table T, round 1: {fault}"]
 
 
-@pytest.mark.django_db(transaction=True)
 def test_play_during_an_audit_is_no_fault(north, south):
     table = started_table(north, south)
 

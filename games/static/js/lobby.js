@@ -1,42 +1,68 @@
-// Keeps the lobby's tables up to date.
+// Keeps the lobby's lists up to date. The server sends a row's HTML only when it has changed.
 
-import { byId } from "./dom.js";
+import { defined } from "./assert.js";
+import { drawList, find, findById } from "./dom.js";
 import { patch } from "./patch.js";
+import { ReconnectingSocket } from "./socket.js";
 import { markTab } from "./tab.js";
 
-const SECONDS = 2;
-const HIDDEN_SECONDS = 10; // Only for a reader with tables, whose tab must tell them of a turn.
+/** @import { Frame, LobbyTables } from "frames" */
 
-const tables = byId("tables");
-let shown, timer, request;
+const BEAT_MS = 15_000;
 
-const markTurn = () => markTab(!!tables.querySelector(".your-turn"));
+/** @type {{ yours?: Map<string, string>, public?: Map<string, string> }} Each row's HTML, by code. */
+const lists = {};
+/** @type {WeakMap<Element, string>} */
+const drawn = new WeakMap();
 
-function show(html) {
-  if (html === shown) return;
-  shown = html;
-  patch(tables, new DOMParser().parseFromString(html, "text/html").body);
+const socket = new ReconnectingSocket("/ws/lobby/", {
+  beatMs: BEAT_MS,
+  liveOn: "tables",
+  onFrame,
+  onConnection: () => {
+    findById("offline").hidden = socket.live;
+  },
+});
+
+/** @param {Frame} frame */
+function onFrame(frame) {
+  if (frame.type !== "tables") return;
+  const had = lists[frame.section];
+  const rows = frame.rows.map(({ code, html }) => [code, html ?? defined(had?.get(code))]);
+  lists[frame.section] = new Map(/** @type {[string, string][]} */ (rows));
+  if (lists.yours) findById("yours").hidden = !drawSection("yours", [...lists.yours]);
+  if (lists.public) {
+    const others = [...lists.public].filter(([code]) => !lists.yours?.has(code));
+    findById("no-tables").hidden = drawSection("public", others);
+  }
   markTurn();
 }
 
-async function refresh() {
-  const mine = Symbol();
-  request = mine;
-  const html = await fetch(tables.dataset.url, { signal: AbortSignal.timeout(10_000) })
-    .then((response) => (response.ok ? response.text() : null))
-    .catch(() => null);
-  if (request !== mine) return; // A newer one is under way.
-  byId("offline").hidden = html !== null;
-  if (html !== null) show(html);
-  refreshLater();
+/**
+ * @param {LobbyTables["section"]} section
+ * @param {[string, string][]} rows
+ * @returns {boolean} Whether it has any.
+ */
+function drawSection(section, rows) {
+  const list = find(findById(section), "ul");
+  const items = rows.map(([key, html]) => ({ key, html }));
+  drawList(list, items, () => document.createElement("li"), drawRow);
+  list.hidden = !rows.length;
+  return rows.length > 0;
 }
 
-function refreshLater() {
-  clearTimeout(timer);
-  if (!document.hidden) timer = setTimeout(refresh, SECONDS * 1000);
-  else if (byId("yours")) timer = setTimeout(refresh, HIDDEN_SECONDS * 1000);
+/**
+ * @param {HTMLElement} row
+ * @param {{ html: string }} item
+ */
+function drawRow(row, { html }) {
+  if (drawn.get(row) === html) return;
+  drawn.set(row, html);
+  patch(row, find(new DOMParser().parseFromString(html, "text/html"), "li"));
 }
 
-document.addEventListener("visibilitychange", () => (document.hidden ? refreshLater() : refresh()));
+function markTurn() {
+  markTab(!!document.querySelector(".your-turn"));
+}
+
 markTurn();
-refreshLater();

@@ -4,8 +4,7 @@ from django.db import IntegrityError, InternalError, ProgrammingError, transacti
 from accounts.models import Transfer
 from games.actions import tables, users
 from games.actions.change import change
-from games.actions.visits import record_visit
-from games.models import Bet, Event, Round, RoundPlayer, Seat, Variant
+from games.models import Bet, Round, RoundPlayer, Seat, Variant
 from games.play.chips import standings
 from games.play.commands.hosting import AddBot, End
 from games.play.commands.seating import Leave, TopUp
@@ -89,16 +88,6 @@ def test_a_place_goes_to_the_stay_in_which_the_match_was_played(north, east):
     sit(table, north, east)
     finish_round(table)
     assert list(north.seats.order_by("id").values_list("stack", "place")) == [(100, None), (101, 1)]
-
-
-def test_comings_and_goings_are_kept_only_while_a_player_is_seated(north, east):
-    table = make_table(north)
-    sit(table, north)
-    for user in north, east:
-        record_visit(table.code, user.id, Event.Kind.CONNECTED)
-    change(table.code, Leave(north.id))
-    record_visit(table.code, north.id, Event.Kind.DISCONNECTED)
-    assert list(table.events.values_list("user", "kind")) == [(north.id, "connected")]
 
 
 def test_a_stored_record_holds_no_names(north, east):

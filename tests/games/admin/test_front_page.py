@@ -4,8 +4,9 @@ import time_machine
 from django.utils import timezone
 
 from games.actions import chat
-from games.frames import presence
+from games.store import presence
 from tests.builders import make_table, play_rounds, started_table
+from tests.event_loop import on_loop
 
 
 def test_the_figures(admin, north, south, django_assert_num_queries):
@@ -16,7 +17,7 @@ def test_the_figures(admin, north, south, django_assert_num_queries):
     make_table(north)
     chat.say(table.code, north, "Cheat!")
     chat.report(table.code, south, table.messages.get().id)
-    presence.renew({table.code: presence.Visits({"north|1", "north|2", "|3"})})
+    on_loop(presence.renew({table.code: presence.visitors({north.id: "north"}, guests=1)}))
     with django_assert_num_queries(8):
         figures = admin.get("/admin/").context
     assert [figures[key] for key in ("online", "tables", "chips", "reports")] == [1, 1, 3000, 1]

@@ -30,7 +30,7 @@ def test_closing_a_table_voids_its_round_and_sends_every_chip_home(moderator, no
 def test_a_message_is_hidden_from_its_report(moderator, report):
     assert listed(moderator, Report, open__exact=1) == [report]
     act(moderator, "hide", report)
-    assert (report.open, chat.recent(report.message.table.code)) == (False, [])
+    assert (report.open, chat.history(report.message.table.code).messages) == (False, [])
     assert log() == [("west", "<b>Cheat!</b>", "Hid the message.")]
 
 
@@ -64,7 +64,7 @@ def test_hiding_is_undone_and_neither_is_logged_twice(moderator, report, model):
         act(moderator, action, row)
         assert buttons(moderator, row) == [button]
         assert "Nothing to do" in act(moderator, action, row)
-    assert chat.recent(report.message.table.code) == [report.message]
+    assert chat.history(report.message.table.code).messages == [report.message]
     assert [change for *_, change in log()] == ["Hid the message.", "Showed the message again."]
 
 

@@ -6,9 +6,9 @@ import time_machine
 
 from games.actions import chat
 from games.actions.change import change
-from games.actions.visits import record_visit
 from games.models import Event, Round
 from games.play.commands.site import Tick
+from games.store import visits
 from tests.builders import make_table, move, sit
 
 from .pages import page_of
@@ -22,9 +22,9 @@ def dispute(north, south):
         for happen in [
             lambda: sit(table, north),
             lambda: chat.say(table.code, north, "Before"),
-            lambda: record_visit(table.code, north.id, Event.Kind.DISCONNECTED),
+            lambda: visits.record([(table.code, north.id, Event.Kind.DISCONNECTED, None)]),
             lambda: sit(table, south),
-            lambda: record_visit(table.code, north.id, Event.Kind.CONNECTED),
+            lambda: visits.record([(table.code, north.id, Event.Kind.CONNECTED, None)]),
             lambda: move(table, north, "open", amount=2),
             lambda: move(table, north, "throw"),
             lambda: move(table, south, "throw"),
@@ -33,12 +33,12 @@ def dispute(north, south):
             lambda: move(table, north, "call"),
             lambda: move(table, north, "throw", keep=(0,)),
             lambda: move(table, south, "stand"),
-            lambda: record_visit(table.code, south.id, Event.Kind.DISCONNECTED),
+            lambda: visits.record([(table.code, south.id, Event.Kind.DISCONNECTED, None)]),
             lambda: move(table, north, "bet", amount=5),
             lambda: chat.say(table.code, north, "<i>Still there?</i>"),
             lambda: clock.shift(30),
             lambda: change(table.code, Tick()),
-            lambda: record_visit(table.code, south.id, Event.Kind.CONNECTED),
+            lambda: visits.record([(table.code, south.id, Event.Kind.CONNECTED, None)]),
         ]:
             happen()
             clock.shift(1)

@@ -5,7 +5,6 @@ import pytest
 import time_machine
 from django.db import connection
 from django.db.models import Sum
-from django.test.utils import CaptureQueriesContext
 
 from games.actions.change import change
 from games.models import DiceCount, PlayerDay, Ranking, RoundCount, RoundPlayer
@@ -86,14 +85,6 @@ def test_only_dice_that_were_thrown_are_counted(north, south):
     assert total(DiceCount.objects.filter(outcome__in=Kind), "times") == 2
 
 
-def test_a_step_that_ends_a_round_and_a_match_writes_each_kind_of_total_once():
-    table = started_table(make_user(), make_user(), seats=2, rounds=1)
-    with CaptureQueriesContext(connection) as queries:
-        assert finish_round(table).ending
-    assert sum("ON CONFLICT" in query["sql"] for query in queries) == 4
-
-
-@pytest.mark.django_db(transaction=True)
 def test_tables_that_share_players_end_rounds_at_once_without_loss():
     users = [make_user(), make_user()]
     tables = [

@@ -1,7 +1,17 @@
 """Chat and presence."""
 
+import re
+
+import pytest
+from django.db import connection
+
 from games.actions import chat, moderation
+from games.actions.change import change
+from games.live import queries
 from games.models import Message, Report
+from games.play.commands.site import Close
+from games.store import presence
+from games.store.loading import load
 from tests.builders import make_table, make_user, started_table
 from tests.server import wait_until
 
@@ -26,6 +36,7 @@ def test_chat_has_limits(join):
     north = make_user()
     socket = join(make_table(north), north)
     assert socket.refusal("say", text="x" * 301)["code"] == "too_long"
+    assert socket.refusal("say", text="\N{HANGUL FILLER} \u200b")["code"] == "malformed"
     assert socket.refusal("say", text="\u202eneve ton")["code"] == "malformed"
     for _ in range(6):
         socket.send("say", text="x" * 300)
@@ -62,4 +73,51 @@ def test_a_player_is_away_once_their_last_tab_at_that_table_closes(join):
     assert watcher.next("presence", lambda frame: frame["guests"] == 2)["here"] == [north.username]
     tabs[1].close()
     assert watcher.next("presence")["here"] == []
-    wait_until(lambda: table.events.filter(user=north, kind="disconnected").count() == 2)
+    wait_until(lambda: table.events.filter(kind="disconnected").exists())
+    visits = table.events.filter(user=north).order_by("id").values_list("kind", flat=True)
+    assert list(visits) == ["connected", "disconnected"]
+
+
+def test_a_player_who_left_is_seen_to_come_back_and_a_spectator_leaves_no_trace(join):
+    north, spectator = make_user(), make_user()
+    table = make_table(north)
+    join(table, spectator)
+    first = join(table, north)
+    first.do("sit")
+    wait_until(lambda: north.id in presence.users_at([table.code])[table.code])
+    first.do("leave")
+    first.close()
+    wait_until(table.events.filter(kind="disconnected").exists)
+    join(table, north)
+    wait_until(lambda: table.events.latest("id").kind == "connected")
+    assert not table.events.filter(user=spectator).exists()
+
+
+def test_a_table_learns_who_has_gone_and_who_is_back(join):
+    north, east = make_user(), make_user()
+    table = started_table(north, east)
+    join(table, north)
+    wait_until(lambda: [absence.user for absence in load(table.code).away] == [east.id])
+    join(table, east)
+    wait_until(lambda: not load(table.code).away)
+
+
+def test_there_is_no_chat_at_a_table_that_an_admin_closed(join):
+    north = make_user()
+    table = make_table(north)
+    change(table.code, Close(None, "Its name"))
+    assert join(table, north).refusal("say", text="Hello")["code"] == "finished"
+
+
+@pytest.mark.parametrize("busy_tables", [1, 30])
+def test_a_silent_tables_heartbeat_reads_none_of_the_other_tables_chat(live_db, busy_tables):
+    north, silent = make_user(), make_table(make_user())
+    busy = [make_table(make_user()) for _ in range(busy_tables)]
+    lines = (Message(table=busy[n % busy_tables], author=north, text="Hi") for n in range(3000))
+    Message.objects.bulk_create(lines)
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE games_message")
+        cursor.execute(f"EXPLAIN ANALYZE {queries.LATEST}", [chat.RECENT, [silent.code]])
+        [chat_plan] = re.findall(r"SubPlan.*", "".join(line for [line] in cursor))
+    assert "message_by_table" in chat_plan
+    assert "Rows Removed" not in chat_plan

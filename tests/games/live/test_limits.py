@@ -5,8 +5,9 @@ from contextlib import suppress
 import pytest
 from websockets import ConnectionClosed
 
-from games.frames.messages import Hello
-from games.frames.publish import publish
+from config.broadcast.announcer import announcer
+from games.frames.events import table_channel
+from games.frames.messages import Chat, ChatLine
 from games.live import limits
 from games.rules.refusal import Refused
 from games.store.loading import load
@@ -103,13 +104,14 @@ def test_a_socket_that_stops_reading_is_dropped_and_the_rest_is_not_kept_for_it(
     north = make_user()
     table = make_table(north)
     watcher = join(table)
+    filler = Chat(history=False, messages=[ChatLine(1, "north", "x" * 100_000)])
     narrow = tcp.create_connection(("127.0.0.1", server.port))
     narrow.setsockopt(tcp.SOL_SOCKET, tcp.SO_RCVBUF, 128 * 1024)
     with open_socket(server, table, session_cookie(north), sock=narrow, max_queue=1) as stalled:
         watcher.next("presence", lambda frame: frame["here"])
         for _ in range(300):  # 30 MB, which is more than the kernel will hold.
-            publish(table.code, Hello(1, "x" * 100_000))
-            watcher.next("hello")
+            announcer.announce_on_commit(table_channel(table.code), filler)
+            watcher.next("chat", lambda frame: frame["messages"])
         wait_until(lambda: not join(table).next("presence")["here"])
         frames, code = to_the_end(stalled)
     assert code == 4008

@@ -8,9 +8,11 @@ from websockets import ConnectionClosed
 
 from accounts.models import User
 from games.actions.users import ban
-from games.live.login import Login, ended
+from games.live.login import Login
+from games.live.queries import ended
 from games.store.loading import load
 from tests.builders import make_table, make_user, session_cookie
+from tests.event_loop import on_loop
 
 
 def log_out(user, cookie):
@@ -59,4 +61,4 @@ def test_a_login_ends_by_expiry_a_new_password_or_a_ban_that_nobody_announced(li
     Session.objects.filter(session_key=expired.session_key).update(expire_date=yesterday)
     User.objects.filter(id=changed.user.id).update(password="another")
     User.objects.filter(id=banned.user.id).update(is_active=False)
-    assert ended([Login(None, None), *logins]) == [expired, changed, banned]
+    assert on_loop(ended([Login(None, None), *logins])) == {expired, changed, banned}

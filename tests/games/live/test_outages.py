@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection, transaction
+from django.db.models import F
 from msgspec.structs import replace
 from websockets import ConnectionClosed
 
-from games.frames.messages import Reported
-from games.frames.publish import publish
+from games.actions import chat
 from games.models import Event, Message, Table
 from games.store.loading import load
 from tests.builders import make_table, make_user, session_cookie, started_table, tamper
@@ -40,12 +40,11 @@ def test_a_server_killed_in_mid_turn_loses_nothing_and_the_clock_runs_on(join, s
     assert socket.until(moves(2))["round"]["moves"][1]["by"] == "clock"
 
 
-def test_after_the_site_has_been_down_a_player_gets_their_time_back(join, server, redis_server):
+def test_after_the_site_has_been_down_a_player_gets_their_time_back(join, server):
     table = started_table(make_user(), make_user(), seconds=60)
     server.stop()
     state = load(table.code)
     tamper(table, since=state.since - 3600)
-    redis_server.flush()  # As an hour would have.
     server.start()
     state = join(table).until(lambda state: state["due_in"] > 0)
     assert state["round"]["moves"] == []
@@ -75,8 +74,8 @@ def test_a_socket_opened_while_redis_is_down_hears_news_once_it_is_back(join, re
             watcher.next("beat")
         with redis_server.connect() as redis:
             wait_until(lambda: redis.pubsub_channels(f"*{table.code}"), 10)
-        publish(table.code, Reported(1))  # No heartbeat would make up for this.
-        watcher.next("reported")
+        chat.say(table.code, table.made_by, "Back")
+        watcher.next("chat", lambda frame: not frame["history"])  # A heartbeat's has history.
     assert server.output.count("Redis is out of reach") == 1
     assert "Traceback" not in server.output
 
@@ -130,7 +129,7 @@ def test_a_move_whose_answer_is_lost_is_not_said_to_have_failed(join):
         return cursor.rowcount
 
     with transaction.atomic(), connection.cursor() as cursor:
-        Table.objects.select_for_update().get(id=table.id)
+        Table.objects.select_for_update(no_key=True).get(id=table.id)
         player.send("throw")
         wait_until(cut_off_whoever_waits)
     assert player.next("refused")["code"] == "unconfirmed"
@@ -142,11 +141,11 @@ def test_a_broken_table_is_logged_and_kills_neither_its_socket_nor_the_clock(joi
     table = started_table(north, make_user())
     player, row = join(table, north), Table.objects.filter(id=table.id)
     state = row.get().state
-    row.update(state="{}", due_at="2000-01-01T00:00Z")
+    row.update(state="{}", version=F("version") + 1, due_at="2000-01-01T00:00Z")
     wait_until(lambda: f"Something failed at table {table.code}" in server.output)
     assert player.refusal("throw")["code"] == "server_error"
     assert join(started_table(make_user(), make_user(), seconds=1)).until(moves(1))
-    row.update(state=state)
+    row.update(state=state, version=F("version") - 1)
     assert len(player.do("throw")["round"]["moves"]) == 1
 
 
@@ -162,15 +161,17 @@ def test_sigterm_tells_open_sockets_to_come_back_and_is_a_clean_exit(join):
     assert "ERROR" not in server.output
 
 
-def test_a_redis_that_hangs_does_not_hang_play(join, redis_server):
-    north = make_user()
-    player = join(started_table(north, make_user()), north)
-    with redis_server.connect() as redis:
-        redis.client_pause(60_000, all=False)  # It holds every write and publication.
-        try:
-            began = time.monotonic()
-            player.do("throw")
-            assert len(player.do("stand")["round"]["moves"]) == 2
-            assert time.monotonic() - began < 20
-        finally:
-            redis.client_unpause()
+def test_with_redis_frozen_moves_go_on_without_waiting_for_it(join, redis_server):
+    users = make_user(), make_user()
+    tables = [started_table(*users, rules={"throws": 1, "ties": "split"}) for _ in range(2)]
+    pairs = [[join(table, user) for user in users] for table in tables]
+    with redis_server.frozen():
+        for sockets in pairs * 20:
+            newest = max(socket.state["version"] for socket in sockets)
+            states = [
+                socket.until(lambda state, v=newest: state["version"] >= v) for socket in sockets
+            ]
+            seat, legal = next(iter(states[0]["legal"].items()))
+            sockets[int(seat)].do(next(iter(legal)))
+    # Waiting out Redis's two seconds for each of the 40 commands would take 26 beats.
+    assert sum(frame["type"] == "beat" for frame in pairs[0][0].frames) < 5

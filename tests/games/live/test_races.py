@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection, transaction
 
-from games.actions import due, tables
+from games.actions import tables
 from games.models import Table
 from games.store.loading import load
 from tests.builders import balance, finish_round, make_table, make_user, sit, started_table
@@ -97,12 +97,11 @@ def test_one_locked_table_stalls_no_other(join):
     assert len(waiting.do("throw")["round"]["moves"]) == 1
 
 
-def test_a_table_that_the_clock_has_locked_still_takes_chat(join):
+def test_a_table_that_is_being_saved_still_takes_chat(join):
     north = make_user()
     table = started_table(north, make_user())
     socket = join(table, north)
     with transaction.atomic():
-        Table.objects.filter(id=table.id).update(due_at="2000-01-01T00:00Z")
-        assert table.code in due.claim_due()
+        Table.objects.filter(id=table.id).update(due_at="2000-01-01T00:00Z")  # As a save does.
         socket.send("say", text="Hello")
         assert socket.next("chat", lambda frame: frame["messages"])

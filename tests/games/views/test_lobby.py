@@ -1,19 +1,19 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains, assertNotContains
 
 from games.actions.change import change
-from games.actions.chips import grant
+from games.lobby import lists
 from games.play.commands.hosting import AddBot, End
 from games.play.commands.seating import Leave
-from games.views import lobby
 from tests.builders import make_table, make_user, sit, started_table
 
 pytestmark = pytest.mark.django_db
-TABLES = "/lobby/tables/"
 
 
 def listed(client, section):
-    return [listing.table.code for listing in client.get(TABLES).context[section]]
+    return [listing.code for listing in client.get("/").context[section]]
 
 
 def test_a_visitor_learns_what_this_is_and_can_watch(client, south):
@@ -50,9 +50,9 @@ def test_your_tables_are_those_that_you_sit_at_or_host(client, north, south):
 def test_your_turn_is_marked_for_you_alone(client, north, south):
     started_table(north, south)
     assertContains(client.get("/"), "<title>Your turn · Lobby")
-    assertContains(client.get(TABLES), "Your turn")
+    assertContains(client.get("/"), "Your turn")
     client.force_login(south)
-    assertNotContains(client.get(TABLES), "Your turn")
+    assertNotContains(client.get("/"), "your-turn")
 
 
 def test_a_match_that_has_begun_has_no_free_seat_and_comes_last(client, south):
@@ -60,30 +60,25 @@ def test_a_match_that_has_begun_has_no_free_seat_and_comes_last(client, south):
     sit(waiting, south)
     match = started_table(south, make_user(), rounds=4)
     assert listed(client, "public") == [waiting.code, match.code]
-    assertContains(client.get(TABLES), "No seat free", count=1)
+    assertContains(client.get("/"), "No seat free", count=1)
 
 
 def test_names_stay_text_and_the_secret_stays_out(client, south):
     table = make_table(south, name="<b>Friday</b>")
     sit(table, south)
-    assertContains(client.get(TABLES), "&lt;b&gt;Friday")
-    assertNotContains(client.get(TABLES), table.table_state.secret)
+    assertContains(client.get("/"), "&lt;b&gt;Friday")
+    assertNotContains(client.get("/"), table.table_state.secret)
 
 
 def test_lists_are_bounded_and_take_the_same_queries_however_long(
     client, north, south, monkeypatch, django_assert_num_queries
 ):
-    monkeypatch.setattr(lobby, "MAX_PUBLIC", 3)
-    monkeypatch.setattr(lobby, "MAX_YOURS", 2)
+    monkeypatch.setattr(lists, "MAX_PUBLIC", 3)
+    with CaptureQueriesContext(connection) as when_empty:
+        client.get("/")
     for _ in range(4):
         make_table(north)
         sit(make_table(south), south)
-    with django_assert_num_queries(4):  # The session, the user and the two lists.
-        page = client.get(TABLES)
-    assertContains(page, 'class="listing"', count=5)
-
-
-def test_the_refill_is_offered_only_when_due(client, north, south):
-    assertNotContains(client.get("/"), "refill")
-    grant(north, -300, "", south)
-    assertContains(client.get("/"), "Take 300 chips")
+    with django_assert_num_queries(len(when_empty)):
+        page = client.get("/")
+    assertContains(page, 'class="listing"', count=4 + 3)

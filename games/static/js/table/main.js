@@ -5,6 +5,7 @@ import "./keys.js";
 import { defined } from "../assert.js";
 import { asElement, findById } from "../dom.js";
 import { drawFelt } from "../felt/felt.js";
+import { ReconnectingSocket } from "../socket.js";
 import { act } from "./actions.js";
 import { signalTurn } from "./attention.js";
 import { drawBar } from "./bar.js";
@@ -18,7 +19,6 @@ import { announce, toast } from "./notices.js";
 import { drawPanels } from "./panels.js";
 import { prompt } from "./prompt.js";
 import { closeSheet, selectTab } from "./side.js";
-import { TableSocket } from "./socket.js";
 import { drawTitle } from "./title.js";
 import { viewOf } from "./view.js";
 import { refreshBalance } from "./wallet.js";
@@ -48,7 +48,12 @@ let lastStake = null;
 /** @type {RoundView | null} */
 let lingering = null; // The last result, shown for a moment into the next round.
 
-const socket = new TableSocket(opening.state.table.code, { onFrame, onConnection });
+const socket = new ReconnectingSocket(`/ws/tables/${opening.state.table.code}/`, {
+  beatMs: 3000,
+  liveOn: "state",
+  onFrame,
+  onConnection,
+});
 const chat = startChat(you, send);
 
 /** @type {Send} */

@@ -1,18 +1,31 @@
-// The connection to a table, which mends itself.
+// A socket that reconnects by itself, and notices a line that has gone silent.
 
-const SILENCE_MS = 9000; // The server beats every three seconds.
+/** @import { Frame } from "frames" */
+
+const MISSED_BEATS = 3;
 const MAX_WAIT_MS = 5000;
 const AT_A_LIMIT = [4009, 4029]; // Close codes: too many sockets, and flooding.
 
-export class TableSocket {
+export class ReconnectingSocket {
   live = false;
-  #socket;
+  /** @type {WebSocket | null} */
+  #socket = null;
   #heard = 0;
   #failures = 0;
-  #retry;
+  #retry = 0;
 
-  constructor(code, { onFrame, onConnection }) {
-    this.url = `${location.origin.replace("http", "ws")}/ws/tables/${code}/`;
+  /**
+   * @param {string} path
+   * @param {object} options
+   * @param {number} options.beatMs How often the server beats.
+   * @param {Frame["type"]} options.liveOn The frame that brings the page up to date.
+   * @param {(frame: Frame) => void} options.onFrame
+   * @param {() => void} options.onConnection Called when `live` may have changed.
+   */
+  constructor(path, { beatMs, liveOn, onFrame, onConnection }) {
+    this.url = location.origin.replace("http", "ws") + path;
+    this.silenceMs = MISSED_BEATS * beatMs;
+    this.liveOn = liveOn;
     this.onFrame = onFrame;
     this.onConnection = onConnection;
     this.#open();
@@ -22,10 +35,13 @@ export class TableSocket {
     document.addEventListener("visibilitychange", () => this.#wake());
   }
 
-  /** Nothing is ever queued: by the time it went, it would answer a table that has moved on. */
+  /**
+   * Nothing is ever queued: by the time it went, it would answer a table that has moved on.
+   * @param {object} message
+   */
   send(message) {
     this.#dropIfSilent();
-    if (this.live) this.#socket.send(JSON.stringify(message));
+    if (this.live) this.#socket?.send(JSON.stringify(message));
     return this.live;
   }
 
@@ -35,16 +51,18 @@ export class TableSocket {
     this.#socket = new WebSocket(this.url);
     this.#socket.onclose = ({ code }) => this.#drop(code);
     this.#socket.onmessage = ({ data }) => {
+      /** @type {Frame} */
       const frame = JSON.parse(data);
       this.#heard = Date.now();
-      const wakes = frame.type === "state" && !this.live;
+      const wakes = frame.type === this.liveOn && !this.live;
       if (wakes) [this.live, this.#failures] = [true, 0];
       this.onFrame(frame);
       if (wakes) this.onConnection();
     };
   }
 
-  #drop(code) {
+  /** @param {number} code */
+  #drop(code = 0) {
     if (!this.#socket) return;
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
@@ -60,7 +78,7 @@ export class TableSocket {
   }
 
   #dropIfSilent() {
-    if (Date.now() - this.#heard > SILENCE_MS) this.#drop();
+    if (Date.now() - this.#heard > this.silenceMs) this.#drop();
   }
 
   #wake() {

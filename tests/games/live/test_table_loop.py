@@ -1,28 +1,36 @@
 """A table that is remembered in the process, and changes that are saved together."""
 
 import asyncio
+import json
 import time
-from types import SimpleNamespace
-from unittest.mock import AsyncMock
 
 import pytest
 from django.core.management import call_command
 from django.db import connection, connections
 from psycopg import OperationalError
 
-from games.frames.publish import table_group
-from games.live import batches, changes, postgres
-from games.models import PlayerDay
+from config.broadcast.hub import hub
+from games.actions.change import change
+from games.actions.chips import grant
+from games.actions.tables import participant
+from games.frames.events import table_channel
+from games.live import batches, postgres
+from games.live.failures import Unconfirmed
+from games.live.table_loop import loop_for
+from games.models import PlayerDay, Table
 from games.play.commands.playing import Play
-from games.play.commands.seating import SitOut
+from games.play.commands.seating import Sit, SitOut
 from games.play.step import Change, step
+from games.play.table import TableState
 from games.rules.hand_ranks import hand_rank
 from games.rules.moves import Choice, MoveKind
 from games.rules.refusal import Refused
 from games.store import saving
 from games.store.loading import load
 from tests.builders import first_wins, make_user, move, started_table
-from tests.sockets import moves
+from tests.config.test_served import get
+from tests.event_loop import on_loop, together
+from tests.sockets import moves, to_the_end
 
 
 def test_a_move_is_not_refused_for_a_stale_remembered_table(join):
@@ -53,9 +61,13 @@ def last_move(users):
     return table, Change(before, *step(before, command, time.time(), "00" * 32))
 
 
-async def save_together(batch):
-    async with await postgres.connect() as database:
-        return await saving.save_together(database, batch)
+def save_batch(batch):
+    """Gives whether each was saved."""
+
+    async def save():
+        return await asyncio.gather(*map(batches.save, batch))
+
+    return on_loop(save())
 
 
 def test_a_batch_saves_what_it_can_and_passes_over_the_stale_and_the_locked(live_db):
@@ -66,12 +78,12 @@ def test_a_batch_saves_what_it_can_and_passes_over_the_stale_and_the_locked(live
     other.set_autocommit(False)
     other.cursor().execute("SELECT FROM games_table WHERE id = %s FOR UPDATE", [tables[1].id])
     try:
-        saved = asyncio.run(save_together(batch))
+        saved = save_batch(batch)
     finally:
         other.rollback()
         other.close()
 
-    assert saved == {tables[2].code, tables[3].code}
+    assert saved == [False, False, True, True]
     assert [table.rounds.count() for table in tables] == [1, 0, 1, 1]
     assert list(tables[3].seats.order_by("number").values_list("stack", flat=True)) == [101, 99]
     call_command("audit")
@@ -80,77 +92,52 @@ def test_a_batch_saves_what_it_can_and_passes_over_the_stale_and_the_locked(live
 def test_a_players_rounds_in_one_batch_add_up_and_keep_the_best_hand(live_db):
     users = [make_user(), make_user()]
     batch = [last_move(users[::way])[1] for way in (1, -1)]  # The same dice, so each wins one.
-    asyncio.run(save_together(batch))
+    save_batch(batch)
     best = hand_rank(batch[0].after.deal.round.players[0].dice, "poker_dice")
     days = PlayerDay.objects.filter(user__in=users)
     assert list(days.values_list("rounds", "wins", "net", "best_hand")) == [(2, 1, 0, best)] * 2
 
 
-@pytest.fixture
-def announced(monkeypatch):
-    """The group of each snapshot that a batch announces."""
-    groups = []
-
-    async def announce(events):
-        groups.extend(event["group"] for event in events)
-
-    monkeypatch.setattr(batches.hub, "announce", announce)
-    return groups
-
-
-@pytest.fixture
-def together(live_db, announced, monkeypatch):
-    """Awaits its arguments at once, with batches of this test's own. Gives results and errors."""
-
-    async def gather(awaitables):
-        return await asyncio.gather(*awaitables, return_exceptions=True)
-
-    with asyncio.Runner() as runner:
-        database = runner.run(postgres.connect())
-        monkeypatch.setattr(postgres, "connect", AsyncMock(return_value=database))
-        for name in "_moves", "_round_ends":
-            monkeypatch.setattr(batches, name, batches.Batches())
-        yield lambda *awaitables: runner.run(gather(awaitables))
-        runner.run(database.close())
-
-
-def test_a_change_that_its_batch_passed_over_is_neither_confirmed_nor_announced(
-    together, announced
-):
-    users = [make_user(), make_user()]
-    (overtaken, stale), (table, fresh) = last_move(users), last_move(users)
-    move(overtaken, users[1], "throw")
-    assert together(batches.save(stale), batches.save(fresh)) == [False, True]
-    assert announced == [table_group(table.code)]
-
-
 class TestCommandsThatArriveTogether:
     @pytest.fixture(autouse=True)
-    def one_throw_from_the_end(self, together):
+    def one_throw_from_the_end(self, live_db):
         north, self.east = make_user(), make_user()
         self.table = started_table(north, self.east, rules={"throws": 1}, hands=first_wins)
-        self.queue = changes.queue_at(self.table.code)
-        together(self.queue.change(Play(north.id, "1.0", Choice(MoveKind.THROW))))  # This loads it.
+        self.loop = loop_for(self.table.code)
+        move(self.table, north, "throw")
         self.last_throw = Play(self.east.id, "1.1", Choice(MoveKind.THROW))
 
-    def test_they_are_one_save_that_keeps_the_round_which_the_first_ended(
-        self, together, announced
-    ):
-        together(self.queue.change(self.last_throw), self.queue.change(SitOut(self.east.id)))
-        assert announced == [table_group(self.table.code)]
-        assert load(self.table.code).seat_of(self.east.id).out_from == 2
+    def test_they_are_one_change_that_keeps_the_round_which_the_first_ended(self):
+        first, second = together(*map(self.loop.submit, [self.last_throw, SitOut(self.east.id)]))
+        assert first == second == load(self.table.code)
+        assert first.seat_of(self.east.id).out_from == 2
         assert self.table.rounds.count() == 1
         assert self.east.seats.get().stack == 99
 
-    def test_one_that_is_refused_is_told_so_and_the_others_are_done(self, together):
+    def test_one_that_is_refused_is_told_so_and_the_others_are_done(self):
         commands = self.last_throw, self.last_throw, SitOut(self.east.id)
-        first, second, third = together(*map(self.queue.change, commands))
+        first, second, third = together(*map(self.loop.submit, commands))
         assert isinstance(second, Refused)
         assert (first.turn, second.code) == ("1.end", "stale_turn")
         assert third.seat_of(self.east.id).out_from == 2
 
+    def test_one_that_a_wallet_refuses_undoes_no_other(self):
+        broke = make_user()
+        grant(broke, -1000, "", self.east)
+        moved, sat = together(*map(self.loop.submit, [self.last_throw, Sit(participant(broke))]))
+        assert (moved.turn, sat.code) == ("1.end", "not_enough_chips")
+        assert self.table.rounds.count() == 1
 
-@pytest.mark.parametrize(("committed", "answer"), [(True, "unconfirmed"), (False, None)])
+    def test_a_change_from_a_stale_copy_is_not_announced(self):
+        heard = []
+        change(self.table.code, self.last_throw)  # As a view in another process would.
+        hub.add(table_channel(self.table.code), heard.append)
+        [refusal] = together(self.loop.submit(self.last_throw))
+        hub.remove(table_channel(self.table.code), heard.append)
+        assert (refusal.code, heard) == ("stale_turn", [])
+
+
+@pytest.mark.parametrize(("committed", "answer"), [(True, Unconfirmed), (False, TableState)])
 def test_a_batch_that_loses_its_connection_makes_its_move_once_and_claims_no_more(
     live_db, monkeypatch, committed, answer
 ):
@@ -158,22 +145,35 @@ def test_a_batch_that_loses_its_connection_makes_its_move_once_and_claims_no_mor
     table = started_table(north, make_user())
 
     async def cut_off(database, batch):
+        monkeypatch.undo()
         if committed:
-            await saving.save_together(database, batch)
+            await saving.save_batch(database, batch)
         await database.close()
         raise OperationalError
 
-    async def throw_twice():
-        queue, state = changes.queue_at(table.code), SimpleNamespace(turn="1.0")
-        try:
-            for _ in range(2):  # The first goes the long way, which loads the table.
-                state = await queue.change(Play(north.id, state.turn, Choice(MoveKind.THROW)))
-        except Refused as refusal:
-            return refusal.code
+    monkeypatch.setattr(batches, "save_batch", cut_off)
+    [result] = together(loop_for(table.code).submit(Play(north.id, "1.0", Choice(MoveKind.THROW))))
+    assert isinstance(result, answer)
+    assert len(load(table.code).deal.round.moves) == 1
 
-    monkeypatch.setattr(batches, "save_together", cut_off)
-    assert asyncio.run(throw_twice()) == answer
-    assert len(load(table.code).deal.round.moves) == 2
+
+@pytest.mark.parametrize("newer", [{"format": 3}, {"jackpot": 5}, {"ending": "meteor"}])
+def test_a_table_from_a_newer_version_is_left_whole_and_its_sockets_are_sent_on(
+    join, server, newer
+):
+    north = make_user()
+    table = started_table(north, make_user())
+    player, row = join(table, north), Table.objects.filter(id=table.id)
+    readable = row.values("state", "version").get()
+    state = json.dumps(json.loads(readable["state"]) | newer)
+    row.update(state=state, version=readable["version"] + 1)
+    player.send("throw")
+    frames, code = to_the_end(player.connection)
+    assert (frames[-1]["code"], code) == ("unavailable", 1013)
+    assert row.get().state == state
+    assert get(server, "/")[0] == 200
+    assert "Traceback" not in server.output
+    row.update(**readable)
 
 
 def test_the_batches_take_the_role_that_the_databases_address_names(live_db, monkeypatch):

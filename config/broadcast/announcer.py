@@ -1,0 +1,66 @@
+"""The one announcer: listeners here get an event at once, and other processes from a task."""
+
+import asyncio
+from collections import deque
+
+from django.db import transaction
+
+from config import redis
+from config.broadcast.channel import Channel, Event, pack, site_prefix
+from config.broadcast.hub import hub
+
+MAX_BACKLOG = 10_000  # Events. While Redis hangs, the oldest are dropped.
+
+# Each channel comes with its message, and with 1 if the sender itself listens to it.
+PUBLISH_TO_OTHERS = """
+    for n, channel in ipairs(KEYS) do
+        if redis.call('PUBSUB', 'NUMSUB', channel)[2] > tonumber(ARGV[#KEYS + n]) then
+            redis.call('PUBLISH', channel, ARGV[n])
+        end
+    end
+"""
+
+
+class Announcer:
+    def __init__(self) -> None:
+        self._loop: asyncio.AbstractEventLoop | None = None  # Only a server has one.
+        self._backlog = deque[tuple[str, object]](maxlen=MAX_BACKLOG)
+        self._waiting = asyncio.Event()
+
+    def announce(self, channel: Channel[Event], event: Event) -> None:
+        """From the event loop, of something that is committed."""
+        hub.deliver(channel.name, event)
+        self._backlog.append((channel.name, event))
+        self._waiting.set()
+
+    def announce_on_commit(self, channel: Channel[Event], event: Event) -> None:
+        """From a view, a thread or a command. The change stands even if Redis is down."""
+        transaction.on_commit(lambda: self._hand_over(channel, event), robust=True)
+
+    def _hand_over(self, channel: Channel[Event], event: Event) -> None:
+        if self._loop:
+            self._loop.call_soon_threadsafe(self.announce, channel, event)
+        else:
+            redis.client().publish(site_prefix() + channel.name, pack(event))
+
+    async def run(self) -> None:
+        """Until a publish fails, when it raises `RedisError`."""
+        self._loop = asyncio.get_running_loop()
+        while True:
+            await self._waiting.wait()
+            await self.publish()
+
+    async def publish(self) -> None:
+        self._waiting.clear()
+        events = list(self._backlog)
+        self._backlog.clear()
+        await redis.async_client().eval(
+            PUBLISH_TO_OTHERS,
+            len(events),
+            *(site_prefix() + name for name, _ in events),
+            *(pack(event) for _, event in events),
+            *(int(name in hub.subscribed) for name, _ in events),
+        )
+
+
+announcer = Announcer()

@@ -1,0 +1,37 @@
+"""What processes tell each other about tables, and the channels that carry it."""
+
+import time
+
+from msgspec import Struct, msgpack
+
+from config.broadcast.channel import Channel
+from games.frames.base import serialise
+from games.frames.messages import Chat
+from games.frames.snapshot import snapshot
+from games.play.table import TableState
+from games.play.timing import due_at
+
+
+class TableChanged(Struct, tag_field="type", tag="changed", gc=False):
+    version: int
+    due_at: float | None
+    snapshot: str  # Serialised once, for every socket.
+
+
+class LobbyChanged(Struct):
+    public: bool  # The list that everybody sees.
+    users: set[int]  # Those whose own list it is in, or was.
+
+
+TableEvent = TableChanged | Chat
+
+LOBBY_CHANNEL = Channel("lobby", msgpack.Decoder(LobbyChanged))
+_table_decoder = msgpack.Decoder[TableEvent](TableEvent)
+
+
+def table_channel(code: str) -> Channel[TableEvent]:
+    return Channel(f"table.{code}", _table_decoder)
+
+
+def table_changed(table: TableState) -> TableChanged:
+    return TableChanged(table.version, due_at(table), serialise(snapshot(table, time.time())))

@@ -1,0 +1,136 @@
+"""Keeping open lobbies up to date. A list is queried and drawn once for all who read it."""
+
+import asyncio
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from django.utils import translation
+
+from config.broadcast.hub import hub
+from games.frames.base import serialise
+from games.frames.events import (
+    LOBBY_CHANNEL,
+    LobbyChanged,
+    TableChanged,
+    TableEvent,
+    table_channel,
+)
+from games.frames.lobby import LobbyRow, LobbyTables, Section
+from games.frames.messages import Beat
+from games.live import queries
+from games.live.limits import SocketQuota
+from games.live.login import Login
+from games.live.outbox import Close, Outbox
+from games.live.sockets import SiteConsumer
+from games.live.threads import run_db
+from games.lobby.lists import Listings, own_lists, public_list
+
+UPDATE_SECONDS = 1  # Changes are gathered for this long.
+BEAT_SECONDS = 15  # The lists are then read again, which heals what Redis lost.
+READERS_AT_ONCE = 20  # So that moves never queue behind the work for every reader.
+BEAT = serialise(Beat(version=0))
+
+
+@dataclass(eq=False)
+class Reader:
+    login: Login
+    outbox: Outbox
+    language: str
+    stale: bool = True  # Their own list.
+    shown: dict[Section, Listings] = field(default_factory=dict)
+
+    def show(self, section: Section, listings: Listings) -> None:
+        if (shown := self.shown.get(section)) != listings:
+            self.shown[section] = listings
+            self.outbox.post(_frame(section, shown or (), listings, self.language))
+
+    def show_own(self, listings: Listings) -> None:
+        """Whose turn it is changes with each move, so that is heard from the tables themselves."""
+        for listing in self.shown.get(Section.YOURS, ()):
+            hub.remove(table_channel(listing.code), self._on_own_table)
+        for listing in listings:
+            hub.add(table_channel(listing.code), self._on_own_table)
+        self.show(Section.YOURS, listings)
+
+    def _on_own_table(self, event: TableEvent) -> None:
+        self.stale |= isinstance(event, TableChanged)
+
+
+@lru_cache(maxsize=64)
+def _frame(section: Section, shown: Listings, listings: Listings, language: str) -> str:
+    with translation.override(language):
+        rows = [
+            LobbyRow(each.code, None if each in shown else each.html.strip()) for each in listings
+        ]
+    return serialise(LobbyTables(section, rows))
+
+
+class Lobby:
+    def __init__(self) -> None:
+        self._readers: set[Reader] = set()
+        self._public: Listings = ()
+        self._public_is_stale = True
+        self._stale_users: set[int] = set()
+
+    def join(self, reader: Reader) -> None:
+        """The next update sends them both lists."""
+        if not self._readers:
+            hub.add(LOBBY_CHANNEL, self._receive)
+            self._public_is_stale = True
+        self._readers.add(reader)
+
+    def leave(self, reader: Reader) -> None:
+        self._readers.remove(reader)
+        reader.show_own(())
+        if not self._readers:
+            hub.remove(LOBBY_CHANNEL, self._receive)
+
+    async def update(self) -> None:
+        if self._readers and self._public_is_stale:
+            self._public_is_stale = False
+            self._public = await run_db(public_list)
+        stale = self._take_stale_readers()
+        lists = await run_db(own_lists, set(stale.values())) if stale else {}
+        for nth, reader in enumerate(list(self._readers), start=1):
+            if reader in self._readers:
+                if reader in stale:
+                    reader.show_own(lists[stale[reader]])
+                reader.show(Section.PUBLIC, self._public)
+            if nth % READERS_AT_ONCE == 0:
+                await asyncio.sleep(0)
+
+    async def beat(self) -> None:
+        ended = await queries.ended(reader.login for reader in self._readers)
+        self._public_is_stale = True
+        for reader in self._readers:
+            reader.stale = True
+            if reader.login in ended:
+                reader.outbox.close(Close.SIGNED_OUT)
+            reader.outbox.post(BEAT)
+
+    def _take_stale_readers(self) -> dict[Reader, int]:
+        users, self._stale_users = self._stale_users, set()
+        stale = {}
+        for reader in self._readers:
+            if (user := reader.login.user) and (reader.stale or user.id in users):
+                stale[reader], reader.stale = user.id, False
+        return stale
+
+    def _receive(self, event: LobbyChanged) -> None:
+        self._public_is_stale |= event.public
+        self._stale_users |= event.users
+
+
+lobby = Lobby()
+
+
+class LobbyConsumer(SiteConsumer):
+    quota = SocketQuota()
+
+    async def greet(self, who: Login) -> None:
+        reader = Reader(who, self.outbox, self.language)
+        lobby.join(reader)
+        self.on_close.callback(lobby.leave, reader)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        self.outbox.close(Close.FLOODING)  # A lobby has nothing to send.

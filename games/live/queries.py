@@ -1,0 +1,84 @@
+"""What the event loop asks of Postgres all the time: in SQL, and with no thread."""
+
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from games.actions import chat
+from games.live.login import Login
+from games.live.postgres import LoopConnection
+from games.models import Table
+from games.play.state_format import read_state
+from games.play.table import TableState
+from games.store.sql import for_rows
+
+OVERDUE = timedelta(seconds=1)  # Until then, a table is left to the timer in its home.
+CLAIM = timedelta(seconds=3)  # After this, a table whose claimer died is due again.
+MAX_CLAIMED = 200
+
+LOAD = "SELECT state FROM games_table WHERE code = %s"
+CLAIM_OVERDUE = """
+    UPDATE games_table SET due_at = %s
+    WHERE id = ANY(ARRAY(
+        SELECT id FROM games_table WHERE due_at <= %s ORDER BY due_at LIMIT %s
+        FOR NO KEY UPDATE SKIP LOCKED
+    ))
+    RETURNING code
+"""
+# With `=`, Postgres may drop the table from the order, and walk back through all chat by id.
+LATEST = """
+    SELECT code, version, ARRAY(
+        SELECT id FROM games_message
+        WHERE table_id BETWEEN games_table.id AND games_table.id AND NOT hidden
+        ORDER BY table_id DESC, id DESC LIMIT %s
+    )
+    FROM games_table WHERE code = ANY(%s)
+"""
+ENDED_LOGINS = """
+    SELECT ordinality - 1
+    FROM ROWS FROM (jsonb_to_recordset(%s::jsonb) AS (key text, id bigint, password text, bans int))
+        WITH ORDINALITY AS login
+    WHERE (SELECT expire_date > now() FROM django_session WHERE session_key = key) IS NOT TRUE
+    OR (
+        SELECT is_active AND password = login.password AND login_generation = bans
+        FROM accounts_user WHERE id = login.id
+    ) IS NOT TRUE
+"""
+
+_connection = LoopConnection()
+
+
+class Latest(NamedTuple):
+    code: str
+    version: int
+    messages: list[int]  # The ids of its recent chat, in order.
+
+
+async def load(code: str) -> TableState:
+    if not (rows := await _connection.fetch(LOAD, [code])):
+        raise Table.DoesNotExist
+    return read_state(rows[0][0])
+
+
+async def claim_overdue() -> list[str]:
+    """The codes of tables that no timer has seen to. No other process claims them for a moment."""
+    now = timezone.now()
+    rows = await _connection.fetch(CLAIM_OVERDUE, [now + CLAIM, now - OVERDUE, MAX_CLAIMED])
+    return [code for [code] in rows]
+
+
+async def latest(codes: Collection[str]) -> list[Latest]:
+    rows = await _connection.fetch(LATEST, [chat.RECENT, list(codes)])
+    return [Latest(code, version, messages[::-1]) for code, version, messages in rows]
+
+
+async def ended(logins: Iterable[Login]) -> set[Login]:
+    """Those that have expired, or whose logout, ban or new password was not heard of."""
+    users = [(login, login.user) for login in logins if login.user]
+    given = [
+        {"key": login.session_key, "id": u.id, "password": u.password, "bans": u.login_generation}
+        for login, u in users
+    ]
+    return {users[place][0] for [place] in await _connection.fetch(*for_rows(ENDED_LOGINS, given))}

@@ -1,0 +1,1 @@
+"""The lobby's lists of tables, for its page and for its socket."""

@@ -1,0 +1,94 @@
+"""Who has a table open: an entry in Redis for each process, which that process keeps renewing."""
+
+import time
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct, json
+
+from config import redis
+from config.broadcast.channel import PROCESS
+from config.broadcast.hub import running
+
+SHOWN_SECONDS = 10  # For which an entry that is not renewed still shows its visitors.
+KEPT_SECONDS = 60  # For which it still spares them a time-out, if its process is only frozen.
+ONLINE = "online"
+
+# The last key is ONLINE. A table's key comes with this process's entry, or with "" to remove it.
+RENEW = """
+    local online, process, now, kept, shown = table.remove(KEYS), unpack(ARGV, 1, 4)
+    local found = {}
+    for n, key in ipairs(KEYS) do
+        local entry = ARGV[4 + n]
+        redis.call('HDEL', key, process)
+        found[n] = '[' .. table.concat(redis.call('HVALS', key), ',') .. ']'
+        if entry ~= '' then
+            redis.call('HSET', key, process, entry)
+            redis.call('EXPIRE', key, kept)
+            for user in pairs(cjson.decode(entry).users) do
+                redis.call('ZADD', online, now, user)
+            end
+        end
+    end
+    redis.call('ZREMRANGEBYSCORE', online, 0, now - shown)
+    return '[' .. table.concat(found, ',') .. ']'
+"""
+
+
+class Visitors(Struct):
+    """One process's sockets at one table."""
+
+    users: dict[int, str]  # Their names, by id.
+    guests: int
+    process: str
+    at: float
+
+
+_entry, _entries = json.Decoder(Visitors), json.Decoder(list[list[Visitors]])
+
+
+def visitors(users: dict[int, str], guests: int) -> Visitors:
+    return Visitors(users, guests, PROCESS, time.time())
+
+
+async def renew(tables: Mapping[str, Visitors]) -> dict[str, list[Visitors]]:
+    """Record this process's visitors at these tables, and give those of the other processes."""
+    keys = [*map(_key, tables), ONLINE]
+    own = (json.encode(each) if each.users or each.guests else "" for each in tables.values())
+    found = await redis.async_client().eval(
+        RENEW, len(keys), *keys, PROCESS, time.time(), KEPT_SECONDS, SHOWN_SECONDS, *own
+    )
+    others = (_within(SHOWN_SECONDS, entries) for entries in _entries.decode(found))
+    return dict(zip(tables, others, strict=True))
+
+
+async def users_elsewhere(code: str) -> set[int]:
+    """Those with a socket at the table in another process that is still running."""
+    entries = map(_entry.decode, await redis.async_client().hvals(_key(code)))
+    others = [each for each in _within(KEPT_SECONDS, entries) if each.process != PROCESS]
+    alive = await running(each.process for each in others) if others else set()
+    return {user for each in others if each.process in alive for user in each.users}
+
+
+def users_at(codes: Iterable[str]) -> dict[str, set[int]]:
+    """Those who have each table open."""
+    codes, pipeline = list(codes), redis.client().pipeline(transaction=False)
+    for code in codes:
+        pipeline.hvals(_key(code))
+    found = (_within(SHOWN_SECONDS, map(_entry.decode, texts)) for texts in pipeline.execute())
+    return {
+        code: {user for each in entries for user in each.users}
+        for code, entries in zip(codes, found, strict=True)
+    }
+
+
+def players_online() -> int:
+    """The users who have any table open."""
+    return redis.client().zcount(ONLINE, time.time() - SHOWN_SECONDS, "inf")
+
+
+def _key(code: str) -> str:
+    return f"visitors:{code}"
+
+
+def _within(seconds: float, entries: Iterable[Visitors]) -> list[Visitors]:
+    return [each for each in entries if each.at > time.time() - seconds]

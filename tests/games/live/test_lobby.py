@@ -1,0 +1,77 @@
+"""The lobby's socket."""
+
+import json
+import time
+from contextlib import ExitStack
+
+import pytest
+from websockets.sync.client import connect
+
+from games.actions.users import ban
+from games.live.lobby import BEAT_SECONDS
+from games.play.commands.hosting import End
+from tests.builders import make_table, make_user, move, session_cookie, sit, started_table
+from tests.event_loop import submit
+from tests.sockets import to_the_end
+
+
+class Lobby:
+    def __init__(self, connection):
+        self.connection = connection
+        self.lists = {}
+        self.frames = []
+
+    def until(self, section, condition):
+        """Sooner than the beat that reads the lists again, which would hide a lost event."""
+        deadline = time.monotonic() + BEAT_SECONDS - 2
+        while section not in self.lists or not condition(self.lists[section]):
+            frame = json.loads(self.connection.recv(deadline - time.monotonic()))
+            if frame["type"] == "tables":
+                self.frames.append(frame)
+                had = self.lists.get(frame["section"], {})
+                rows = {row["code"]: row.get("html") or had[row["code"]] for row in frame["rows"]}
+                self.lists[frame["section"]] = rows
+        return self.lists[section]
+
+
+@pytest.fixture
+def open_lobby(server):
+    def open_lobby(user=None):
+        headers = {"Cookie": f"sessionid={session_cookie(user)}"} if user else {}
+        url = f"ws://127.0.0.1:{server.port}/ws/lobby/"
+        return Lobby(stack.enter_context(connect(url, additional_headers=headers, proxy=None)))
+
+    with ExitStack() as stack:
+        yield open_lobby
+
+
+def test_a_visitor_is_told_of_public_tables_and_gets_each_row_once(open_lobby):
+    north, east = make_user(), make_user()
+    first, second = make_table(north, name="<b>First"), make_table(north)
+    private = started_table(north, east, private=True)
+    sit(first, north)
+    lobby = open_lobby()
+    assert "&lt;b&gt;First" in lobby.until("public", lambda rows: first.code in rows)[first.code]
+    sit(second, north)
+    lobby.until("public", lambda rows: second.code in rows)
+    assert {"code": first.code} in lobby.frames[-1]["rows"]
+    submit(first, End(north.id))
+    lobby.until("public", lambda rows: first.code not in rows)
+    assert private.code not in json.dumps(lobby.frames)
+
+
+def test_a_player_is_told_of_their_own_tables_and_turns(open_lobby):
+    north, east = make_user(), make_user()
+    lobby = open_lobby(east)
+    assert lobby.until("yours", lambda rows: True) == {}
+    table = started_table(north, east, private=True, rules={"throws": 1})
+    assert "Your turn" not in lobby.until("yours", lambda rows: table.code in rows)[table.code]
+    move(table, north, "throw")
+    lobby.until("yours", lambda rows: "Your turn" in rows[table.code])
+
+
+def test_a_lobby_does_not_outlive_its_login(open_lobby):
+    lobby = open_lobby(user := make_user())
+    lobby.until("yours", lambda rows: True)
+    ban(user)
+    assert to_the_end(lobby.connection)[1] == 4001

@@ -1,0 +1,127 @@
+"""Two servers, two workers and two sites."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+from games.actions.tables import participant
+from games.models import Event
+from games.play.commands.hosting import AddBot
+from games.play.commands.seating import Sit
+from games.store.loading import load
+from tests.builders import make_table, make_user, started_table
+from tests.config.test_served import get
+from tests.event_loop import submit
+from tests.server import Server, wait_until
+from tests.services import frozen
+from tests.sockets import moves
+
+
+@pytest.fixture(scope="module")
+def second(live_db):
+    with Server() as server:
+        yield server
+
+
+def test_players_on_two_servers_hear_each_other_and_share_the_limit_on_chat(join, second):
+    north, east = make_user(), make_user()
+    table = started_table(north, east)
+    here, there = join(table, north), join(table, north, server=second)
+    for socket in [here, there] * 3:
+        socket.send("say", text="Hello")
+        for each in here, there:
+            each.next("chat", lambda frame: not frame["history"])
+    assert there.refusal("say", text="One more")["code"] == "too_fast"
+    here.do("throw")
+    there.until(moves(1))
+    assert len(there.do("stand")["round"]["moves"]) == 2
+
+
+def test_nobody_loses_a_turn_while_their_server_is_frozen(join, second):
+    north, east = make_user(), make_user()
+    table = make_table(north, seconds=3)
+    submit(table, Sit(participant(north)))
+    stuck, waiting = join(table, north, server=second), join(table, east)
+    waiting.next("presence", lambda frame: len(frame["here"]) == 2)
+    with frozen(second.process.pid):
+        waiting.do("sit")
+        wait_until(table.events.filter(kind=Event.Kind.TIME_GIVEN_BACK).exists)
+        assert load(table.code).in_play.round.moves == ()
+    stuck.until(lambda state: state["round"])
+    stuck.send("throw")
+    assert waiting.until(moves(1))["round"]["moves"][0]["by"] == "player"
+
+
+def test_a_player_whose_server_was_killed_does_not_stop_the_clock(join, second):
+    north, east = make_user(), make_user()
+    table = make_table(north, seconds=1)
+    submit(table, Sit(participant(north)))
+    join(table, north, server=second)
+    waiting = join(table, east)
+    waiting.next("presence", lambda frame: len(frame["here"]) == 2)
+    second.kill()
+    waiting.do("sit")
+    assert waiting.until(moves(1))["round"]["moves"][0]["by"] == "clock"
+    second.start()
+
+
+def test_a_time_out_notes_when_its_player_was_last_heard_from(join):
+    north, east = make_user(), make_user()
+    table = make_table(north, seconds=1)
+    player, before = join(table, north), time.time()
+    player.do("sit")
+    after = time.time()
+    submit(table, Sit(participant(east)))
+    event = wait_until(table.events.filter(kind=Event.Kind.TIMED_OUT).order_by("id").first)
+    assert event.user == north
+    assert before <= event.heard_at.timestamp() <= after
+
+
+def test_bots_play_on_at_a_table_that_nobody_has_open(server):
+    host = make_user()
+    table = make_table(host, rules={"throws": 1}, seconds=1)
+    submit(table, AddBot(host.id, "easy"))
+    submit(table, Sit(participant(host)))
+    wait_until(table.rounds.exists)
+
+
+def test_a_site_on_another_database_number_of_the_same_redis_is_not_heard(join, redis_server):
+    north = make_user()
+    table = make_table(north)
+    listener = join(table)
+    with Server(env={"REDIS_URL": f"{redis_server.url}?db=1"}) as copy:
+        speaker = join(table, north, server=copy)
+        speaker.send("say", text="On the copy")
+        speaker.next("chat", lambda frame: frame["messages"])
+    # Here the two share Postgres, so the heartbeat does bring it, but as history.
+    assert listener.next("chat", lambda frame: frame["messages"])["history"]
+
+
+def test_workers_give_a_table_one_home_and_a_dead_one_is_replaced(join, redis_server):
+    def workers():
+        pid = server.process.pid
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return {
+            int(n) for n in children if b"spawn_main" in Path(f"/proc/{n}/cmdline").read_bytes()
+        }
+
+    def homes(table):
+        *_, last = (join(table, server=server) for _ in range(4))
+        last.next("presence", lambda frame: frame["guests"] == 4)
+        return frozenset(redis.hkeys(f"visitors:{table.code}"))
+
+    def both_have_a_table():
+        found.add(homes(make_table(make_user())))
+        return len({each for each in found if len(each) == 1}) == 2
+
+    with Server("--workers", "2") as server, redis_server.connect() as redis:
+        found = set()
+        wait_until(both_have_a_table)
+        assert [len(homes(make_table(make_user()))) for _ in range(3)] == [1, 1, 1]
+        os.kill(killed := workers().pop(), signal.SIGKILL)
+        assert [get(server, "/health")[0] for _ in range(2)] == [200, 200]
+        wait_until(lambda: len(workers() - {killed}) == 2)
+        assert server.stop() == 0
