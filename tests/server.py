@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -14,8 +13,9 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
+from benchmarks.nginx import CHECKOUT, free_port
+
 FIVEACES = [sys.executable, "-c", "from launcher.cli import main; main()"]
-CHECKOUT = Path(__file__).parent.parent
 TIMEOUT = 60
 
 
@@ -25,11 +25,6 @@ def wait_until(condition, timeout=TIMEOUT):
         assert time.monotonic() < deadline, f"Still waiting after {timeout} s."
         time.sleep(0.02)
     return result
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def child_environment(env):

@@ -1,9 +1,10 @@
-"""Five Aces against boardgame.io: 50 tables of 4, playing as fast as they are answered."""
+"""Five Aces against 1.0.0 and boardgame.io: 50 tables of 4, playing flat out."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cache
 from statistics import median
 
 from benchmarks.live.command import positive, throwaway_site
@@ -11,6 +12,7 @@ from benchmarks.live.figures import Figures, print_table
 
 TITLES = {
     "ours": "Five Aces",
+    "baseline": "Five Aces 1.0.0",
     "postgres": "boardgame.io on Postgres",
     "memory": "boardgame.io in memory",
 }
@@ -29,10 +31,12 @@ def parse_arguments() -> Namespace:
 
 
 def compare(given: Namespace) -> dict[str, list[Figures]]:
-    from benchmarks.live import contestants  # It needs Django set up.
+    from benchmarks.live import contestants, sites  # These need Django set up.
 
+    released = cache(sites.released)
     measures: dict[str, Callable[[], Figures]] = {
-        "ours": lambda: contestants.ours(given.seconds),
+        "ours": lambda: contestants.ours(sites.this_checkout(), contestants.Load(), given.seconds),
+        "baseline": lambda: contestants.ours(released(), contestants.Load(), given.seconds),
         "postgres": lambda: contestants.peer(given.seconds, given.peer_rounds, on_postgres=True),
         # In memory a long log costs nothing, so one match lasts the whole run.
         "memory": lambda: contestants.peer(given.seconds, sys.maxsize, on_postgres=False),
@@ -53,6 +57,8 @@ def main() -> None:
     print_table({TITLES[name]: each for name, each in runs.items()}, leave_out="memory")
     print("Only throws and stands are moves. Our `ready` and the peer's new match are overhead.")
     rates = {name: median(run.rate for run in each) for name, each in runs.items()}
+    if {"ours", "baseline"} <= rates.keys():
+        print(f"{rates['ours'] / rates['baseline']:.2f} times 1.0.0.")
     if "postgres" in rates:
         print(f"On Postgres, the peer starts a fresh match every {given.peer_rounds} rounds.")
         if "ours" in rates:

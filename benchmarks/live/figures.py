@@ -17,6 +17,7 @@ class Figures:
     other_commands: float = _row("Other commands for each move", 2)
     p50: float = _row("Until the last has it, p50, ms", 1)
     p99: float = _row("Until the last has it, p99, ms", 1)
+    busy: float = _row("Server's cores in use", 2)
     server_cpu: float = _row("Server's CPU for each move, ms", 2)
     postgres_cpu: float = _row("Postgres's, ms", 2)
     redis_cpu: float = _row("Redis's, ms", 2)

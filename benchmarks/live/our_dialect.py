@@ -15,9 +15,10 @@ REFUSED = b'{"type":"refused"'
 
 
 class OurDialect:
-    def __init__(self, code: str, sessions: Sequence[str]) -> None:
+    def __init__(self, code: str, sessions: Sequence[str], people: int, bots: int = 0) -> None:
         self.path = f"/ws/tables/{code}/"
         self.sessions = sessions
+        self._people, self._bots = people, bots
         self._answered = ""  # The turn.
 
     def version(self, socket: int, frame: bytes, send: Send) -> int | None:
@@ -29,6 +30,10 @@ class OurDialect:
 
     def answer(self, state: bytes) -> list[Command]:
         read = json.decode(state)
+        if (seated := len(read["seats"])) < self._people:
+            return [Command(seated, b'{"do":"sit"}', is_move=False)]
+        if seated < self._people + self._bots:
+            return [Command(0, b'{"do":"add_bot","level":"sharp"}', is_move=False)]
         if not read["table"]["started"]:
             return [Command(0, b'{"do":"start"}', is_move=False)]
         if read["turn"] == self._answered:  # Some have been heard, and the rest are on their way.
@@ -36,6 +41,13 @@ class OurDialect:
         self._answered = read["turn"]
         people = (seat for seat in read["seats"] if not seat["bot"])
         return [_command(read, seat) for seat in people if str(seat["seat"]) in read["legal"]]
+
+
+class Silent(OurDialect):
+    """Sits down and starts the game, and then leaves every move to the clock."""
+
+    def answer(self, state: bytes) -> list[Command]:
+        return [command for command in super().answer(state) if not command.is_move]
 
 
 def _command(state: Json, seat: Json) -> Command:

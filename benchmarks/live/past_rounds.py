@@ -6,12 +6,14 @@ from django.db import connection
 from django.db.models import Model
 
 from accounts.models import User
-from benchmarks.live import seating
+from games.actions import tables
 from games.actions.change import change
-from games.models import Round, RoundPlayer
+from games.models import Round, RoundPlayer, Variant
 from games.play import timing
 from games.play.commands.hosting import Start
 from games.play.commands.playing import Play
+from games.play.commands.seating import Sit
+from games.play.table import Terms
 from games.store.loading import load
 from games.strategy import bots
 
@@ -27,7 +29,10 @@ def fill(players: list[User], rounds: int) -> None:
 
 
 def _one_round(players: list[User]) -> Round:
-    code = seating.make_table(players, private=True)
+    variant = Variant.objects.get(slug="poker-dice")
+    terms = Terms("Past", variant.title, variant.rules(), len(players), 100, 0, 0, private=True)
+    code = tables.make_table(players[0], variant, terms).code
+    change(code, *(Sit(tables.participant(player)) for player in players))
     change(code, Start(players[0].id))
     while deal := (table := load(code)).in_play:
         [seat] = timing.movers(table)

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import sys
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from statistics import quantiles
 
@@ -23,7 +23,17 @@ CONNECTING = 10  # Tables at a time.
 # and on to a place of its own in the next, so that rounds end evenly even at a human pace.
 SHORT_ROUND, ROUND = 6, 11  # Moves.
 
-Meanwhile = Callable[[int, float], Awaitable[None]]  # Given the port and the seconds.
+
+class Meanwhile:
+    """What else happens during a run: by default, nothing."""
+
+    @asynccontextmanager
+    async def set_up(self, tally: Tally) -> AsyncIterator[None]:
+        """Entered before the warm-up, and left after the run."""
+        yield
+
+    async def work(self, seconds: float, timed: Tally) -> None:
+        await asyncio.sleep(seconds)
 
 
 def measure(
@@ -34,7 +44,7 @@ def measure(
     meanwhile: Meanwhile | None = None,
 ) -> Figures:
     gc.freeze()  # A collection that walked all of Django would show in the server's p99.
-    return uvloop.run(_measure(server, dialects, seconds, pace, meanwhile))
+    return uvloop.run(_measure(server, dialects, seconds, pace, meanwhile or Meanwhile()))
 
 
 async def _measure(
@@ -42,25 +52,26 @@ async def _measure(
     dialects: Sequence[Dialect],
     seconds: float,
     pace: float,
-    meanwhile: Meanwhile | None,
+    meanwhile: Meanwhile,
 ) -> Figures:
-    pids, tally = (server.pid, *servers.store_pids()), Tally()
+    postgres, redis = servers.store_pids()
+    pids, tally = [server.pids, [postgres], [redis]], Tally()
     await asyncio.sleep(1)  # For every worker to start.
-    empty = processes.resident_bytes(server.pid)
-    async with connected(server.port, dialects, tally) as tables:
+    empty = sum(map(processes.resident_bytes, server.pids))
+    async with connected(server, dialects, tally) as tables, meanwhile.set_up(tally):
         for number, table in enumerate(tables):
             table.play(SHORT_ROUND + number % ROUND, pace, offset=pace * number / len(tables))
         await _until(lambda: all(table.settled for table in tables), tally)
         await asyncio.sleep(WARM_UP)
 
-        print(f"Measuring the server with pid {server.pid} for {seconds:g} s.", file=sys.stderr)
+        print(f"Measuring the server with pid {server.pids[0]} for {seconds:g} s.", file=sys.stderr)
         before = _cpu_seconds(pids)
         tally.timing, began = True, time.perf_counter()
-        await (meanwhile(server.port, seconds) if meanwhile else asyncio.sleep(seconds))
+        await meanwhile.work(seconds, tally)
         tally.timing, took = False, time.perf_counter() - began
         after = _cpu_seconds(pids)
         await _until(lambda: not tally.unanswered, tally)  # Or the slowest would go uncounted.
-        grown = processes.resident_bytes(server.pid) - empty
+        grown = sum(map(processes.resident_bytes, server.pids)) - empty
 
     if (moves := len(tally.waits)) < 2:
         raise Failed("Too few moves were made to measure. Run for longer.")
@@ -71,6 +82,7 @@ async def _measure(
         other_commands=tally.other_commands / moves,
         p50=1000 * percentiles[49],
         p99=1000 * percentiles[98],
+        busy=(after[0] - before[0]) / took,
         server_cpu=cpu[0],
         postgres_cpu=cpu[1],
         redis_cpu=cpu[2],
@@ -81,14 +93,14 @@ async def _measure(
 
 @asynccontextmanager
 async def connected(
-    port: int, dialects: Sequence[Dialect], tally: Tally
+    server: Server, dialects: Sequence[Dialect], tally: Tally
 ) -> AsyncIterator[list[Table]]:
     tables = [Table(dialect, tally) for dialect in dialects]
     turns = asyncio.Semaphore(CONNECTING)
 
     async def connect(table: Table) -> None:
         async with turns:
-            await table.connect(port)
+            await table.connect(server)
             await _until(lambda: table.connected, tally)
 
     try:
@@ -112,5 +124,5 @@ async def _until(condition: Callable[[], bool], tally: Tally) -> None:
     raise Failed(tally.troubles[0])
 
 
-def _cpu_seconds(pids: Sequence[int]) -> list[float]:
-    return [*map(processes.cpu_seconds, pids), time.process_time()]
+def _cpu_seconds(groups: Sequence[Sequence[int]]) -> list[float]:
+    return [*(sum(map(processes.cpu_seconds, pids)) for pids in groups), time.process_time()]

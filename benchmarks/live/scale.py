@@ -1,56 +1,60 @@
-"""Five Aces at a human pace, with a crowd watching, with two workers, and beside heavy work."""
+"""Five Aces at a human pace, with a crowd watching, in two processes, and beside heavy work."""
 
 import sys
 from argparse import ArgumentParser
 from collections import defaultdict
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from benchmarks.live.command import positive, throwaway_site
-from benchmarks.live.figures import Figures, print_table
+from benchmarks.live.figures import print_table
+
+if TYPE_CHECKING:
+    from benchmarks.live.contestants import Load
 
 PACE = 2  # Seconds between the moves at a table.
 WATCHED_PACE = 0.1  # One table at a human pace would make too few moves for a p99.
-TITLES = {
-    "50-tables": "50 tables",
-    "500-tables": "500 tables",
-    "spectators": "200 spectators",
-    "one-worker": "Flat out, one worker",
-    "two-workers": "Flat out, two workers",
-    "bots": "Beside bots",
-    "export": "Beside an export",
-    "logins": "Beside logins",
-}
+BESIDE_BASELINE = ["50-tables", "500-tables", "one-worker", "two-workers", "nginx", "lobbies"]
+SCENARIOS = [*BESIDE_BASELINE, "spectators", "bots", "export", "logins"]
 
 
-def scenarios(seconds: int) -> dict[str, Callable[[], Figures]]:
-    from benchmarks.live.contestants import ours  # These need Django set up.
-    from benchmarks.live.disturbances import export, logins, sharp_bots
+def loads(crowd: int) -> dict[str, "Load"]:
+    from benchmarks.live import disturbances  # These need Django set up.
+    from benchmarks.live.contestants import Load
 
     return {
-        "50-tables": lambda: ours(seconds, pace=PACE),
-        "500-tables": lambda: ours(seconds, tables=500, pace=PACE),
-        "spectators": lambda: ours(seconds, tables=1, pace=WATCHED_PACE, spectators=200),
-        "one-worker": lambda: ours(seconds),
-        "two-workers": lambda: ours(seconds, workers=2),
-        "bots": lambda: ours(seconds, pace=PACE, disturbance=sharp_bots),
-        "export": lambda: ours(seconds, pace=PACE, disturbance=export, audit=False),
-        "logins": lambda: ours(seconds, pace=PACE, disturbance=logins),
+        "50-tables": Load(pace=PACE),
+        "500-tables": Load(tables=crowd, pace=PACE),
+        "one-worker": Load(),
+        "two-workers": Load(workers=2),
+        "nginx": Load(pace=PACE, behind_nginx=True, disturbance=disturbances.Reloads),
+        "lobbies": Load(pace=PACE, disturbance=disturbances.Lobbies),
+        "spectators": Load(tables=1, pace=WATCHED_PACE, spectators=200),
+        "bots": Load(pace=PACE, disturbance=disturbances.SharpBots),
+        "export": Load(pace=PACE, disturbance=disturbances.Export),
+        "logins": Load(pace=PACE, disturbance=disturbances.Logins),
     }
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=TITLES, default=list(TITLES))
+    parser.add_argument("--only", nargs="+", choices=SCENARIOS, default=SCENARIOS)
     parser.add_argument("--seconds", type=positive, default=15, help="of measuring in each")
     parser.add_argument("--runs", type=positive, default=1)
+    parser.add_argument("--tables", type=positive, default=500, help="in place of the 500")
+    parser.add_argument("--no-baseline", dest="baseline", action="store_false")
     given = parser.parse_args()
     runs = defaultdict(list)
     with throwaway_site():
+        from benchmarks.live import contestants, sites
+
+        ours = [sites.this_checkout()]
+        both = [*ours, sites.released()] if given.baseline else ours
         try:
             for name in given.only * given.runs:
-                print(f"{TITLES[name]}.", file=sys.stderr)
-                figures = scenarios(given.seconds)[name]()
-                runs[TITLES[name]].append(figures)
+                for site in both if name in BESIDE_BASELINE else ours:
+                    print(title := f"{name}, {site.title}", file=sys.stderr)
+                    load = loads(given.tables)[name]
+                    runs[title].append(contestants.ours(site, load, given.seconds))
         finally:
             if runs:  # One scenario's failure does not spoil those before it.
                 print_table(runs)

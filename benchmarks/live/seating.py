@@ -1,57 +1,48 @@
-"""Users and tables for a run, made through the site's own actions. Django must be set up."""
+"""Tables for a run, made through the form. Their players sit down over their own sockets."""
 
-from itertools import count
+from collections.abc import Sequence
+from contextlib import closing
+from http.client import HTTPConnection, HTTPSConnection
+from urllib.parse import urlencode
 
-from django.core.cache import cache
-from django.core.management import call_command
-
-from accounts.models import User
-from benchmarks.history_pages import session
+from benchmarks.live.dialect import Failed
 from benchmarks.live.our_dialect import OurDialect
-from games.actions import tables
-from games.actions.change import change
-from games.models import Variant
-from games.play.commands.hosting import AddBot
-from games.play.commands.seating import Sit
-from games.play.table import Terms
-from games.play.timing import MAX_SECONDS
-from games.strategy.bots import Level
+from benchmarks.live.servers import Server
 
 SEATS = 4
-BUY_IN = 1000  # At a stake of 1, nobody goes broke.
-
-_numbers = count(1)
-
-
-def empty_the_site() -> None:
-    call_command("flush", interactive=False, verbosity=0)
-    cache.clear()
+CSRF_TOKEN = "x" * 32
+# At a stake of 1, nobody goes broke. No clock runs out while the other tables are being made.
+TERMS = {"variant": "poker-dice", "seats": SEATS, "min_bet": 1, "buy_in": 1000, "seconds": 600}
 
 
-def make_users(number: int) -> list[User]:
-    return [User.objects.create_user(f"player{next(_numbers)}") for _ in range(number)]
+def connect(server: Server) -> HTTPConnection:
+    if server.tls:
+        return HTTPSConnection("127.0.0.1", server.port, context=server.tls)
+    return HTTPConnection("127.0.0.1", server.port)
 
 
-def make_table(players: list[User], slug: str = "poker-dice", private: bool = False) -> str:
-    variant = Variant.objects.get(slug=slug)
-    rules = variant.rules(min_bet=1)
-    # The longest clock, so that none runs out while the other tables are being made.
-    terms = Terms("Benchmark", variant.title, rules, SEATS, BUY_IN, MAX_SECONDS, 0, private)
-    code = tables.make_table(players[0], variant, terms).code
-    for player in players:
-        change(code, Sit(tables.participant(player)))
-    return code
+def make_table(server: Server, session: str, **terms: object) -> str:
+    """Gives its code."""
+    headers = {
+        "Content-Type": "application/x-www-form-urlencoded",
+        "Cookie": f"sessionid={session}; csrftoken={CSRF_TOKEN}",
+        "Origin": f"{'https' if server.tls else 'http'}://127.0.0.1:{server.port}",
+        "X-CSRFToken": CSRF_TOKEN,
+    }
+    with closing(connect(server)) as connection:
+        connection.request("POST", "/tables/new/", urlencode(TERMS | terms), headers)
+        answer = connection.getresponse()
+    if answer.status != 302:
+        raise Failed(f"Making a table was answered with {answer.status}.")
+    return answer.headers["Location"].split("/")[-2]
 
 
-def full_table(spectators: int = 0) -> OurDialect:
-    users = make_users(SEATS + spectators)
-    return OurDialect(make_table(users[:SEATS]), [session(user.username) for user in users])
+def full_table(server: Server, sessions: Sequence[str]) -> OurDialect:
+    """The first four play, and any others watch."""
+    return OurDialect(make_table(server, sessions[0]), sessions, people=SEATS)
 
 
-def table_with_sharp_bots(slug: str) -> OurDialect:
-    """Private, so that no bot thinks until its host connects and starts the game."""
-    [host] = make_users(1)
-    code = make_table([host], slug, private=True)
-    for _ in range(SEATS - 1):
-        change(code, AddBot(host.id, Level.SHARP))
-    return OurDialect(code, [session(host.username)])
+def table_with_bots(server: Server, host: str, **terms: object) -> OurDialect:
+    """Private, so that no bot thinks until its host starts the game."""
+    code = make_table(server, host, private="on", **terms)
+    return OurDialect(code, [host], people=1, bots=SEATS - 1)

@@ -6,6 +6,7 @@ from functools import partial
 from time import perf_counter
 
 from benchmarks.live.dialect import Command, Dialect, Failed
+from benchmarks.live.servers import Server
 from benchmarks.live.websocket import WebSocket
 
 
@@ -46,9 +47,9 @@ class Table:
     def settled(self) -> bool:
         return self.moves >= self._head_start
 
-    async def connect(self, port: int) -> None:
+    async def connect(self, server: Server) -> None:
         for socket, session in zip(self._sockets, self._dialect.sessions, strict=True):
-            await socket.open(port, self._dialect.path, session)
+            await socket.open(server, self._dialect.path, session)
 
     def play(self, head_start: int = 0, pace: float = 0, offset: float = 0) -> None:
         """Make `head_start` moves flat out, and then one `offset` into every `pace` seconds."""

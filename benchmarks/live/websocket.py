@@ -5,6 +5,8 @@ import struct
 from collections.abc import Callable
 from typing import cast
 
+from benchmarks.live.servers import Server
+
 TEXT, CLOSE, PING, PONG = 0x81, 0x88, 0x89, 0x8A  # First bytes of frames that are not fragments.
 MASKED = 0x80
 MASK = bytes(4)  # It changes nothing, so it costs nothing here, and the server the same as any.
@@ -25,10 +27,14 @@ class WebSocket(asyncio.Protocol):
         self._unread = b""
         self._upgraded = False
 
-    async def open(self, port: int, path: str, session: str) -> None:
+    async def open(self, server: Server, path: str, session: str) -> None:
         loop = asyncio.get_running_loop()
-        self._transport, _ = await loop.create_connection(lambda: self, "127.0.0.1", port)
-        self._transport.write(HANDSHAKE.format(path=path, port=port, session=session).encode())
+        self._transport, _ = await loop.create_connection(
+            lambda: self, "127.0.0.1", server.port, ssl=server.tls
+        )
+        self._transport.write(
+            HANDSHAKE.format(path=path, port=server.port, session=session).encode()
+        )
 
     def close(self) -> None:
         if transport := self._transport:

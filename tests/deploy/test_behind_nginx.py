@@ -18,13 +18,14 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from accounts.models import User
+from benchmarks.nginx import find_nginx, nginx
 from games.models import Message
 from games.play import timing
 from games.store import saving
 from games.store.loading import load
 from tests.builders import PASSWORD, balance, make_table, make_user, sit, started_table
-from tests.deploy.nginx import nginx, program
 from tests.server import Server, free_port, wait_until
+from tests.services import unavailable
 from tests.sockets import moves
 
 
@@ -37,7 +38,8 @@ def old_chat(live_db):
 
 @pytest.fixture(scope="module")
 def server(old_chat):
-    program("nginx")
+    if not find_nginx():
+        unavailable("Install nginx to test the site behind a proxy.")
     env = {"SITE_URL": f"https://localhost:{free_port()}", "TRUSTED_PROXIES": "127.0.0.1"}
     with Server("--workers", "2", env=env) as server:
         yield server
@@ -47,7 +49,7 @@ def server(old_chat):
 def proxy(server, tmp_path_factory):
     url = server.env["SITE_URL"]
     port = int(url.rpartition(":")[2])
-    with nginx(tmp_path_factory.mktemp("nginx"), port, server.port) as tls:
+    with nginx(tmp_path_factory.mktemp("nginx"), port, [server.port]) as tls:
         yield SimpleNamespace(url=url, port=port, tls=tls)
 
 
@@ -100,7 +102,7 @@ def test_somebody_signs_up_and_moves_over_tls(proxy, join):
         join(table, cookie=cookie, server=proxy, ssl=proxy.tls, origin=proxy.url) for _ in range(6)
     ]
     sockets[0].send("throw")
-    assert all(socket.until(moves(1)) for socket in sockets)  # Whichever worker each came to.
+    assert all(socket.until(moves(1)) for socket in sockets)
 
 
 def test_the_printed_link_makes_the_first_admin_once(server, proxy):
