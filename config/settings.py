@@ -76,8 +76,11 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "config.middleware.idempotency.idempotency",
     "config.middleware.concurrency_limit.concurrency_limit",
+    # Ours below are sync only, so that Django runs all of these in one hop to the request's
+    # thread. If the last could be async, it would hop there and back for every hook.
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "config.middleware.never_cache.NeverCacheMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -85,8 +88,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "config.middleware.zones.ZoneMiddleware",
     "config.middleware.errors.ReleaseConnectionMiddleware",
+    "config.middleware.zones.ZoneMiddleware",
 ]
 
 ROOT_URLCONF = "config.urls"

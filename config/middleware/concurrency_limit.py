@@ -8,9 +8,8 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
-from asgiref.sync import iscoroutinefunction
 from django.http import HttpRequest
-from django.utils.decorators import sync_and_async_middleware
+from django.utils.decorators import async_only_middleware
 
 MAX_PAGES = 4
 MAX_PASSWORD_FORMS = 1  # Hashing a password takes a whole core.
@@ -18,10 +17,8 @@ MAX_PASSWORD_FORMS = 1  # Hashing a password takes a whole core.
 Handler = Callable[[HttpRequest], Any]
 
 
-@sync_and_async_middleware
+@async_only_middleware
 def concurrency_limit(get_response: Handler) -> Handler:
-    if not iscoroutinefunction(get_response):
-        return get_response  # Django's test client.
     pages, password_forms = asyncio.Semaphore(MAX_PAGES), asyncio.Semaphore(MAX_PASSWORD_FORMS)
 
     async def middleware(request: HttpRequest) -> Any:

@@ -1,18 +1,21 @@
 """Showing times in the reader's zone, which js/site.js puts in a cookie."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from zoneinfo import available_timezones
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
-from django.utils.deprecation import MiddlewareMixin
 
 known_zones = cache(available_timezones)  # It reads the disk.
 
 
-class ZoneMiddleware(MiddlewareMixin):
-    def process_request(self, request: HttpRequest) -> None:
-        if (zone := request.COOKIES.get("zone")) and zone in known_zones():
-            timezone.activate(zone)
-        else:
-            timezone.deactivate()
+@dataclass
+class ZoneMiddleware:
+    get_response: Callable[[HttpRequest], HttpResponse]
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        zone = request.COOKIES.get("zone")
+        with timezone.override(zone if zone in known_zones() else None):
+            return self.get_response(request)
