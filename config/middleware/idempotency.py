@@ -17,7 +17,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from asgiref.sync import async_to_sync, iscoroutinefunction, sync_to_async
+from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.messages.storage.cookie import CookieStorage
@@ -26,7 +26,7 @@ from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import salted_hmac
-from django.utils.decorators import sync_and_async_middleware
+from django.utils.decorators import async_only_middleware
 from django.utils.translation import gettext as _
 from redis import RedisError
 
@@ -38,13 +38,9 @@ IN_FLIGHT = "in flight"
 Handler = Callable[[HttpRequest], Any]
 
 
-@sync_and_async_middleware
+@async_only_middleware
 def idempotency(get_response: Handler) -> Handler:
     """Goes outside the concurrency limit, so that a waiting repeat holds none of its slots."""
-    if not iscoroutinefunction(get_response):  # Django's test client.
-        return lambda request: (
-            _run_once(request, get_response) if _has_key(request) else get_response(request)
-        )
 
     async def middleware(request: HttpRequest) -> Any:
         if not _has_key(request):

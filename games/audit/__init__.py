@@ -1,7 +1,6 @@
 """Checking the books: each module gives a sentence for everything in its part that is off."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from django.db import connection, transaction
 

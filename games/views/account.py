@@ -5,7 +5,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.first_admin import is_last_admin
@@ -17,7 +16,6 @@ from games.history.own_data import own_data
 from games.views.downloads import download
 
 
-@never_cache
 @login_required
 def account(request: UserRequest) -> HttpResponse:
     context = {
@@ -27,7 +25,6 @@ def account(request: UserRequest) -> HttpResponse:
     return render(request, "games/account.html", context)
 
 
-@never_cache
 @login_required
 def data(request: UserRequest) -> StreamingHttpResponse:
     return download(own_data(request.user), f"{request.user.username}.json", "application/json")

@@ -2,12 +2,10 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
 
 from games.lobby.lists import own_lists, public_list
 
 
-@never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
     user = request.user
     yours = own_lists([user.id])[user.id] if user.id else ()

@@ -5,7 +5,6 @@ from django.http import HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext, ngettext
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.requests import UserRequest
@@ -29,7 +28,6 @@ def statement(request: UserRequest) -> HttpResponse:
     )
 
 
-@never_cache
 @login_required
 def balance(request: UserRequest) -> HttpResponse:
     return JsonResponse({"balance": request.user.wallet.balance})

@@ -64,7 +64,9 @@ def test_hiding_is_undone_and_neither_is_logged_twice(moderator, report, model):
         act(moderator, action, row)
         assert buttons(moderator, row) == [button]
         assert "Nothing to do" in act(moderator, action, row)
-    assert chat.history(report.message.table.code).messages == [report.message]
+    assert [line.id for line in chat.history(report.message.table.code).messages] == [
+        report.message_id
+    ]
     assert [change for *_, change in log()] == ["Hid the message.", "Showed the message again."]
 
 
