@@ -13,14 +13,14 @@ from games.models import Event, Message
 
 RETENTION = timedelta(days=90)
 BATCH = 2000  # Of each kind in one go, so that a backlog never holds a thread for long.
-VISITS = [Event.Kind.CONNECTED, Event.Kind.DISCONNECTED]
+CONNECTION_EVENTS = [Event.Kind.CONNECTED, Event.Kind.DISCONNECTED, Event.Kind.TIMED_OUT]
 
 
 @transaction.atomic
 def delete_expired() -> None:
     now = timezone.now()
     _claim(Session.objects.filter(expire_date__lt=now)).delete()
-    _claim(Event.objects.filter(kind__in=VISITS, at__lt=now - RETENTION)).delete()
+    _claim(Event.objects.filter(kind__in=CONNECTION_EVENTS, at__lt=now - RETENTION)).delete()
     chat = _claim(Message.objects.filter(said_at__lt=now - RETENTION).exclude(reports__open=True))
     admin_log.forget_chat(chat)
     chat.delete()

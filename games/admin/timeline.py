@@ -7,9 +7,14 @@ from datetime import datetime
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.actions.cleanup import CONNECTION_EVENTS
+from games.admin.connections import Connections
 from games.models import Event, Round
-from games.rules.moves import By, MoveKind
+from games.play.seat import Cause
+from games.rules.house_rules import HouseRules
+from games.rules.moves import By, Move, MoveKind
 from games.rules.round import RoundState
+from games.wording import labels
 
 MOVES = {
     MoveKind.THROW: _("Threw"),
@@ -22,11 +27,21 @@ MOVES = {
     MoveKind.FOLD: _("Folded"),
     MoveKind.STAKE: _("Staked %(amount)s"),
 }
+CAUSES: dict[str, object] = {
+    Cause.TIMED_OUT: _("The clock: their time ran out"),
+    Cause.SAT_OUT: _("The table: they were sitting out"),
+    Cause.TIMED_OUT_TWICE: _("The table: the clock had sat them out"),
+    Cause.LEFT: _("The table: they had left"),
+    Cause.BANNED: _("The table: they had been banned"),
+    Cause.DELETED: _("The table: they had deleted their account"),
+}
+SILENCES = {Cause.TIMED_OUT, Cause.TIMED_OUT_TWICE}  # Those that a dead line could explain.
+# For a move with no cause, which release 1.0.0 never stored.
 MAKERS = {
     By.PLAYER: _("The player"),
     By.BOT: _("The bot"),
-    By.CLOCK: _("The clock"),
-    By.LEAVING: _("The table: they had left"),
+    By.CLOCK: _("The clock, or the table if they were sitting out"),
+    By.LEAVING: _("The table: they had left, been banned or deleted their account"),
 }
 
 
@@ -39,51 +54,68 @@ class Line:
     kept: str = ""
     dice: str = ""
     made_by: str = ""
+    heard_at: datetime | None = None
+
+    @property
+    def silent_seconds(self) -> int:
+        return max(0, int((self.at - (self.heard_at or self.at)).total_seconds()))
 
 
 def timeline(row: Round, round: RoundState, with_chat: bool) -> list[Line]:
-    during = [*_moves(row, round), *_events(row), *(_chat(row) if with_chat else ())]
+    connections = Connections(row)
+    visits = [_event(event) for event in connections.visits]
+    during = [
+        *_moves(row, round, connections),
+        *(line for line in visits if row.started_at <= line.at <= row.ended_at),
+        *_table_events(row),
+        *(_chat(row) if with_chat else ()),
+    ]
     end = gettext("The round was voided") if row.void else gettext("The round ended")
     return [
-        *_already_away(row),
+        *(line for line in visits if line.at < row.started_at),
         Line(row.started_at, "round", "", gettext("The round began")),
         *sorted(during, key=lambda line: line.at),
         Line(row.ended_at, "round", str(row.voided_by or ""), end),
+        *(line for line in visits if line.at > row.ended_at),
     ]
 
 
-def _moves(row: Round, round: RoundState) -> Iterator[Line]:
-    names = {player.position: str(player) for player in row.players.all()}
+def _moves(row: Round, round: RoundState, connections: Connections) -> Iterator[Line]:
+    players = {player.position: player for player in row.players.all()}
     paid = {(bet.moves, bet.player): bet.amount for bet in round.bets}
     for number, move in enumerate(round.moves, start=1):
-        amounts = {"amount": move.amount, "paid": paid.get((number, move.player))}
+        player = players[move.player]
+        at = datetime.fromisoformat(move.at) if move.at else row.started_at
         yield Line(
-            at=datetime.fromisoformat(move.at) if move.at else row.started_at,
+            at=at,
             kind=move.by,
-            who=names[move.player],
-            what=MOVES[move.do] % amounts,
+            who=str(player),
+            what=_in_words(move, paid.get((number, move.player)), round.rules),
             kept="".join(move.dice[position] for position in move.keep),
             dice=move.dice,
-            made_by=str(MAKERS[move.by]),
+            made_by=str(CAUSES.get(move.cause, MAKERS[move.by])),
+            heard_at=connections.last_heard(player.user_id, at) if move.cause in SILENCES else None,
         )
 
 
-def _events(row: Round) -> Iterator[Line]:
+def _in_words(move: Move, paid: int | None, rules: HouseRules) -> str:
+    values = {"amount": move.amount, "paid": paid, "spot": labels.SPOTS[move.on]}
+    if rules.layout and move.do is MoveKind.STAKE:
+        return gettext("Staked %(amount)s on “%(spot)s”") % values
+    return MOVES[move.do] % values
+
+
+def _table_events(row: Round) -> Iterator[Line]:
     events = row.table.events.filter(at__range=(row.started_at, row.ended_at))
-    return map(_event, events.select_related("user").order_by("id"))
-
-
-def _already_away(row: Round) -> list[Line]:
-    """The disconnections of those who had not come back when the round began."""
-    users = [player.user_id for player in row.players.all()]
-    earlier = row.table.events.filter(user__in=users, at__lt=row.started_at)
-    latest = earlier.order_by("user", "-at").distinct("user").select_related("user")
-    away = (_event(event) for event in latest if event.kind == Event.Kind.DISCONNECTED)
-    return sorted(away, key=lambda line: line.at)
+    events = events.exclude(kind__in=CONNECTION_EVENTS).select_related("user")
+    return map(_event, events.order_by("id"))
 
 
 def _event(event: Event) -> Line:
-    return Line(event.at, "event", str(event.user or ""), str(event))
+    what = str(event)
+    if event.kind == Event.Kind.DISCONNECTED and not event.heard_at:  # As 1.0.0 noted every tab.
+        what = gettext("Disconnected in one tab, perhaps not their last")
+    return Line(event.at, "event", str(event.user or ""), what, heard_at=event.heard_at)
 
 
 def _chat(row: Round) -> Iterator[Line]:

@@ -3,9 +3,9 @@ from django.core.management import call_command
 from playwright.sync_api import expect
 
 from games.actions import chat
-from games.models import Variant
-from tests.builders import balance, make_user, move, started_table
-from tests.games.admin.pages import make_admin, make_moderator, page_of
+from games.models import Message, Report, Variant
+from tests.builders import balance, finish_round, make_user, move, started_table
+from tests.games.admin.pages import make_admin, make_moderator, page_of, url
 
 from .pages import PHONE, assert_accessible, assert_no_sideways_scroll, assert_usable
 
@@ -80,3 +80,21 @@ def test_a_moderator_follows_a_report_on_a_phone(visit):
     assert_usable(page)
     assert balance(south) == balance(west) == 1000
     call_command("audit")
+
+
+def test_an_unbroken_message_pushes_nothing_out_of_view(visit, admin):
+    author, reporter = make_user(), make_user()
+    table = started_table(author, reporter, name="W" * 40)
+    message = Message.objects.create(table=table, author=author, text="W" * 300)
+    Report.objects.create(message=message, reporter=reporter)
+    finish_round(table)
+    page = visit("/admin/", admin)
+    for path, holder in [
+        (url(Message, "changelist"), ".results"),
+        (url(Report, "changelist"), ".results"),
+        (page_of(message), ".field-text"),
+        (page_of(table.rounds.get()), ".module:has(.timeline)"),
+    ]:
+        page.goto(path)
+        assert page.locator(holder).evaluate("box => box.scrollWidth <= box.clientWidth"), path
+        assert_no_sideways_scroll(page)
