@@ -4,7 +4,7 @@ from games.frames.base import Frame, View
 from games.play import dealing
 from games.play.commands import checks
 from games.play.table import TableState
-from games.rules.moves import MoveKind
+from games.rules.moves import MoveKind, Spot
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.strategy import coach
@@ -22,6 +22,7 @@ class Hint(Frame, tag="hint"):
     advice: Advice | None = None  # For a throw.
     side_pot: bool | None = None  # With the advice: whether it is for a side pot.
     price: float | None = None  # For a call.
+    spots: dict[Spot, float] | None = None  # For a stake on a layout: the chance on each.
 
 
 def hint_frame(table: TableState, user: int, turn: str) -> Hint:
@@ -35,5 +36,7 @@ def hint_frame(table: TableState, user: int, turn: str) -> Hint:
             return Hint(turn, throw.best, throw.exact, Advice(best.do, best.keep), throw.side_pot)
         case coach.CallHint() as call:
             return Hint(turn, call.chance, call.exact, price=call.price)
+        case coach.StakeHint() as stake:
+            return Hint(turn, stake.spots[stake.best], exact=True, spots=stake.spots)
     chances = coach.chances(deal.round)
     return Hint(turn, chances.players[player], chances.exact)

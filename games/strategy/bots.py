@@ -6,8 +6,8 @@ from random import Random
 from msgspec.structs import replace
 
 from games.rules import flow
-from games.rules.hands import Kind, hand
-from games.rules.moves import Choice, Keep, MoveKind, Option, Range
+from games.rules.hands import Kind
+from games.rules.moves import Choice, Keep, MoveKind, Option, Range, Spot
 from games.rules.round import Phase, RoundState
 from games.rules.throwing import ALL_FIVE
 from games.strategy import coach
@@ -38,15 +38,27 @@ def choose(round: RoundState, player: int, level: Level, random: Random) -> Choi
         if level is Level.STEADY:
             return _bet_on_the_dice_showing(round, player, options)
         return _bet_on_a_whim(options, random)
+    if round.phase is Phase.STAKES and round.rules.layout:
+        return replace(flow.default_move(round, player), on=_spot(round, level, random))
     # A first throw, an opening bet or a stake. Neither the opener nor a staker is a favourite.
     return flow.default_move(round, player)
 
 
+def _spot(round: RoundState, level: Level, random: Random) -> Spot:
+    if level is Level.SHARP:
+        return coach.weigh_spots(round).best
+    return Spot.WIN if level is Level.STEADY else random.choice(list(Spot))
+
+
 def _keep_the_combination(round: RoundState, player: int, locked: tuple[int, ...]) -> Choice:
-    dice = round.players[player].dice
-    made = hand(dice, replace(round.rules, kickers=True))  # So that it names the spare dice.
-    spare = dice if made.kind is Kind.HIGH_DIE else made.kickers
-    keep = tuple(n for n, face in enumerate(dice) if face not in spare or n in locked)
+    dice, wild, made = round.players[player].dice, round.rules.wild, round.hand(player)
+    if wild in set(dice):
+        # Wild dice make four of a kind so likely that a straight or a full house is worth less.
+        others = [face for face in round.rules.face_order if face != wild]
+        faces = wild + max(others, key=dice.count)
+    else:
+        faces = "" if made.kind is Kind.HIGH_DIE else made.faces
+    keep = tuple(n for n, face in enumerate(dice) if face in faces or n in locked)
     return Choice(MoveKind.STAND) if keep == ALL_FIVE else Choice(MoveKind.THROW, keep)
 
 

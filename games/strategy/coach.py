@@ -7,8 +7,8 @@ stake, with a push as half, and the banker's mean chance against the others.
 
 from dataclasses import dataclass
 
-from games.rules import flow
-from games.rules.moves import Choice, Move, MoveKind, Price
+from games.rules import figures, flow
+from games.rules.moves import Choice, Move, MoveKind, Price, Spot, StakeRange
 from games.rules.round import RoundState
 from games.strategy.position import contests
 from games.strategy.solver import Odds, solve
@@ -39,6 +39,15 @@ class CallHint:
     @property
     def worth_calling(self) -> bool:
         return self.chance >= self.price
+
+
+@dataclass(frozen=True)
+class StakeHint:
+    spots: dict[Spot, float]  # The chance on each spot of the layout.
+
+    @property
+    def best(self) -> Spot:
+        return max(self.spots, key=self.spots.__getitem__)
 
 
 @dataclass(frozen=True)
@@ -82,11 +91,13 @@ def chances(round: RoundState) -> Chances:
     return Chances(odds.chances, odds.exact)
 
 
-def hint(round: RoundState, player: int) -> ThrowHint | CallHint | None:
-    """None unless the player is to move, and has dice to choose or a bet to answer."""
+def hint(round: RoundState, player: int) -> ThrowHint | CallHint | StakeHint | None:
+    """None unless the player is to move, and has dice or a spot to choose, or a bet to answer."""
     options = flow.legal(round).get(player, {})
     if MoveKind.STAND in options:
         return weigh_throw(round, player)
+    if isinstance(stake := options.get(MoveKind.STAKE), StakeRange) and stake.on:
+        return weigh_spots(round)
     return weigh_call(round, player) if MoveKind.CALL in options else None
 
 
@@ -101,6 +112,11 @@ def weigh_throw(round: RoundState, player: int) -> ThrowHint:
             if best:
                 return hints[-1]
     return hints[0]
+
+
+def weigh_spots(round: RoundState) -> StakeHint:
+    """Stakes come before any throw, and pay even money."""
+    return StakeHint({on: float(1 - figures.bank_edge(round.rules, on)) / 2 for on in Spot})
 
 
 def weigh_call(round: RoundState, player: int) -> CallHint:

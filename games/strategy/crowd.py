@@ -6,7 +6,8 @@ end on. That leaves out how they will answer the throws that they see on the way
 
 import numpy as np
 
-from games.rules.house_rules import HouseRules
+from games.strategy.cache import cache
+from games.strategy.dice_rules import DiceRules
 from games.strategy.keeps import FIRST_THROW, Chances
 from games.strategy.ranking import ranking
 from games.strategy.turn import Outlook, Turn, plan
@@ -17,8 +18,9 @@ _POINTS, _WEIGHTS = np.polynomial.legendre.leggauss(5)
 POINTS, WEIGHTS = (_POINTS + 1) / 2, _WEIGHTS / 2
 
 
-def outlook(rules: HouseRules, turns: tuple[Turn, ...]) -> Outlook:
-    order, players = ranking(rules), range(len(turns))
+@cache(megabytes=2)  # Bets do not change the dice, so positions repeat.
+def outlook(rules: DiceRules, turns: tuple[Turn, ...]) -> Outlook:
+    order, players = ranking(rules.hands), range(len(turns))
     beats, ties = order.beats.astype(float), order.ties.astype(float)
 
     def beaten(endings: Chances) -> Chances:

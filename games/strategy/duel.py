@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.rules.house_rules import HouseRules
 from games.strategy import in_order
-from games.strategy.cache import Cache
+from games.strategy.cache import cache
+from games.strategy.dice_rules import DiceRules
 from games.strategy.keeps import CHANCE, FIRST_THROW, KEEPS, KEPT, LANDS, THROWS, Chances, best
 from games.strategy.ranking import ranking
 from games.strategy.turn import Outlook, Turn
@@ -20,7 +20,7 @@ class Tables(NamedTuple):
     dealt: Chances  # The first player's chance before it, by both players' first throws.
 
 
-def outlook(rules: HouseRules, turns: tuple[Turn, ...]) -> Outlook:
+def outlook(rules: DiceRules, turns: tuple[Turn, ...]) -> Outlook:
     tables, (first, second) = _tables(rules), turns
     if first.state is None:
         values = np.array([FIRST_THROW @ tables.dealt @ FIRST_THROW])
@@ -35,22 +35,24 @@ def outlook(rules: HouseRules, turns: tuple[Turn, ...]) -> Outlook:
     return Outlook(np.array([chance, 1 - chance]), values)
 
 
-def _compute(rules: HouseRules) -> Tables:
+@cache(megabytes=90, slow=True)  # 18 MB each, with three throws.
+def _tables(rules: DiceRules) -> Tables:
     """Backwards from the last throw. What one player does not win, the other does."""
-    seconds_last = LANDS @ ranking(rules).payoffs(tie=in_order.reroll(rules, 2)[1])
+    seconds_last = LANDS @ ranking(rules.hands).payoffs(tie=in_order.reroll(rules, 2)[1])
     firsts_last = LANDS @ (1 - best(seconds_last, rules.kept_dice)).T
-    second = _throw_before(firsts_last, rules)
-    first = _throw_before(second, rules)[:, : len(THROWS)].copy()
+    if rules.throws == 2:  # The second throw is the last, which `in_order` answers.
+        first, second = firsts_last, np.empty(0)
+    else:
+        second = _throw_before(firsts_last, rules)
+        first = _throw_before(second, rules)
+    first = first[:, : len(THROWS)].copy()
     return Tables(first, second, dealt=best(first, rules.kept_dice)[: len(THROWS)].copy())
 
 
-def _throw_before(answers: Chances, rules: HouseRules) -> Chances:
+def _throw_before(answers: Chances, rules: DiceRules) -> Chances:
     """From one player's table, the other's for the throw before."""
     table = np.empty_like(answers)
     for keep in KEEPS.values():  # All at once would take 150 MB.
         states = np.flatnonzero(keep == KEPT)
         table[keep] = 1 - best(answers.take(states, axis=1), rules.kept_dice) @ CHANCE[states]
     return table
-
-
-_tables = Cache(_compute, most=6)  # 18 MB each.

@@ -4,40 +4,46 @@ That is all of style `pot`, every re-roll, and the last throw of style `betting`
 finished, only the leading hand matters, and how many share it. So the answer is worked backwards
 from the last player, in *leads*: tables with a row for each throw that might be leading, and a
 column for the chance of each leader and then of each player to come.
-"""
 
-from functools import lru_cache
+Where the first player sets the throws, there are leads for each number that they might take.
+"""
 
 import numpy as np
 
-from games.rules.house_rules import HouseRules, Ties
-from games.strategy.cache import Cache
+from games.strategy.cache import cache
+from games.strategy.dice_rules import DiceRules
 from games.strategy.keeps import SHOWN, THROWS, Chances
 from games.strategy.ranking import ranking
-from games.strategy.turn import Outlook, Turn, plan
+from games.strategy.turn import Outlook, Turn, plan, plan_by_length
 
 SETTLED = 1e-9
 MAX_PASSES = 20
 
 
-def outlook(rules: HouseRules, turns: tuple[Turn, ...]) -> Outlook:
+def outlook(rules: DiceRules, turns: tuple[Turn, ...]) -> Outlook:
     mover = next((player for player, turn in enumerate(turns) if turn.throws), len(turns) - 1)
-    turn, results = turns[mover], _results(rules, turns, mover)
+    turn = turns[mover]
+    if turn.sets_throws:
+        taken = range(rules.throws, 0, -1)
+        leads = [_lead(rules, 1, (Turn(throws),) * (len(turns) - 1)) for throws in taken]
+        after = plan_by_length(turn, leads, rules.kept_dice)
+        return Outlook(after[after[:, 0].argmax()], after[:, 0])
+    results = _results(rules, turns, mover)
     values, endings = plan(turn, results[:, [mover]], rules.kept_dice)
     if turn.state is not None:
         values[-1] = results[SHOWN[turn.state], mover]  # Standing ends the turn, even if free.
     return Outlook(endings[:, 0] @ results, values[:, 0])
 
 
-def reroll(rules: HouseRules, players: int) -> Chances:
+def reroll(rules: DiceRules, players: int) -> Chances:
     """What a tie is worth to each of its players, in playing order."""
     shares: Chances = _lead(rules, players, ())[0]
     return shares
 
 
-def _results(rules: HouseRules, turns: tuple[Turn, ...], mover: int) -> Chances:
+def _results(rules: DiceRules, turns: tuple[Turn, ...], mover: int) -> Chances:
     """Everyone's chance, for each throw that the mover may end on."""
-    order, later = ranking(rules), turns[mover + 1 :]
+    order, later = ranking(rules.hands), turns[mover + 1 :]
     to_come = range(mover + 1, len(turns))
     results = np.zeros((len(THROWS), len(turns)))
     results[:, mover:] = _lead(rules, 1, later)
@@ -50,47 +56,77 @@ def _results(rules: HouseRules, turns: tuple[Turn, ...], mover: int) -> Chances:
     return results
 
 
-def _lead(rules: HouseRules, leaders: int, later: tuple[Turn, ...]) -> Chances:
+def _lead(rules: DiceRules, leaders: int, later: tuple[Turn, ...]) -> Chances:
     if all(turn.state is None for turn in later):
-        return _whole_turns(rules, leaders + len(later))[leaders]
+        throws = later[0].throws if later else rules.throws
+        return _whole_turns(rules, leaders + len(later))[throws, leaders]
     return _last_throws(rules, leaders, later)
 
 
-@lru_cache(maxsize=512)  # At most 20 kB each.
-def _last_throws(rules: HouseRules, leaders: int, later: tuple[Turn, ...]) -> Chances:
-    return _challenge(rules, leaders, later, tied=_lead(rules, leaders + 1, later[1:]))
+@cache(megabytes=7)  # At most 20 kB each.
+def _last_throws(rules: DiceRules, leaders: int, later: tuple[Turn, ...]) -> Chances:
+    return _Challenge(rules, leaders, later).lead(tied=_lead(rules, leaders + 1, later[1:]))
 
 
-def _challenge(rules: HouseRules, leaders: int, later: tuple[Turn, ...], tied: Chances) -> Chances:
-    """The lead before the next player's turn, from the leads after they lose, tie or win."""
-    order = ranking(rules)
-    lost, won = _lead(rules, leaders, later[1:]), _lead(rules, 1, later[1:])
-    payoffs = np.where(order.ties, tied[:, leaders], order.beats * won[:, :1])
-    endings = plan(later[0], payoffs, rules.kept_dice).endings
-    loses, ties = (endings.sum(axis=0, where=ends)[:, None] for ends in (order.beats.T, order.ties))
-    lead: Chances = ties * tied
-    lead[:, :leaders] += loses * lost[:, :leaders]
-    lead[:, leaders + 1 :] += loses * lost[:, leaders:]
-    lead[:, leaders:] += (endings * order.beats).T @ won
-    return lead
+class _Challenge:
+    """The next player's turn against each throw that might be leading."""
+
+    def __init__(self, rules: DiceRules, leaders: int, later: tuple[Turn, ...]) -> None:
+        self.turn, self.kept_dice, self.leaders = later[0], rules.kept_dice, leaders
+        self.order = ranking(rules.hands)
+        self.lost, self.won = _lead(rules, leaders, later[1:]), _lead(rules, 1, later[1:])
+        # A column for each leading throw: the best play, and what a tie was worth in planning it.
+        self.endings = np.zeros((len(THROWS), len(THROWS)))
+        self.planned_for = np.full(len(THROWS), np.inf)
+
+    def lead(self, tied: Chances) -> Chances:
+        """The lead before the turn, from the leads after the player loses, ties or wins."""
+        order, leaders, endings = self.order, self.leaders, self._plan(tie=tied[:, self.leaders])
+        loses = (endings * order.beats.T).sum(axis=0)[:, None]
+        ties = (endings * order.ties).sum(axis=0)[:, None]
+        lead: Chances = ties * tied
+        lead[:, :leaders] += loses * self.lost[:, :leaders]
+        lead[:, leaders + 1 :] += loses * self.lost[:, leaders:]
+        lead[:, leaders:] += (endings * order.beats).T @ self.won
+        return lead
+
+    def _plan(self, tie: Chances) -> Chances:
+        """Planning is the slow part, so it is done again only where a tie's worth has moved."""
+        stale = np.flatnonzero(np.abs(tie - self.planned_for) > SETTLED)
+        if len(stale):
+            wins = self.order.beats[:, stale] * self.won[:, :1]
+            payoffs = np.where(self.order.ties[:, stale], tie[stale], wins)
+            self.endings[:, stale] = plan(self.turn, payoffs, self.kept_dice).endings
+            self.planned_for[stale] = tie[stale]
+        return self.endings
 
 
-def _compute_whole_turns(rules: HouseRules, players: int) -> dict[int, Chances]:
-    """The leads for so many players, by how many of them are leaders."""
+@cache(megabytes=20, slow=True)  # At most 0.6 MB each.
+def _whole_turns(rules: DiceRules, players: int) -> dict[tuple[int, int], Chances]:
+    """The leads for so many players, by the throws in a turn and how many are leaders."""
+    lengths = range(rules.throws, 0, -1) if rules.leader_sets_throws else [rules.throws]
+    challenges = {
+        (throws, leaders): _Challenge(rules, leaders, (Turn(throws),) * (players - leaders))
+        for throws in lengths
+        for leaders in reversed(range(1, players))
+    }
     # If all tie they play this same game again, so start from equal shares and let them settle.
-    shares, turn = np.full(players, 1 / players), Turn(rules.throws)
+    shares = np.full(players, 1 / players)
     for _ in range(MAX_PASSES):
-        leads = {players: np.tile(shares, (len(THROWS), 1))}
-        for leaders in reversed(range(1, players)):
-            later = (turn,) * (players - leaders)
-            leads[leaders] = _challenge(rules, leaders, later, tied=leads[leaders + 1])
-        if rules.ties is not Ties.REROLL:
+        leads = {(throws, players): np.tile(shares, (len(THROWS), 1)) for throws in lengths}
+        for (throws, leaders), challenge in challenges.items():
+            leads[throws, leaders] = challenge.lead(tied=leads[throws, leaders + 1])
+        if not rules.rerolls_ties:
             break
-        endings = plan(turn, leads[1][:, :1], rules.kept_dice).endings
-        before, shares = shares, endings[:, 0] @ leads[1]
+        before, shares = shares, _before_the_first_throw(rules, [leads[n, 1] for n in lengths])
         if np.abs(shares - before).max() < SETTLED:
             break
     return leads
 
 
-_whole_turns = Cache(_compute_whole_turns, most=128)  # At most 0.2 MB each.
+def _before_the_first_throw(rules: DiceRules, leads: list[Chances]) -> Chances:
+    """Everyone's chance, from the leads that the first player's turn may leave, longest first."""
+    turn = Turn(rules.throws)
+    if rules.leader_sets_throws:
+        return np.asarray(plan_by_length(turn, leads, rules.kept_dice)[0])
+    return plan(turn, leads[0][:, :1], rules.kept_dice).endings[:, 0] @ leads[0]

@@ -35,6 +35,7 @@ _KEEPS = [keep for size in range(DICE + 1) for keep in combinations_with_replace
 
 THROWS = {throw: number for number, throw in enumerate(_WAYS[DICE])}
 KEEPS = {keep: number for number, keep in enumerate(_KEEPS)}
+STANDS = slice(-len(THROWS), None)  # The keeps of all five, in the order of the throws.
 STATES = {
     state: number
     for number, state in enumerate((keep, new) for keep in KEEPS for new in _WAYS[DICE - len(keep)])
@@ -51,6 +52,16 @@ LANDS[KEPT, SHOWN] = CHANCE
 FIRST_THROW: Chances = LANDS[KEEPS[()]]
 
 
+def _of_size(size: int) -> tuple[slice, slice]:
+    """The keeps of so many dice, and their states."""
+    keeps = [number for keep, number in KEEPS.items() if len(keep) == size]
+    states = np.flatnonzero(np.isin(KEPT, keeps))
+    return slice(keeps[0], keeps[-1] + 1), slice(states[0], states[-1] + 1)
+
+
+BY_SIZE = [_of_size(size) for size in range(DICE + 1)]
+
+
 def _with_one_more_kept(loose: int) -> tuple[slice, NDArray[np.intp]]:
     """The states with so many loose dice, and what each becomes if one of those is set aside."""
     states = [(keep, new) for keep, new in STATES if len(new) == loose]
@@ -58,27 +69,46 @@ def _with_one_more_kept(loose: int) -> tuple[slice, NDArray[np.intp]]:
         [STATES[faces((*keep, new[die])), new[:die] + new[die + 1 :]] for keep, new in states]
         for die in range(loose)
     ]
-    return slice(STATES[states[0]], STATES[states[-1]] + 1), np.array(more)
+    return BY_SIZE[DICE - loose][1], np.array(more)
 
 
-_LAYERS = [_with_one_more_kept(loose) for loose in range(1, DICE + 1)]
+def _with_one_less_kept(size: int) -> tuple[slice, NDArray[np.intp]]:
+    """The keeps of so many dice, and what each becomes without one of them."""
+    keeps = [keep for keep in KEEPS if len(keep) == size]
+    less = [[KEEPS[keep[:die] + keep[die + 1 :]] for keep in keeps] for die in range(size)]
+    return BY_SIZE[size][0], np.array(less)
+
+
+_STATE_LAYERS = [_with_one_more_kept(loose) for loose in range(1, DICE + 1)]
+_KEEP_LAYERS = [_with_one_less_kept(size) for size in range(1, DICE + 1)]
 
 
 def best(values: NDArray[Number], kept_dice: KeptDice) -> NDArray[Number]:
     """From a row for each keep, a row for each state: the most that its legal keeps offer."""
-    most: NDArray[Number] = values.take(KEPT, axis=0)
-    for states, each_die in _LAYERS:
-        for more in each_die:
-            np.maximum(most[states], most.take(more, axis=0), out=most[states])
-    return most if kept_dice is KeptDice.LOCKED else most.take(SHOWN, axis=0)
+    if kept_dice is KeptDice.FREE:
+        return best_unlocked(values).take(SHOWN, axis=0)
+    return _running_maximum(values.take(KEPT, axis=0), _STATE_LAYERS)
+
+
+def best_unlocked(values: NDArray[Number]) -> NDArray[Number]:
+    """The same where no die is locked, which needs only a row for each throw."""
+    return _running_maximum(values.copy(), _KEEP_LAYERS)[STANDS]
+
+
+def _running_maximum(
+    rows: NDArray[Number], layers: list[tuple[slice, NDArray[np.intp]]]
+) -> NDArray[Number]:
+    """In place, a layer at a time: each row becomes the most of itself and those a die away."""
+    for layer, each_die in layers:
+        for neighbours in each_die:
+            np.maximum(rows[layer], rows.take(neighbours, axis=0), out=rows[layer])
+    return rows
 
 
 def expected(values: NDArray[Number]) -> Chances:
     """From a row for each state, a row for each keep: the mean over how its dice may land."""
-    means, start = [], 0
-    for size in range(DICE + 1):
-        keeps, landings = len(_WAYS[size]), len(_WAYS[DICE - size])
-        block = values[start : start + keeps * landings].reshape(keeps, landings, -1)
-        means.append(CHANCE[start : start + landings] @ block)
-        start += keeps * landings
+    means = []
+    for keeps, states in BY_SIZE:
+        landings = values[states].reshape(keeps.stop - keeps.start, -1, values.shape[1])
+        means.append(CHANCE[states][: landings.shape[1]] @ landings)
     return np.vstack(means)

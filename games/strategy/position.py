@@ -27,12 +27,13 @@ def contests(round: RoundState) -> list[tuple[int, ...]]:
 
 def turn(round: RoundState, player: int) -> Turn:
     throws = _throws_left(round, player)
+    sets_throws = round.leader_is_throwing and round.waiting[:1] == (player,)
     if not round.players[player].throws:
-        return Turn(throws)
+        return Turn(throws, sets_throws=sets_throws)
     locked = _locked(round, player)
     loose = tuple(position for position in ALL_FIVE if position not in locked)
     state = STATES[_faces(round, player, locked), _faces(round, player, loose)]
-    return Turn(throws, tuple(sorted(set(keeps(round, player).values()))), state)
+    return Turn(throws, tuple(sorted(set(keeps(round, player).values()))), state, sets_throws)
 
 
 def keeps(round: RoundState, player: int) -> dict[Choice, int]:
@@ -49,7 +50,7 @@ def keeps(round: RoundState, player: int) -> dict[Choice, int]:
 
 def _throws_left(round: RoundState, player: int) -> int:
     if round.phase is Phase.TURNS:
-        return round.rules.throws - round.players[player].throws if player in round.waiting else 0
+        return round.throws_allowed - round.players[player].throws if player in round.waiting else 0
     in_this_phase = round.phase is Phase.THROWS and player in round.waiting
     return in_this_phase + round.phases[1:].count(Phase.THROWS)
 

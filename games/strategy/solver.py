@@ -1,19 +1,14 @@
 """The chances of a pot at any point of a round, if all throw their best and nobody folds."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
-from msgspec.structs import replace
 
-from games.rules.house_rules import HouseRules, StyleName, Ties
 from games.rules.moves import Choice, MoveKind
 from games.rules.round import Phase, RoundState
 from games.rules.styles import style_of
-from games.rules.styles.bank import BANKER
-from games.strategy import crowd, duel, in_order, position
-from games.strategy.keeps import LANDS
-from games.strategy.ranking import ranking
+from games.strategy import bank, crowd, duel, in_order, position
+from games.strategy.dice_rules import dice_rules
 from games.strategy.turn import Outlook, Turn
 
 DIGITS = 12  # Any more are rounding error, which must not make one choice better than another.
@@ -54,25 +49,15 @@ def solve(round: RoundState, players: tuple[int, ...] = ()) -> Odds:
 
 def _outlook(round: RoundState, turns: tuple[Turn, ...]) -> tuple[Outlook, bool]:
     """The outlook, and whether it is exact."""
-    # Tables are kept for each set of rules, so leave out what has no bearing on the dice.
-    rules = replace(round.rules, style=StyleName.POT, min_bet=1, max_bet=1, raises=0)
+    rules = dice_rules(round.rules)
     if style_of(round.rules).banker is not None:
-        return _against_the_bank(rules, turns), True
+        return bank.outlook(round, turns), True
     if round.finished or len(turns) == 1:
         return Outlook(np.full(len(turns), 1 / len(turns)), values=np.empty(0)), True
     if Phase.THROWS not in round.phases or max(turn.throws for turn in turns) <= 1:
-        return in_order.outlook(rules, turns), True
+        # A re-roll's leader may be playing for another pot. They are taken to use every throw.
+        exact = not rules.leader_sets_throws or not round.leader_is_throwing or turns[0].sets_throws
+        return in_order.outlook(rules, turns), exact
     if len(turns) == 2:
         return duel.outlook(rules, turns), True
-    return _crowd(rules, turns), False
-
-
-_crowd = lru_cache(maxsize=256)(crowd.outlook)  # Bets do not change the dice.
-
-
-def _against_the_bank(rules: HouseRules, turns: tuple[Turn, ...]) -> Outlook:
-    """Each player's chance of winning their stake, and the banker's mean chance against them."""
-    endings = LANDS[[keep for turn in turns for keep in turn.keeps]]
-    payoffs = ranking(rules).payoffs(tie=0.5 if rules.ties is Ties.PUSH else 0)
-    players = endings[BANKER + 1 :] @ (payoffs @ endings[BANKER])
-    return Outlook(np.array([1 - players.mean(), *players]), values=np.empty(0))
+    return crowd.outlook(rules, turns), False

@@ -1,14 +1,26 @@
 """One player's best throwing, given what each hand that they may end on is worth to them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from games.rules.house_rules import KeptDice
-from games.strategy.keeps import CHANCE, KEEPS, KEPT, LANDS, Chances, best, expected
+from games.strategy.keeps import (
+    BY_SIZE,
+    CHANCE,
+    FIRST_THROW,
+    KEEPS,
+    LANDS,
+    STANDS,
+    Chances,
+    best,
+    best_unlocked,
+    expected,
+)
 
-BATCH = 32  # Problems solved at once: few enough to stay in the processor's cache.
 # A score is a value in fixed point with its keep's number in the last bits, which are below
 # rounding error. So the best score gives both the best value and the keep that has it.
 SCALE, KEEP_BITS = 2**61, 2**9 - 1
@@ -22,6 +34,7 @@ class Turn:
     throws: int
     keeps: tuple[int, ...] = (KEEPS[()],)  # Those that are legal next. Standing is the last.
     state: int | None = None  # None before the first throw.
+    sets_throws: bool = False  # Whether those to come get only as many throws as this turn takes.
 
 
 class Plan(NamedTuple):
@@ -42,9 +55,27 @@ def plan(turn: Turn, payoffs: Chances, kept_dice: KeptDice) -> Plan:
         lands = LANDS[list(turn.keeps)]
         values = lands @ payoffs
         return Plan(values, lands[values.argmax(axis=0)].T)
-    batches = np.array_split(payoffs, range(BATCH, payoffs.shape[1], BATCH), axis=1)
-    plans = [_look_ahead(turn, batch, kept_dice) for batch in batches]
-    return Plan(np.hstack([p.values for p in plans]), np.hstack([p.endings for p in plans]))
+    return _look_ahead(turn, payoffs, kept_dice)
+
+
+def plan_by_length(turn: Turn, results: Sequence[Chances], kept_dice: KeptDice) -> Chances:
+    """For a turn whose length matters: everyone's chance after each of its keeps.
+
+    `results[n]` has everyone's chance, this player's first, for each throw that the turn may end
+    on with n throws unused.
+    """
+    after = LANDS @ results[0]
+    for unused in range(1, turn.throws):
+        after[STANDS] = results[unused]
+        picks = best(_scores(after[:, :1]), kept_dice)[:, 0] & KEEP_BITS
+        after = expected(after[picks])
+    if turn.state is not None:
+        after[STANDS] = results[turn.throws]
+    return after[list(turn.keeps)]
+
+
+def _scores(values: Chances) -> NDArray[np.int64]:
+    return (values * SCALE).astype(np.int64) & ~KEEP_BITS | NUMBERS
 
 
 def _look_ahead(turn: Turn, payoffs: Chances, kept_dice: KeptDice) -> Plan:
@@ -52,18 +83,33 @@ def _look_ahead(turn: Turn, payoffs: Chances, kept_dice: KeptDice) -> Plan:
 
     # Backwards from the last throw: what each keep is worth, and which one each state picks.
     values, decisions = LANDS @ payoffs, []
-    for _ in range(turn.throws - 1):
-        scores = best((values * SCALE).astype(np.int64) & ~KEEP_BITS | NUMBERS, kept_dice)
+    for throws_left in range(1, turn.throws):
+        if turn.state is None and throws_left == turn.throws - 1:
+            # After a first throw nothing is locked, which leaves 252 states of the 4,368.
+            scores = best_unlocked(_scores(values))
+            values = FIRST_THROW[None] @ scores / SCALE
+        else:
+            scores = best(_scores(values), kept_dice)
+            values = expected(scores) / SCALE
         decisions.append(scores)
-        values = expected(scores) / SCALE
 
     # Forwards from now: how likely each keep is to be made.
-    made = np.zeros_like(values)
+    made = np.zeros((len(KEEPS), len(columns)))
     made[keeps[values[keeps].argmax(axis=0)], columns] = 1
     for scores in reversed(decisions):
-        states = np.flatnonzero(made.sum(axis=1)[KEPT])
-        reached = made.take(KEPT[states], axis=0) * CHANCE[states, None]
-        cells = (scores.take(states, axis=0) & KEEP_BITS) * len(columns) + columns
-        made = np.zeros_like(values)
-        np.add.at(made.reshape(-1), cells.ravel(), reached.ravel())
+        made = _next_keeps(made, scores)
     return Plan(values[keeps], LANDS.T @ made)
+
+
+def _next_keeps(made: Chances, scores: NDArray[np.int64]) -> Chances:
+    """From how likely each keep is at one throw, the same for the next."""
+    width, after = made.shape[1], np.zeros(made.size)
+    for keeps, states in BY_SIZE:
+        # A problem makes few of the keeps, so follow only those.
+        keep, column = np.divmod(np.flatnonzero(made[keeps] > 0), width)
+        if len(keep):
+            landings = scores[states].reshape(keeps.stop - keeps.start, -1, width)
+            cells = (landings[keep, :, column] & KEEP_BITS) * width + column[:, None]
+            chances = np.outer(made[keeps][keep, column], CHANCE[states][: cells.shape[1]])
+            after += np.bincount(cells.ravel(), chances.ravel(), after.size)
+    return after.reshape(made.shape)

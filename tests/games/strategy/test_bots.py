@@ -41,6 +41,9 @@ def test_sharp_breaks_up_a_full_house_that_steady_stands_on():
         ("K9QKA", {"kickers": False}, Choice(MoveKind.THROW, (0, 3))),
         ("AKQJ9", {}, Choice(MoveKind.THROW)),
         ("AKQJ9", {"high_die": False}, Choice(MoveKind.THROW)),
+        ("K9QKA", {"wild": "9"}, Choice(MoveKind.THROW, (0, 1, 3))),
+        ("AAKQ9", {"wild": "A"}, Choice(MoveKind.THROW, (0, 1, 2))),
+        ("AAAA9", {"wild": "A"}, Choice(MoveKind.STAND)),
         ("AKQJT", {}, Choice(MoveKind.STAND)),
         ("AKQJT", {"straights": "none"}, Choice(MoveKind.THROW)),
     ],
@@ -51,6 +54,12 @@ def test_steady_keeps_what_the_rules_count_as_its_combination(dice, given, expec
 
 def test_sharp_stands_on_a_poor_hand_that_wins():
     assert choice(Level.SHARP, "0 throw 99AKQ, 0 stand, 1 throw TTAKQ") == Choice(MoveKind.STAND)
+
+
+def test_only_easy_stakes_on_the_worst_spot():
+    round, random = played([9, 9], game="klondike", layout=True), Random(0)
+    spots = {level: {choose(round, 1, level, random).on for _ in range(20)} for level in Level}
+    assert spots == {"easy": {"win", "lose", "beat_two_aces"}, "steady": {"win"}, "sharp": {"win"}}
 
 
 def test_easy_is_sometimes_careless():

@@ -72,6 +72,17 @@ def test_the_bank_is_ahead_by_its_edge(ties, edge):
     assert chances.players == pytest.approx((1 - player, player, player), abs=5e-6)
 
 
+@pytest.mark.parametrize(
+    ("given", "edge"), [({}, 0.04957), ({"kickers": True}, 0.00635), ({"high_die": False}, 0.05195)]
+)
+def test_each_spot_has_its_chance_in_a_hint_and_once_staked_on(given, edge):
+    expected = {"win": (1 - edge) / 2, "lose": (1 - edge) / 2, "beat_two_aces": 4 / 9}
+    hall = {"game": "klondike", "layout": True, **given}
+    assert coach.hint(played([9, 9], **hall), 1).spots == pytest.approx(expected, abs=5e-6)
+    staked = {on: coach.chances(played([9, 9], f"1 stake 1 {on}", **hall)) for on in expected}
+    assert {on: staked[on].players[1] for on in staked} == pytest.approx(expected, abs=5e-6)
+
+
 def test_the_banker_has_the_mean_of_their_results():
     moves = "1 stake 1, 2 stake 1, 0 throw 66543, 1 throw 11543, 2 throw 66542"
     round = played([9] * 3, moves, game="klondike", ties="push")
@@ -127,3 +138,6 @@ def test_any_round_has_a_review_that_adds_up(positions):
         assert all(sum(each.players) == pytest.approx(1) for each in review.chances)
         final = review.chances[-1].players
         assert tuple(p for p, chance in enumerate(final) if chance) == round.pots[0].winners
+    for stake in round.stakes:
+        share = {"won": 1, "pushed": 0.5}.get(stake.outcome, 0)
+        assert review.chances[-1].players[stake.player] == share

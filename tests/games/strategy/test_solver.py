@@ -27,6 +27,11 @@ def test_the_first_of_two_players_is_behind():
     assert solve(played([9, 9])).chances == pytest.approx((0.46435, 0.53565), abs=5e-6)
 
 
+def test_the_first_of_two_players_is_ahead_if_they_set_the_throws():
+    odds = solve(played([9, 9], leader_sets_throws=True))
+    assert odds.chances == pytest.approx((0.589, 0.411), abs=5e-4)
+
+
 @pytest.mark.parametrize("ties", ["reroll", "split"])
 @pytest.mark.parametrize(("game", "players"), [("poker_dice", 10), ("klondike", 8)])
 def test_with_one_throw_no_seat_is_better(game, players, ties):
@@ -58,6 +63,24 @@ CROWDED = (
         ),
         (f"{OPENING}, 0 throw KKKKQ 0123", {"style": "betting"}, "KKKK|Q |AAAAK", (1, 0, 1)),
         (
+            "0 throw AKKQ9, 0 stand, 1 throw AQQT9",
+            {"ties": "split", "wild": "A", "kept_dice": "free"},
+            "AKKQ9| |AQQT9",
+            (1, 1),
+        ),
+        (
+            "0 throw 66542, 0 throw 66512 012, 0 stand, 1 throw 14432",
+            {"ties": "split", "faces": "pips", "wild": "1", "leader_sets_throws": True},
+            "66512| |14432",
+            (1,),
+        ),
+        (
+            "0 open 1, 0 throw KKK9A, 1 throw AQQJJ, 0 check, 1 check, 0 throw KKKTA 0124",
+            {"style": "betting", "throws": 2, "ties": "split", "wild": "A"},
+            "KKKTA| |AQQJJ",
+            (1,),
+        ),
+        (
             CROWDED,
             {"style": "betting", "ties": "split"},
             "AAAK|J AAAKK| AAA|QJ AAAK|9",
@@ -71,6 +94,19 @@ def test_the_solver_agrees_with_brute_force(moves, given, dice, order):
     margin = 1e-11 if round.rules.ties == "split" else 1e-5  # It knows a re-roll to five places.
     assert odds.chances == pytest.approx(brute_force(round.rules, dice, order), abs=margin)
     assert odds.exact
+
+
+@pytest.mark.parametrize("wild", ["none", "9"])
+def test_a_leader_weighs_a_better_hand_against_giving_away_a_throw(wild):
+    moves = "0 throw KKK9T, 0 throw KKK9Q 0123"
+    round = played([9, 9], moves, leader_sets_throws=True, ties="split", wild=wild)
+    standing = brute_force(round.rules, "KKK9Q| |", (1, 1))[0]
+    endings = [f"KKK9{new}| |" for new in "AKQJT9"]
+    throwing = np.mean([brute_force(round.rules, dice, (1, 1, 1))[0] for dice in endings])
+    assert solve(round).choices == pytest.approx(
+        {Choice(MoveKind.STAND): standing, Choice(MoveKind.THROW, (0, 1, 2, 3)): throwing},
+        abs=1e-11,
+    )
 
 
 def mean_after(round, choice):
@@ -89,6 +125,10 @@ def mean_after(round, choice):
         ([50, 50], {"style": "betting"}),
         ([50, 50], {"style": "betting", "kept_dice": "free", "ties": "split"}),
         ([9, 9, 9], {"game": "klondike"}),
+        ([9, 9, 9], {"leader_sets_throws": True, "faces": "pips", "wild": "1"}),
+        ([9, 9], {"leader_sets_throws": True, "kept_dice": "free"}),
+        ([50, 50], {"style": "betting", "throws": 2, "wild": "A"}),
+        ([9] * 4, {"game": "klondike", "layout": True, "ties": "push"}),
     ],
 )
 def test_a_chance_is_the_mean_of_the_chances_that_follow_it(stacks, given):
@@ -106,6 +146,13 @@ def test_a_chance_is_the_mean_of_the_chances_that_follow_it(stacks, given):
 def test_a_reroll_is_a_new_game_among_those_tied():
     tie = "0 throw AAAAA, 0 stand, 1 throw KKKKK, 1 stand, 2 throw AAAAA, 2 stand"
     assert solve(played([9] * 3, tie)).chances == pytest.approx((0.46435, 0, 0.53565), abs=5e-6)
+
+
+def test_a_rerolls_leader_from_another_pot_makes_the_main_pot_approximate():
+    hands = "KKKKK", "KKKKK", "AAAAA", "AAAAA"
+    moves = "0 throw KKKKK, 0 stand, " + ", ".join(f"{p} throw {hands[p]}" for p in (1, 2, 3))
+    round = played([9, 9, 1, 1], moves, min_bet=5, leader_sets_throws=True)
+    assert (solve(round).exact, solve(round, (0, 1)).exact) == (False, True)
 
 
 def test_a_reroll_in_betting_is_of_whole_turns():
