@@ -46,11 +46,14 @@ STRATEGIES: dict[str, Strategy] = {
     "always-call": always(MoveKind.CALL, MoveKind.CHECK),
     "always-raise": always(MoveKind.RAISE, MoveKind.BET, MoveKind.CALL),
 }
+RULES: dict[str, dict[str, object]] = {
+    "pot": {},
+    "betting": {"style": "betting"},
+    "wild": {"wild": "A"},
+    "leader": {"leader_sets_throws": True},
+}
 MATCHES = [
-    ("pot", "steady", "easy"),
-    ("pot", "sharp", "steady"),
-    ("betting", "steady", "easy"),
-    ("betting", "sharp", "steady"),
+    *((rules, *pair) for rules in RULES for pair in [("steady", "easy"), ("sharp", "steady")]),
     ("betting", "sharp", "always-call"),
     ("betting", "sharp", "always-raise"),
 ]
@@ -68,8 +71,8 @@ def play(round: RoundState, seats: Sequence[Strategy], random: Random) -> Iterat
         yield round
 
 
-def winnings(style: str, ours: Strategy, theirs: Strategy, deal: int) -> float:
-    start = flow.begin(read_rules({"game": "poker_dice", "style": style}), [STACK] * 2)
+def winnings(rules: str, ours: Strategy, theirs: Strategy, deal: int) -> float:
+    start = flow.begin(read_rules({"game": "poker_dice", **RULES[rules]}), [STACK] * 2)
     *_, going_first = play(start, [ours, theirs], Random(deal))
     *_, going_second = play(start, [theirs, ours], Random(deal))
     return (going_first.net(0) + going_second.net(1)) / 2
@@ -78,10 +81,10 @@ def winnings(style: str, ours: Strategy, theirs: Strategy, deal: int) -> float:
 def main() -> None:
     wall, cpu = time.perf_counter(), time.process_time()
     print(f"Chips won in a round, with the 95% interval, over {2 * DEALS} rounds each")
-    for style, ours, theirs in MATCHES:
-        won = [winnings(style, STRATEGIES[ours], STRATEGIES[theirs], deal) for deal in range(DEALS)]
+    for rules, ours, theirs in MATCHES:
+        won = [winnings(rules, STRATEGIES[ours], STRATEGIES[theirs], deal) for deal in range(DEALS)]
         margin = 1.96 * stdev(won) / sqrt(DEALS)
-        print(f"{style:8} {ours:6} against {theirs:12} {fmean(won):+.3f} ± {margin:.3f}")
+        print(f"{rules:8} {ours:6} against {theirs:12} {fmean(won):+.3f} ± {margin:.3f}")
     print(f"{time.perf_counter() - wall:.0f} s, {time.process_time() - cpu:.0f} s of CPU")
 
 

@@ -8,13 +8,14 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from math import sqrt
 from random import Random
 from statistics import fmean, median, quantiles, variance
 
 from benchmarks.bots import STACK, always, play
 from games.rules import flow
+from games.rules.hands import hand
 from games.rules.house_rules import Straights
 from games.rules.moves import MoveKind
 from games.rules.round import Phase, RoundState
@@ -23,6 +24,17 @@ from games.strategy import coach
 from games.strategy.bots import Level
 
 TABLES = [("pot", 2), ("pot", 5), ("pot", 10), ("betting", 2), ("betting", 4), ("betting", 10)]
+# Each has rules of its own, so that none finds another's tables.
+WARMINGS: list[tuple[str, int, dict[str, object]]] = [
+    ("pot", 2, {"straights": "none"}),
+    ("pot", 5, {"straights": "above_full_house"}),
+    ("pot", 10, {}),
+    ("pot", 10, {"kept_dice": "free"}),
+    ("pot", 10, {"wild": "A"}),
+    ("pot", 10, {"leader_sets_throws": True}),
+    ("pot", 10, {"leader_sets_throws": True, "wild": "9", "straights": "none"}),
+    ("betting", 2, {"high_die": False}),
+]
 ROUNDS = 20
 # The players, how many positions, and how often each is played out.
 SIMULATIONS = [(3, 20, 200), (5, 12, 150)]
@@ -48,16 +60,14 @@ def timed(call: Callable[[], object]) -> tuple[float, float]:
 
 def warming() -> None:
     print("Warming a new set of rules: ms by the clock, of CPU, and the longest that others wait")
-    # Each has rules of its own, so that none finds another's tables.
-    variants = product(("locked", "free"), Straights)
-    for (style, players), (kept_dice, straights) in zip(TABLES[:4], variants, strict=False):
-        start = begin(style, players, kept_dice=kept_dice, straights=straights)
+    for style, players, given in WARMINGS:
+        start = begin(style, players, **given)
         with ThreadPoolExecutor(1) as worker:
             warmed, naps = worker.submit(timed, partial(coach.chances, start)), [0.0]
             while not warmed.done():  # As an event loop would be woken.
                 naps.append(timed(partial(time.sleep, 0.001))[0] - 1)
         figures = *warmed.result(), max(naps)
-        print(f"{style:8}{players:3} players", *(f"{figure:7.0f}" for figure in figures))
+        print(f"{style:8}{players:3} players", *(f"{figure:7.0f}" for figure in figures), given)
 
 
 def answering() -> None:
@@ -78,14 +88,22 @@ def answering() -> None:
 
 
 def memory() -> None:
+    """Play enough sets of rules to fill the caches."""
     tracemalloc.start()
-    for kickers, high_die, straights in product((True, False), (True, False), Straights):
-        for style, players in ("betting", 2), ("pot", 3):
-            given = {"kickers": kickers, "high_die": high_die, "straights": straights}
-            coach.chances(begin(style, players, ties="split", **given))
+    sets = list(product((True, False), Straights, ("none", *"AKQJT9"), (True, False)))
+    for number, (kickers, straights, wild, high_die) in enumerate(sets):
+        given = {"kickers": kickers, "straights": straights, "wild": wild, "high_die": high_die}
+        pot = begin("pot", 10, ties="split", throws=2, leader_sets_throws=True, **given)
+        betting = begin("betting", 10, ties="split", **given)
+        for dice in islice(product(pot.rules.face_order, repeat=5), 3000, 3400):
+            hand("".join(dice), pot.rules)
+        coach.chances(pot)
+        list(nobody_folding(betting, Random(number)))
+        if number % 10 == 0:
+            coach.chances(begin("betting", 2, ties="split", **given))
     held, peak = (size / 1e6 for size in tracemalloc.get_traced_memory())
     tracemalloc.stop()
-    print(f"After 12 more sets of rules: {held:.0f} MB held, {peak:.0f} MB at the peak")
+    print(f"After {len(sets)} rankings of hands: {held:.0f} MB held, {peak:.0f} MB at the peak")
 
 
 def error(players: int, positions: int, playouts: int) -> None:
