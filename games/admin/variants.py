@@ -4,21 +4,34 @@ from django import forms
 from django.contrib import admin
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
+from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.admin.base import Admin
 from games.models import Table, Variant
-from games.models.variant import RULES
+from games.models.variant import HOSTS_RULES, OPTIONAL_RULES, RULES
 from games.rules import figures
 from games.rules.house_rules import HouseRules
 from games.rules.styles import STYLES, style_of
+from games.rules.styles.bank import spots
 from games.wording import labels, plain_words
 
-STAKES = ["min_bet", "max_bet", "raises", "least_stake", "most_stake"]
+
+def _optional_rules() -> list[tuple[str, str]]:
+    fields = forms.fields_for_model(Variant, OPTIONAL_RULES)
+    return [(key, str(field.label)) for key, field in fields.items()]
 
 
 class VariantForm(forms.ModelForm):  # type: ignore[type-arg]
+    host_may_change = forms.MultipleChoiceField(
+        label=capfirst(Variant._meta.get_field("host_may_change").verbose_name),
+        help_text=Variant._meta.get_field("host_may_change").help_text,
+        choices=_optional_rules,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
     def clean(self) -> None:
         """A limit that the style does not use follows the stake: a record must still have one."""
         super().clean()
@@ -45,8 +58,9 @@ class VariantAdmin(Admin):
                 ),
             },
         ),
-        (_("House rules"), {"fields": [key for key in RULES if key not in STAKES]}),
-        (_("Stakes"), {"fields": [*STAKES]}),
+        (_("House rules"), {"fields": [key for key in RULES if key not in HOSTS_RULES]}),
+        (_("Stakes"), {"fields": [*HOSTS_RULES, "least_stake", "most_stake"]}),
+        (_("Tables"), {"fields": ["house_banks", "host_may_change"]}),
     ]
 
     def has_delete_permission(self, request: HttpRequest, obj: Variant | None = None) -> bool:
@@ -78,6 +92,6 @@ def _figures(rules: HouseRules) -> dict[str, object]:
         (labels.HANDS[kind], count, 100 * count / figures.THROWS)
         for kind, count in figures.counts(rules).items()
     ]
-    has_banker = style_of(rules).banker is not None
-    edge = 100 * float(figures.bank_edge(rules)) if has_banker else None
-    return {"hands": hands, "edge": edge}
+    offered = spots(rules) if style_of(rules).banker is not None else ()
+    edges = [(labels.SPOTS[on], 100 * float(figures.bank_edge(rules, on))) for on in offered]
+    return {"hands": hands, "edges": edges}

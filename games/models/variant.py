@@ -4,14 +4,17 @@ from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.rules.house_rules import HouseRules
+from games.rules.house_rules import NO_WILD, HouseRules
+from games.rules.styles import STYLES
 from games.rules.validation import read_rules
 from games.wording import labels
 from games.wording.impossible_rules import causes
 
 MAX_STAKE = 1_000_000
-# A variant has a field of each of these names: the house rules that have no default.
-RULES = HouseRules.__struct_fields__[: -len(HouseRules.__struct_defaults__)]
+RULES = HouseRules.__struct_fields__  # A variant has a field of each of these names.
+HOSTS_RULES = ("min_bet", "max_bet", "raises")  # A host always chooses these.
+# A variant may let a host change any of these. Another game or style is another variant.
+OPTIONAL_RULES = tuple(key for key in RULES if key not in ("game", "style", *HOSTS_RULES))
 
 
 class Variant(models.Model):
@@ -31,7 +34,7 @@ class Variant(models.Model):
         _("game"),
         choices=labels.GAMES,
         default="poker_dice",
-        help_text=_("Poker Dice shows A K Q J 10 9. Klondike shows pips, and the 1 is the ace."),
+        help_text=_("In Klondike the 1 is the ace, and there are no straights."),
     )
     style = models.CharField(
         _("style"),
@@ -46,7 +49,7 @@ class Variant(models.Model):
         _("throws"),
         default=3,
         help_text=_(
-            "In a turn: 1 to 3 with a pot, always 3 with betting, always 1 against a banker. "
+            "In a turn: 1 to 3 with a pot, 2 or 3 with betting, always 1 against a banker. "
             "Example: with 2, a player gets one chance to improve."
         ),
     )
@@ -114,7 +117,58 @@ class Variant(models.Model):
             "Example: at 1, a raise can only be called or folded to."
         ),
     )
+    faces = models.CharField(
+        _("faces"),
+        choices=labels.FACES,
+        default="cards",
+        help_text=_(
+            "Klondike always has pips. "
+            "Example: in Poker Dice with pips, the 6 is high and 1 2 3 4 5 is a straight."
+        ),
+    )
+    wild = models.CharField(
+        _("wild face"),
+        choices=labels.WILD,
+        default=NO_WILD,
+        help_text=_(
+            "A die that shows it counts as whichever face makes the best hand. "
+            "Example: with aces wild, A K K 10 9 is three kings."
+        ),
+    )
+    leader_sets_throws = models.BooleanField(
+        _("leader sets the throws"),
+        default=False,
+        help_text=_(
+            "Only with one stake into a pot. The lead then passes round the table. "
+            "Example: if the first player stands after two throws, nobody else has a third."
+        ),
+    )
+    layout = models.BooleanField(
+        _("layout"),
+        default=False,
+        help_text=_(
+            "Only against a banker, and with no wild face. A stake goes on Win, Lose or Beat two "
+            "aces. Example: a stake on Lose wins with a worse hand than the banker's."
+        ),
+    )
 
+    house_banks = models.BooleanField(
+        _("the house banks"),
+        default=False,
+        help_text=_(
+            "Only against a banker. The site holds the bank in every round. "
+            "Example: one person can play alone."
+        ),
+    )
+    host_may_change = models.JSONField(  # A list of keys, from OPTIONAL_RULES.
+        _("rules that a host may change"),
+        default=list,
+        blank=True,
+        help_text=_(
+            "The stake, the limit and the raises are always the host's. "
+            "Example: with Ties ticked, one table may re-roll them and another split the pot."
+        ),
+    )
     least_stake = models.PositiveIntegerField(
         _("least that a host may choose"),
         default=1,
@@ -136,19 +190,26 @@ class Variant(models.Model):
     def __str__(self) -> str:
         return self.title
 
-    def rules(self, **hosts_choices: int) -> HouseRules:
+    def rules(self, **hosts_choices: object) -> HouseRules:
         """Raises `Refused`, just as `replay` would."""
         return read_rules(self._given() | hosts_choices)
 
-    def rules_near(self, min_bet: int, max_bet: int | None = None, **more: int) -> HouseRules:
+    def rules_near(self, min_bet: int, max_bet: int | None = None, **more: object) -> HouseRules:
         """With the stakes brought into range. The limit follows the stake unless it is given."""
         min_bet = min(max(min_bet, self.least_stake), self.most_stake)
         max_bet = max_bet or min_bet * self.max_bet // self.min_bet
         max_bet = min(max(max_bet, min_bet), self.most_stake)
         return self.rules(min_bet=min_bet, max_bet=max_bet, **more)
 
+    def rule_errors(self, **hosts_choices: object) -> dict[str, str]:
+        """For a form: what to change, by the key of each rule that `rules` would refuse."""
+        return causes(self._given() | hosts_choices)
+
     def clean(self) -> None:
-        errors = causes(self._given())
+        errors = self.rule_errors()
+        banked = [name for name, style in STYLES.items() if style.banker is not None]
+        if self.house_banks and self.style not in banked:
+            errors["house_banks"] = gettext("This style has no bank. Turn “house_banks” off.")
         if "min_bet" not in errors and self.least_stake > self.min_bet:
             errors["least_stake"] = gettext("This must not be above the stake.")
         if "max_bet" not in errors and self.most_stake < self.max_bet:

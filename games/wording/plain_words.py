@@ -3,7 +3,9 @@
 from django.utils.translation import gettext as _
 from msgspec.structs import asdict
 
-from games.rules.house_rules import Game, HouseRules, KeptDice, Straights, Ties
+from games.rules.house_rules import NO_WILD, Faces, Game, HouseRules, KeptDice, Straights, Ties
+from games.rules.styles import style_of
+from games.wording import labels
 from games.wording.styles import STYLE_WORDS
 
 
@@ -19,17 +21,26 @@ def tags(rules: HouseRules) -> list[str]:
         Ties.BANKER: _("Bank wins ties"),
         Ties.PUSH: _("Ties push"),
     }
-    return [stakes(rules), _("Kickers") if rules.kickers else _("No kickers"), ties[rules.ties]]
+    found = [stakes(rules), _("Kickers") if rules.kickers else _("No kickers"), ties[rules.ties]]
+    if rules.wild != NO_WILD:
+        found.append(_("Wild: %(faces)s") % {"faces": labels.WILD[rules.wild]})
+    if rules.leader_sets_throws:
+        found.append(_("Leader sets the throws"))
+    if rules.layout:
+        found.append(_("Layout"))
+    return found
 
 
-def sentences(rules: HouseRules) -> list[str]:
+def sentences(rules: HouseRules, house_banks: bool = False) -> list[str]:
     texts = [
         *STYLE_WORDS[rules.style].sentences(rules),
         *_dice(rules),
+        *_lead(rules, house_banks),
         *_hands(rules),
         _ties(rules),
     ]
-    return [text % asdict(rules) for text in texts]
+    values = asdict(rules) | {"wild": rules.wild.replace("T", "10")}
+    return [text % values for text in texts]
 
 
 def _dice(rules: HouseRules) -> list[str]:
@@ -43,13 +54,32 @@ def _dice(rules: HouseRules) -> list[str]:
     ]
 
 
+def _lead(rules: HouseRules, house_banks: bool) -> list[str]:
+    if house_banks:
+        return [_("The house holds the bank in every round.")]
+    if style_of(rules).banker is not None:
+        return [_("After each round, the bank passes to the next seat.")]
+    if rules.leader_sets_throws:
+        return [
+            _("Nobody may take more throws than the first player took."),
+            _("After each round, the lead passes to the next seat."),
+        ]
+    return []
+
+
 def _hands(rules: HouseRules) -> list[str]:
     straights = {
         Straights.BELOW_FULL_HOUSE: _("A straight beats three of a kind, but not a full house."),
         Straights.ABOVE_FULL_HOUSE: _("A straight beats a full house."),
         Straights.NONE: _("Straights do not count."),
     }
-    texts = [_("The 1 is the ace, and beats the 6.")] if rules.game is Game.KLONDIKE else []
+    texts = []
+    if rules.game is Game.KLONDIKE:
+        texts.append(_("The 1 is the ace, and beats the 6."))
+    elif rules.faces is Faces.PIPS:
+        texts.append(_("The dice have pips. The 6 is the highest face, and the 1 the lowest."))
+    if rules.wild != NO_WILD:
+        texts.append(_("Every %(wild)s is wild: it counts as whichever face makes your best hand."))
     texts.append(straights[rules.straights])
     if rules.kickers:
         texts.append(_("Between equal combinations, the other dice decide."))

@@ -30,7 +30,9 @@ def _betting(rules: HouseRules) -> list[str]:
     )
     return [
         gettext("The last winner opens for %(min_bet)s to %(max_bet)s, and everyone matches it."),
-        gettext(
+        gettext("You bet after the first throw. The best hand still in takes the pot.")
+        if rules.throws == 2
+        else gettext(
             "You bet after the first throw and the second. The best hand still in takes the pot."
         ),
         raises if rules.raises else gettext("A bet is at most %(max_bet)s, and cannot be raised."),
@@ -38,11 +40,16 @@ def _betting(rules: HouseRules) -> list[str]:
 
 
 def _bank(rules: HouseRules) -> list[str]:
+    stakes = gettext(
+        "Everyone stakes %(min_bet)s to %(max_bet)s against the banker, who throws first."
+    )
+    if not rules.layout:
+        return [stakes, gettext("Beat the banker's hand and you win as much as you staked.")]
     return [
-        gettext("Everyone stakes %(min_bet)s to %(max_bet)s against the banker, who throws first."),
-        gettext(
-            "Beat the banker's hand and you win as much as you staked. Then the bank moves on."
-        ),
+        stakes,
+        gettext("Your stake goes on one of three spots, and each pays as much as you staked."),
+        gettext("“Win” needs a better hand than the banker's, and “Lose” a worse one."),
+        gettext("“Beat two aces” needs two pairs or better, whatever the banker has."),
     ]
 
 

@@ -1,6 +1,6 @@
 import pytest
 from django.forms import model_to_dict
-from msgspec import to_builtins
+from msgspec.structs import asdict
 
 from accounts.models import SiteSettings
 from games.apps import seed_defaults
@@ -36,6 +36,12 @@ def test_a_change_is_logged_with_both_values_and_reaches_new_tables_only(admin, 
         ("poker-dice", {"throws": 4}, {"throws": "“1”, “2” or “3”"}),
         ("poker-dice-betting", {"throws": 1}, {"throws": "With betting"}),
         ("poker-dice", {"ties": "push"}, {"ties": "Set “ties” to “Re-roll” or “Split the pot”."}),
+        ("poker-dice", {"wild": "1"}, {"wild": "“None”, “Aces”, “Kings”"}),
+        ("klondike", {"faces": "cards"}, {"faces": "Set “faces” to “Pips: ordinary dice”."}),
+        ("dice-poker", {"leader_sets_throws": True}, {"leader_sets_throws": "into a pot"}),
+        ("klondike-hall", {"wild": "1"}, {"layout": "set “wild” to “none”"}),
+        ("klondike-pot", {"house_banks": True}, {"house_banks": "no bank"}),
+        ("poker-dice", {"host_may_change": ["game"]}, {"host_may_change": "valid choice"}),
         ("poker-dice", {"min_bet": 0}, {"min_bet": "at least 1"}),
         ("klondike", {"min_bet": 11}, {"max_bet": "at least the stake"}),
         ("poker-dice", {"raises": 5}, {"raises": "at most 4"}),
@@ -43,7 +49,7 @@ def test_a_change_is_logged_with_both_values_and_reaches_new_tables_only(admin, 
         ("poker-dice", {"most_stake": 9}, {"most_stake": "below the limit"}),
         (
             "poker-dice",
-            {"game": "klondike", "style": "bank"},
+            {"game": "klondike", "style": "bank", "faces": "pips"},
             {"throws": "throws once", "straights": "no straights", "ties": "no pot to tie for"},
         ),
     ],
@@ -74,6 +80,33 @@ def test_the_page_has_the_plain_words_and_the_banks_edge(admin, changes, edge):
     assert f"edge is {edge} of each stake" in page
 
 
+def test_a_layout_has_an_edge_for_each_spot(admin):
+    page = admin.get(page_of(variant("klondike-hall"))).text
+    for spot, edge in ("Win", "5.195%"), ("Lose", "5.195%"), ("Beat two aces", "11.111%"):
+        assert f"On “{spot}”, the bank's edge is {edge}" in page
+    assert "The house holds the bank in every round." in page
+
+
+@pytest.mark.parametrize(
+    ("slug", "sentence"),
+    [
+        ("poker-dice-wild", "Every A is wild"),
+        ("indian-dice", "Nobody may take more throws than the first player took."),
+        ("dice-poker", "You bet after the first throw. "),
+        ("dice-poker", "The 6 is the highest face"),
+    ],
+)
+def test_the_page_puts_each_rule_into_words(admin, slug, sentence):
+    assert sentence in admin.get(page_of(variant(slug))).text
+
+
+@pytest.mark.parametrize("keys", [["wild", "throws"], []])
+def test_an_admin_says_which_rules_a_host_may_change(admin, keys):
+    assert variant().host_may_change == ["kickers", "ties"]
+    edit(admin, variant(), host_may_change=keys)
+    assert variant().host_may_change == keys
+
+
 def test_the_page_counts_each_hand(admin):
     page = admin.get(page_of(variant()))
     counts = [count for _hand, count, _percent in page.context["hands"]]
@@ -85,7 +118,7 @@ def test_the_page_counts_each_hand(admin):
 def test_the_form_has_every_field_and_so_every_house_rule(admin):
     form = admin.get(url(Variant, "add")).context["adminform"].form
     assert form.fields.keys() == model_to_dict(variant(), exclude=["id"]).keys()
-    assert form.fields.keys() >= to_builtins(variant().rules()).keys()
+    assert form.fields.keys() >= asdict(variant().rules()).keys()
 
 
 def test_a_copy_starts_from_the_original(admin):
