@@ -94,9 +94,11 @@ class _Challenge:
         """Planning is the slow part, so it is done again only where a tie's worth has moved."""
         stale = np.flatnonzero(np.abs(tie - self.planned_for) > SETTLED)
         if len(stale):
-            wins = self.order.beats[:, stale] * self.won[:, :1]
-            payoffs = np.where(self.order.ties[:, stale], tie[stale], wins)
-            self.endings[:, stale] = plan(self.turn, payoffs, self.kept_dice).endings
+            # Throws that tie each other are the same problem.
+            throws, copies = np.unique(self.order.ties[stale].argmax(axis=1), return_inverse=True)
+            wins = self.order.beats[:, throws] * self.won[:, :1]
+            payoffs = np.where(self.order.ties[:, throws], tie[throws], wins)
+            self.endings[:, stale] = plan(self.turn, payoffs, self.kept_dice).endings[:, copies]
             self.planned_for[stale] = tie[stale]
         return self.endings
 
