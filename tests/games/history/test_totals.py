@@ -102,3 +102,12 @@ def test_tables_that_share_players_end_rounds_at_once_without_loss():
     for user in users:
         line = Ranking.objects.get(user=user, since=ALL_TIME)
         assert (line.rounds, line.net) == (16, total(RoundPlayer.objects.filter(user=user), "net"))
+
+
+def test_pips_and_wild_dice_count_as_the_cards_that_fell(north, south):
+    play_rounds(started_table(north, south, variant="indian-dice"), 1)
+    dice = RoundPlayer.objects.get(user=north).dice
+    as_cards = dice.translate(str.maketrans("654321", "AKQJT9"))
+    assert PlayerDay.objects.get(user=north).best_hand == hand_rank(as_cards, "poker_dice")
+    counted = set(DiceCount.objects.values_list("outcome", flat=True))
+    assert set(as_cards) <= counted <= {*"AKQJT9", *Kind}
