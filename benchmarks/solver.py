@@ -88,22 +88,20 @@ def answering() -> None:
 
 
 def memory() -> None:
-    """Play enough sets of rules to fill the caches."""
+    """Play enough sets of rules to fill the large caches."""
     tracemalloc.start()
-    sets = list(product((True, False), Straights, ("none", *"AKQJT9"), (True, False)))
-    for number, (kickers, straights, wild, high_die) in enumerate(sets):
-        given = {"kickers": kickers, "straights": straights, "wild": wild, "high_die": high_die}
-        pot = begin("pot", 10, ties="split", throws=2, leader_sets_throws=True, **given)
-        betting = begin("betting", 10, ties="split", **given)
-        for dice in islice(product(pot.rules.face_order, repeat=5), 3000, 3400):
-            hand("".join(dice), pot.rules)
+    sets = list(product((True, False), (True, False), Straights))
+    for kickers, high_die, straights in sets:
+        given = {"kickers": kickers, "high_die": high_die, "straights": straights, "ties": "split"}
+        pot = begin("pot", 10, leader_sets_throws=True, **given)
         coach.chances(pot)
-        list(nobody_folding(betting, Random(number)))
-        if number % 10 == 0:
-            coach.chances(begin("betting", 2, ties="split", **given))
+        coach.chances(begin("betting", 2, **given))
+        list(nobody_folding(begin("betting", 10, **given), Random(0)))
+        for dice in islice(product(pot.rules.face_order, repeat=5), 3000):
+            hand("".join(dice), pot.rules)
     held, peak = (size / 1e6 for size in tracemalloc.get_traced_memory())
     tracemalloc.stop()
-    print(f"After {len(sets)} rankings of hands: {held:.0f} MB held, {peak:.0f} MB at the peak")
+    print(f"After {len(sets)} more rankings: {held:.0f} MB held, {peak:.0f} MB at the peak")
 
 
 def error(players: int, positions: int, playouts: int) -> None:
