@@ -1,62 +1,87 @@
 """Finding a table for somebody who pressed "Play now"."""
 
-from django.db import transaction
-from django.db.models import Count, Q
-from msgspec.structs import replace
+from contextlib import suppress
 
+from django.db import transaction
+from django.db.models import QuerySet
+from msgspec.structs import replace
+from redis import RedisError
+
+from accounts import ledger
 from accounts.models import User
-from games.actions import chips
+from games.actions import tables
 from games.actions.change import change
-from games.actions.tables import BUY_IN, SECONDS, make_table, usual_buy_in, usual_name
-from games.models import Table, Variant
-from games.play.commands.hosting import AddBot
-from games.play.commands.seating import open_seats
-from games.play.table import TableState, Terms
+from games.models import Seat, Table, Variant
+from games.play.commands.seating import PlayNow
+from games.play.matchmaking import MAX_BUY_IN, STAKES_IN_A_BUY_IN, left_to_bots, preference, suits
+from games.play.table import Terms
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-from games.strategy.bots import Level
+from games.store import presence
 
 SEATS, STAKE = 4, 5  # At a new table.
 
 
-def find_table(user: User) -> Table:
-    """A public open table that the user can sit at: their own, one with people, or a new one."""
-    if user.wallet.balance < BUY_IN and chips.refill_due(user):
-        chips.refill(user)
-    tables = Table.objects.unfinished().filter(private=False, is_match=False)
-    if own := tables.filter(seats__user=user, seats__left_at=None).first():
-        return own
-    people = Count("seats", filter=Q(seats__left_at=None, seats__user__isnull=False))
-    affordable = tables.filter(buy_in__lte=min(user.wallet.balance, 2 * BUY_IN))
-    for table in affordable.annotate(people=people).filter(people__gt=0).order_by("-people")[:50]:
-        if _welcomes(table.table_state, user):
+def find_table(user: User, besides: str = "") -> Table:
+    """A table that has a seat and a game for the user: with people if it can be, else with bots."""
+    public = Table.objects.unfinished().exclude(code=besides)
+    public = public.filter(private=False, is_match=False, variant__on_offer=True)
+    command = PlayNow(tables.participant(user))
+    for table in _suitable(public, user):
+        with suppress(Refused):  # Somebody else took the last seat.
+            change(table.code, command)
             return table
-    # One that they left to its bots. A new one each time would soon reach `MAX_TABLES_PER_USER`.
-    for left in affordable.filter(made_by=user, host=None):
-        if left.table_state.seats and user.id not in left.table_state.removed:
-            return left
-    return _table_with_bots(user)
+    table = _practice_table(public, user)
+    change(table.code, command)
+    return table
 
 
-def _welcomes(table: TableState, user: User) -> bool:
-    """Whether there is a seat, and somebody awake to play with."""
-    awake = any(s.who.user and s.idle_since is None and not s.leaving for s in table.seats)
-    # Hints must be seen before sitting, and "Play now" seats its user at once.
-    hinted = table.terms.hints and not table.terms.practice
-    return awake and not hinted and bool(open_seats(table)) and user.id not in table.removed
+def _suitable(public: QuerySet[Table], user: User) -> list[Table]:
+    """The best first. Only the user's own tables, and those that have a visitor, are read."""
+    who, seats = tables.participant(user), Seat.objects.filter(left_at=None, user__isnull=False)
+    own = public.filter(id__in=seats.filter(user=user).values("table"))
+    affordable = public.filter(
+        id__in=seats.values("table"), buy_in__lte=min(user.wallet.balance, MAX_BUY_IN)
+    )
+    visitors = _visitors(own | affordable)
+    found = [
+        table
+        for table in (own | affordable.filter(code__in=visitors)).order_by("id")
+        if suits(table.table_state, who, visitors.get(table.code, set()))
+    ]
+    return sorted(found, key=lambda table: preference(table.table_state, who))
+
+
+def _visitors(among: QuerySet[Table]) -> dict[str, set[int]]:
+    try:
+        found = presence.users_at(among.values_list("code", flat=True))
+    except RedisError:  # Bots are better than people who may not be there.
+        return {}
+    return {code: users for code, users in found.items() if users}
 
 
 @transaction.atomic
-def _table_with_bots(user: User) -> Table:
-    if not (variant := Variant.objects.filter(on_offer=True).first()):
+def _practice_table(public: QuerySet[Table], user: User) -> Table:
+    """One of the user's making that only bots are at, or else a new one."""
+    # With the wallet locked, a second press waits for the first, and finds its table.
+    balance = ledger.lock(user.wallet.id)[user.wallet.id].balance
+    variant, terms = _practice_terms(user, balance)
+    who = tables.participant(user)
+    for table in public.filter(made_by=user, variant=variant, buy_in__lte=terms.buy_in):
+        if table.table_state.terms.rules == terms.rules and left_to_bots(table.table_state, who):
+            return table
+    return tables.make_table(user, variant, terms)
+
+
+def _practice_terms(user: User, balance: int) -> tuple[Variant, Terms]:
+    on_offer = Variant.objects.filter(on_offer=True)
+    gentle = on_offer.filter(least_stake__lte=MAX_BUY_IN // STAKES_IN_A_BUY_IN)
+    if not (variant := gentle.first() or on_offer.order_by("least_stake").first()):
         raise Refused("no_variant", _("No game is on offer just now."))
-    rules = variant.rules_near(min_bet=STAKE)
-    buy_in = min(usual_buy_in(user, rules.min_bet), user.wallet.balance)
+    rules = variant.rules_near(min_bet=min(STAKE, balance // STAKES_IN_A_BUY_IN))
+    buy_in = min(tables.usual_buy_in(user, rules.min_bet), balance)
     if buy_in < (least := max(rules.min_bet, SEATS)):
         text = _("You have %(balance)s chips, and a game takes at least %(least)s.")
-        raise Refused("not_enough_chips", text, balance=user.wallet.balance, least=least)
-    terms = Terms(usual_name(user), variant.title, rules, SEATS, buy_in, SECONDS, rounds=0)
-    table = make_table(user, variant, replace(terms, hints=True, practice=True))
-    for level in Level.EASY, Level.STEADY:
-        change(table.code, AddBot(user.id, level))
-    return table
+        raise Refused("not_enough_chips", text, balance=balance, least=least)
+    terms = Terms(tables.usual_name(user), variant.title, rules, SEATS, buy_in, tables.SECONDS, 0)
+    return variant, replace(terms, hints=True, practice=True)

@@ -18,6 +18,7 @@ from games.play.commands.hosting import AddBot
 from games.play.commands.seating import Reserve
 from games.play.commands.site import OfferRematch
 from games.play.lineup import Status
+from games.play.matchmaking import STAKES_IN_A_BUY_IN
 from games.play.seat import Participant
 from games.play.table import MAX_NAME, Ending, TableState, Terms
 from games.play.timing import REMATCH_SECONDS
@@ -27,7 +28,6 @@ from games.rules.refusal import gettext_noop as _
 from games.store.saving import columns
 
 BUY_IN = 100
-STAKES_IN_A_BUY_IN = 10
 SECONDS = 30
 MAX_TABLES_PER_USER = 20  # Unfinished, of one user's making.
 

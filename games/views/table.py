@@ -55,7 +55,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
         page = "account_signup" if invitations.may_sign_up(request) else "account_login"
         return redirect_to_login(request.path, page)
     try:
-        return _sit_at(request, find_table(user))
+        return _sit_at(request, find_table(user, besides=request.POST.get("besides", "")))
     except Refused as refusal:
         messages.error(request, refusal.translated(gettext))
         return redirect("lobby")
