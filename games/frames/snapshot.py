@@ -33,7 +33,6 @@ class TableView(View):
     rules_changed: bool
     host: str | None
     open_seats: list[int]
-    host_can_sit: bool
     kept_for: list[str]  # They may sit, even with no open seat.
     stood_up: list[str]
     removed: list[str]
@@ -127,7 +126,6 @@ def _table(table: TableState) -> TableView:
         rules_changed=terms.rules_changed,
         host=table.host.name if table.host else None,
         open_seats=open_seats(table),
-        host_can_sit=bool(open_seats(table, table.host)),
         kept_for=[who.name for who in kept_for(table) if open_seats(table, who)],
         stood_up=[score.who.name for score in table.scores if score.stood_up],
         removed=[score.who.name for score in table.scores if score.who.user in table.removed],

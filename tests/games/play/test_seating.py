@@ -46,8 +46,9 @@ def test_refusals(command, code):
 def test_a_private_table_keeps_a_seat_for_its_host_and_waits_for_them():
     evening = Evening(EAST, SOUTH, seats=3, private=True)
     for command in Sit(person(WEST)), AddBot(NORTH, "easy"):
-        with pytest.raises(Refused, match="full|kept for other players"):
+        with pytest.raises(Refused) as refusal:
             evening.do(command)
+        assert refusal.value.code == "table_full"
     evening.sit(NORTH)
     assert evening.status == "waiting"
     evening.do(Start(NORTH, first=1))

@@ -112,7 +112,7 @@ def buttons(view, who):
         ("resume" in remedies, hosting.Resume(user)),
         ("start" in remedies, hosting.Start(user)),
         ("add_bot" in remedies, hosting.AddBot(user, "easy")),
-        (wait.take_over_in == 0, hosting.TakeOver(user)),
+        (wait.take_over_in == wait.stalls_in == 0, hosting.TakeOver(user)),
     ]
     return [command for offered, command in offers if offered]
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db
 
 def test_the_page_carries_the_snapshot_but_no_secret(client, django_assert_num_queries):
     table = started_table(make_user(), make_user(), name="</script><b>")
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         response = client.get(table.get_absolute_url())
     state = load(table.code)
     assert response.context["opening"]["state"]["version"] == state.version
@@ -46,12 +46,24 @@ def test_play_now_has_the_browser_sit_once_with_hints_against_bots(client):
     assert client.get(page.request["PATH_INFO"]).context["opening"]["sit"] is False
 
 
-def test_play_now_takes_the_refill_for_a_broke_player(client):
+def test_play_now_leaves_a_broke_player_to_take_the_refill_in_the_lobby(client):
     user = make_user()
     chips.grant(user, -1000, "", user)
     client.force_login(user)
-    client.post("/play/")
-    assert balance(user) == 1000
+    assert "Take 1,000 chips" in client.post("/play/", follow=True).text
+    assert balance(user) == 0
+
+
+@pytest.mark.parametrize(("sign_up", "offered"), [("open", True), ("closed", False)])
+def test_a_visitor_is_asked_to_sign_up_only_if_they_can(client, sign_up, offered):
+    SiteSettings.objects.create(sign_up=sign_up)
+    page = client.get(make_table(make_user()).get_absolute_url())
+    assert ("Sign up to play" in page.text) is offered
+
+
+def test_the_invitation_says_how_long_a_table_lasts(client):
+    page = client.get(make_table(make_user(), private=True).get_absolute_url())
+    assert "closes after a week if it has not begun" in page.text
 
 
 def test_a_rematch_under_changed_rules_says_so_and_seats_nobody(client):

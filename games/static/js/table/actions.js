@@ -32,6 +32,7 @@ export function act(name, view, send) {
     standings: () => openTab("standings"),
     rules: () => openTab("rules"),
     rematch: () => findById("rematch", HTMLFormElement).submit(),
+    play_elsewhere: () => findById("play-elsewhere", HTMLFormElement).submit(),
     lobby: () => location.assign(find(document, ".brand", HTMLAnchorElement).href),
   };
   (actions[name] ?? (() => send({ do: name })))(view, send);

@@ -20,7 +20,8 @@ import { drawPanels } from "./panels.js";
 import { prompt } from "./prompt.js";
 import { closeSheet, selectTab } from "./side.js";
 import { drawTitle } from "./title.js";
-import { viewOf } from "./view.js";
+import { viewChangesAt, viewOf } from "./view.js";
+import { newsForYou } from "./waiting.js";
 import { refreshBalance } from "./wallet.js";
 
 /** @import { Frame, Hint, Presence, RoundView, Snapshot } from "frames" */
@@ -47,6 +48,8 @@ let hint = null;
 let lastStake = null;
 /** @type {RoundView | null} */
 let lingering = null; // The last result, shown for a moment into the next round.
+/** @type {number[]} */
+let ageTimers = [];
 
 const socket = new ReconnectingSocket(`/ws/tables/${opening.state.table.code}/`, {
   beatMs: 3000,
@@ -118,16 +121,30 @@ function onSnapshot(snapshot) {
       ?.amount ?? lastStake;
   if (round?.finished && !before?.round?.finished) linger(round);
   if (before) refreshBalance(before, view);
+  const notice = before && newsForYou(before, view);
+  if (notice) toast(notice);
   if (view.table.ending && !before?.table.ending) selectTab("standings");
   if (view.yourTurn && !before?.yourTurn && !document.activeElement?.matches("input")) closeSheet();
 
   setCountdown(view);
+  redrawAsItAges(snapshot);
   logRound(round, you, !!before);
   checkDice(view);
   signalTurn(view.yourTurn);
   draw();
   const news = (newDecision && view.yourTurn) || view.table.ending !== before?.table.ending;
   if (before && news) announce(prompt(view, picked).join(". "));
+}
+
+/** @param {Snapshot} snapshot */
+function redrawAsItAges(snapshot) {
+  ageTimers.forEach(clearTimeout);
+  ageTimers = viewChangesAt(snapshot).map((age) =>
+    setTimeout(() => {
+      view = viewOf(snapshot, you, age);
+      draw();
+    }, 1000 * age),
+  );
 }
 
 function draw() {

@@ -120,25 +120,23 @@ function amounts({ options }) {
  * @param {View} view
  * @returns {MaybeOffer[]}
  */
-function whileWaiting({ table, seat, seats, options, hosting, canSit, removed, you, inPlay }) {
+function whileWaiting(view) {
+  const { table, seat, options, hosting, canSit, removed, you, inPlay } = view;
   /** @type {(key: string, label: string, primary?: boolean) => Offer} */
   const action = (key, label, primary) => ({ key, label, primary, action: key });
-  const waiting = table.status === "waiting";
+  const remedies = (hosting && view.waiting?.remedies) || [];
   const stays = seat && !seat.leaving && !seat.sitting_out;
   const low = seat?.can_top_up && !inPlay && seat.stack <= table.buy_in / 2;
+  const knockedOut = view.matchBegun && !view.player && !seat?.stack;
+  const stuck = !!seat && !seat.sitting_out && !remedies.length && (view.stalled || knockedOut);
+  const hasRoom = table.status === "waiting" && table.open_seats.length > 0;
   return [
-    stays && waiting && table.open_seats.length > 0 && action("invite", gettext("Invite")),
-    hosting &&
-      waiting &&
-      table.open_seats.length > 0 &&
-      seats.length < table.seats &&
-      action("add_bot", gettext("Add a bot")),
-    hosting && table.pause > 0 && !inPlay && action("resume", gettext("Resume"), true),
-    hosting &&
-      !table.started &&
-      seats.length > 1 &&
-      seats.some((each) => !each.bot) &&
-      action("start", gettext("Start"), !!seat),
+    stays && hasRoom && !stuck && action("invite", gettext("Invite")),
+    stuck && action("play_elsewhere", gettext("Play at another table")),
+    view.canTakeOver && action("take_over", gettext("Take over as host")),
+    remedies.includes("add_bot") && action("add_bot", gettext("Add a bot")),
+    remedies.includes("resume") && action("resume", gettext("Resume"), true),
+    remedies.includes("start") && action("start", gettext("Start"), !!seat),
     (low || (seat?.can_top_up && !seat.stack)) && action("top_up", gettext("Top up"), !seat.stack),
     seat &&
       !stays &&
@@ -161,10 +159,11 @@ function whileWaiting({ table, seat, seats, options, hosting, canSit, removed, y
  */
 function afterEnding({ table, standings, you, matchBegun }) {
   const played = standings.some((row) => row.name === you);
+  const canRematch = matchBegun && played && table.ending !== "admin";
   const label = table.rematch ? gettext("Join the rematch") : gettext("Rematch");
   return [
     standings.length > 0 && { key: "standings", label: gettext("Standings"), action: "standings" },
     { key: "lobby", label: gettext("Lobby"), action: "lobby" },
-    matchBegun && played && { key: "rematch", label, action: "rematch", primary: true },
+    canRematch && { key: "rematch", label, action: "rematch", primary: true },
   ];
 }

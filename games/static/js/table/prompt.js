@@ -2,6 +2,7 @@
 
 import { defined } from "../assert.js";
 import { capitalise, chips, displayName, fill, formatList, handWords } from "../words.js";
+import { betweenRounds, holdUp } from "./waiting.js";
 
 /** @import { SeatView } from "frames" */
 /** @import { View } from "./view.js" */
@@ -14,7 +15,9 @@ export function prompt(view, picked) {
   if (view.table.ending) return ended(view);
   if (view.yourTurn) return yourTurn(view, picked);
   if (!view.seat) return watching(view);
-  const own = aboutYou(view, view.seat);
+  // The countdown of a match that waits needs its own words before it.
+  const held = view.matchBegun && view.waiting?.reason === "comeback";
+  const own = held ? undefined : aboutYou(view, view.seat);
   const [headline, detail] = view.inPlay ? othersTurn(view) : betweenRounds(view);
   return [headline, own ?? detail];
 }
@@ -56,7 +59,8 @@ function othersTurn(view) {
   let headline =
     round.phase === "stakes" ? gettext("Waiting for %(who)s to stake") : gettext("%(who)s to move");
   if (round.rerolls) headline = `${gettext("A tie.")} ${headline}`;
-  return [fill(headline, { who }), round.phase === "stakes" ? banker(view) : toBeat(view)];
+  const detail = holdUp(view) || (round.phase === "stakes" ? banker(view) : toBeat(view));
+  return [fill(headline, { who }), detail];
 }
 
 /** @param {View} view */
@@ -92,6 +96,8 @@ function toBeat({ round, you, yourTurn }) {
 function aboutYou({ removed, player, matchBegun, inPlay, table }, seat) {
   if (removed) return gettext("The host has removed you. You leave when this round ends.");
   if (seat.leaving) return gettext("You leave when this round ends.");
+  if (seat.timed_out && player && !seat.absent)
+    return gettext("Your time ran out twice. Make a move or come back to stay in.");
   if (seat.sitting_out && player && !seat.absent)
     return gettext("You sit out from the next round.");
   if (seat.sitting_out && matchBegun)
@@ -105,52 +111,43 @@ function aboutYou({ removed, player, matchBegun, inPlay, table }, seat) {
 }
 
 /** @param {View} view */
-function betweenRounds({ table, seats, hosting, round }) {
-  if (table.status === "playing") {
-    if (table.pause) return [gettext("The host has paused the game"), gettext("Play goes on in")];
-    const text = table.rounds
-      ? gettext("Round %(number)s of %(rounds)s is over")
-      : gettext("Round %(number)s is over");
-    return [
-      fill(text, { number: round?.number, rounds: table.rounds }),
-      gettext("The next begins in"),
-    ];
-  }
-  if (table.started || seats.length < 2) {
-    const advice = hosting
-      ? gettext("Invite a friend, or add a bot.")
-      : gettext("Invite a friend.");
-    return [gettext("Waiting for players"), advice];
-  }
-  if (hosting) return [gettext("Start when you are ready"), gettext("You are the host.")];
-  const text = table.private
-    ? gettext("Waiting for %(host)s to start")
-    : gettext("Waiting for a full table");
-  return [fill(text, table), gettext("Invite a friend.")];
-}
-
-/** @param {View} view */
 function watching(view) {
-  const { table, canSit, inPlay } = view;
+  const { table, canSit, inPlay, you } = view;
   const notes = [];
+  if (you && table.stood_up.includes(you))
+    notes.push(gettext("You were stood up after ten minutes, and your chips went home."));
   if (table.rules_changed && canSit)
     notes.push(gettext("The house rules have changed since the last match."));
-  if (inPlay) notes.push(`${othersTurn(view)[0]}.`, toBeat(view));
+  if (inPlay) notes.push(`${othersTurn(view)[0]}.`, holdUp(view) || toBeat(view));
   else if (canSit) notes.push(fill(gettext("The buy-in is %(buy_in)s chips."), table));
+  else notes.push(`${betweenRounds(view)[0]}.`);
   if (table.hints && canSit) notes.push(gettext("Live hints are on."));
-  return [canSit ? gettext("There is a seat for you") : whyNoSeat(view), notes.join(" ")];
+  return [aboutSeats(view), notes.join(" ")];
 }
 
 /** @param {View} view */
-function whyNoSeat({ removed, matchBegun }) {
+function aboutSeats({ table, you, canSit, removed, matchBegun }) {
+  // Somebody who is not logged in may be banned, or unable to sign up.
+  if (canSit) return you ? gettext("There is a seat for you") : gettext("You are watching");
   if (removed) return gettext("The host has removed you from this table");
-  return matchBegun ? gettext("You are watching a match") : gettext("This table is full");
+  if (matchBegun) return gettext("You are watching a match");
+  if (!table.kept_for.length) return gettext("This table is full");
+  const text = ngettext(
+    "The last seat is kept for %(who)s",
+    "The last seats are kept for %(who)s",
+    table.kept_for.length,
+  );
+  return fill(text, { who: formatList(table.kept_for) });
 }
 
 /** @param {View} view */
 function ended({ table, standings, you, matchBegun }) {
-  if (table.ending === "admin")
-    return [gettext("An admin closed this table"), gettext("Every chip has gone home.")];
+  if (table.ending === "admin") {
+    const text = table.close_reason
+      ? gettext("The reason: “%(close_reason)s”. Every chip has gone home.")
+      : gettext("Every chip has gone home.");
+    return [gettext("An admin closed this table"), fill(text, table)];
+  }
   if (table.ending === "idle")
     return [gettext("This table stood idle, and closed"), gettext("Every chip has gone home.")];
   const yours = standings.find((row) => row.name === you);
