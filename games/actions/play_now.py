@@ -5,7 +5,6 @@ from contextlib import suppress
 from django.db import transaction
 from django.db.models import QuerySet
 from msgspec.structs import replace
-from redis import RedisError
 
 from accounts import ledger
 from accounts.models import User
@@ -17,7 +16,7 @@ from games.play.matchmaking import MAX_BUY_IN, STAKES_IN_A_BUY_IN, left_to_bots,
 from games.play.table import Terms
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-from games.store import presence
+from games.store.visitors import visitors
 
 SEATS, STAKE = 4, 5  # At a new table.
 
@@ -40,24 +39,16 @@ def _suitable(public: QuerySet[Table], user: User) -> list[Table]:
     """The best first. Only the user's own tables, and those that have a visitor, are read."""
     who, seats = tables.participant(user), Seat.objects.filter(left_at=None, user__isnull=False)
     own = public.filter(id__in=seats.filter(user=user).values("table"))
-    affordable = public.filter(
-        id__in=seats.values("table"), buy_in__lte=min(user.wallet.balance, MAX_BUY_IN)
-    )
-    visitors = _visitors(own | affordable)
+    # Not by `has_room`: the last seat may be one that an earlier press has kept for them.
+    most = min(user.wallet.balance, MAX_BUY_IN)
+    others = public.filter(id__in=seats.values("table"), buy_in__lte=most)
+    here = visitors((own | others).values_list("code", flat=True))
     found = [
         table
-        for table in (own | affordable.filter(code__in=visitors)).order_by("id")
-        if suits(table.table_state, who, visitors.get(table.code, set()))
+        for table in (own | others.filter(code__in=here)).order_by("id")
+        if suits(table.table_state, who, here.get(table.code, set()))
     ]
     return sorted(found, key=lambda table: preference(table.table_state, who))
-
-
-def _visitors(among: QuerySet[Table]) -> dict[str, set[int]]:
-    try:
-        found = presence.users_at(among.values_list("code", flat=True))
-    except RedisError:  # Bots are better than people who may not be there.
-        return {}
-    return {code: users for code, users in found.items() if users}
 
 
 @transaction.atomic

@@ -1,39 +1,79 @@
-"""Which tables the lobby lists, and in what order. Each list is one query."""
+"""Which tables the lobby lists, and in what order. No list takes more queries as it grows."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from datetime import timedelta
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from games.lobby.listing import Listing, listing
 from games.models import Seat, Table
 from games.play.state_format import NewerState, read_state
 from games.play.table import TableState
+from games.play.timing import REMATCH_SECONDS
+from games.store.visitors import visitors
 
 MAX_PUBLIC = 30
+MAX_PAST = 3  # Tables that a user has left or lost, in their own list.
+PAST = timedelta(weeks=2)  # Longer than a table lasts before it has begun.
 
 Listings = tuple[Listing, ...]
 
 
 def public_list() -> Listings:
+    """Those where somebody is connected first, and then those with a free seat."""
     with_people = Seat.objects.filter(left_at=None, user__isnull=False).values("table")
-    tables = _newest_first().filter(private=False, id__in=with_people)[:MAX_PUBLIC]
-    return tuple(sorted(map(listing, _states(tables)), key=lambda each: not each.free_seats))
+    public = _newest_first().filter(private=False, id__in=with_people)
+    has_room = dict(public.values_list("code", "has_room"))
+    here = visitors(has_room)
+    best = sorted(has_room, key=lambda code: (code not in here, not has_room[code]))[:MAX_PUBLIC]
+    listings = (
+        listing(table, deserted=table.users.isdisjoint(here.get(table.code, ())))
+        for table in _states(_newest_first().filter(code__in=best))
+    )
+    return tuple(sorted(listings, key=lambda each: (each.deserted, not each.free_seats)))
 
 
 def own_lists(users: Collection[int]) -> dict[int, Listings]:
-    """The tables that each user sits at or hosts, those that wait for them first."""
-    seated = Seat.objects.filter(user__in=users, left_at=None).values("table")
-    # Only its maker can be a table's host without a seat, and only the maker is indexed.
-    tables = _newest_first().filter(Q(id__in=seated) | Q(made_by__in=users, host__in=users))
+    """Each user's tables, those that wait for them first, and then the last few that they had."""
     found: dict[int, list[Listing]] = {user: [] for user in users}
-    for table in _states(tables):
+    for table in _states(_current(users)):
         for user in table.users & found.keys():
             found[user].append(listing(table, user))
-    return {
-        user: tuple(sorted(listings, key=lambda each: not each.your_turn))
-        for user, listings in found.items()
-    }
+    past = _past_codes(found)
+    codes = {code for each in past.values() for code in each}
+    states = {table.code: table for table in _states(Table.objects.filter(code__in=codes))}
+    for user, listings in found.items():
+        listings.sort(key=lambda each: not each.your_turn)
+        listings += [listing(states[code], user) for code in past[user] if code in states]
+    return {user: tuple(listings) for user, listings in found.items()}
+
+
+def _current(users: Collection[int]) -> QuerySet[Table]:
+    """Where they sit, may be the host with no seat, or may have a seat kept in a rematch."""
+    seated = Seat.objects.filter(user__in=users, left_at=None).values("table")
+    just_made = timezone.now() - timedelta(seconds=REMATCH_SECONDS)
+    rematches = Q(rematch_of__isnull=False, made_at__gt=just_made)
+    return _newest_first().filter(Q(id__in=seated) | Q(made_by__in=users) | rematches)
+
+
+def _past_codes(current: dict[int, list[Listing]]) -> dict[int, list[str]]:
+    """For each user, the latest tables that they sat at or made, other than their current ones."""
+    since = timezone.now() - PAST
+    sat = Seat.objects.filter(user__in=current, left_at__gt=since)
+    made = Table.objects.filter(made_by__in=current, made_at__gt=since)
+    events = sat.values_list("left_at", "user", "table__code").union(
+        made.values_list("made_at", "made_by", "code")
+    )
+    listed = {(user, each.code) for user, listings in current.items() for each in listings}
+    past = defaultdict[int, list[str]](list)
+    for _, user, code in sorted(events, reverse=True):
+        if len(past[user]) < MAX_PAST and (user, code) not in listed:
+            past[user].append(code)
+            listed.add((user, code))
+    return past
 
 
 def _newest_first() -> QuerySet[Table]:

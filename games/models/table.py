@@ -47,6 +47,8 @@ class Table(models.Model):
         User, models.PROTECT, null=True, related_name="+", editable=False, db_index=False
     )
     is_match = models.BooleanField(editable=False)
+    # For a stranger. It is only a hint, being true of any table that 1.0.0 was the last to save.
+    has_room = models.BooleanField(db_default=True, editable=False)
 
     objects = Tables.as_manager()
 

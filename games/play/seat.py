@@ -61,7 +61,7 @@ class Reservation(Value):
 
 
 class Absence(Value):
-    """A player or the host, who has no socket at the table."""
+    """Somebody whom the table may have to wait for, and who has no socket at it."""
 
     user: int
     since: float

@@ -104,8 +104,8 @@ class TableState(Value, tag_field="format", tag=FORMAT):
 
     @property
     def users(self) -> set[int]:
-        """The people whom the table may have to wait for: its players and its host."""
-        everybody = (self.host, *(seat.who for seat in self.seats))
+        """Whom the table may have to wait for: players, the host and those on their way."""
+        everybody = (self.host, *(each.who for each in self.seats + self.reservations))
         return {who.user for who in everybody if who and who.user}
 
     def seat(self, number: int) -> SeatState | None:

@@ -19,6 +19,7 @@ from games.play.state_format import write_state
 from games.play.step import Change
 from games.play.table import TableState
 from games.play.timing import due_at
+from games.play.vacancies import open_seats
 from games.store import rounds, totals
 from games.store.seats import write_seats
 from games.store.sql import Statement, for_rows
@@ -27,12 +28,12 @@ UPDATE = """
     WITH new AS (
         SELECT * FROM jsonb_to_recordset(%s::jsonb) AS (
             code text, loaded bigint, state text, version bigint,
-            status text, due_at timestamptz, host_id bigint, is_match boolean
+            status text, due_at timestamptz, host_id bigint, is_match boolean, has_room boolean
         )
     )
     UPDATE games_table AS old
-    SET (state, version, status, due_at, host_id, is_match)
-        = (new.state, new.version, new.status, new.due_at, new.host_id, new.is_match)
+    SET (state, version, status, due_at, host_id, is_match, has_room)
+        = (new.state, new.version, new.status, new.due_at, new.host_id, new.is_match, new.has_room)
     FROM new
     WHERE old.code = new.code AND old.version = new.loaded AND old.id = ANY(ARRAY(
         SELECT id FROM games_table WHERE code = ANY(ARRAY(SELECT code FROM new))
@@ -96,4 +97,5 @@ def columns(table: TableState) -> dict[str, object]:
         "due_at": None if due is None else datetime.fromtimestamp(due, UTC),
         "host_id": table.host and table.host.user,
         "is_match": table.is_match,
+        "has_room": bool(open_seats(table)),
     }

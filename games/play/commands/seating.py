@@ -7,8 +7,7 @@ from games.play.commands import checks
 from games.play.seat import Cause, Leaving, Participant, Reservation, SeatState
 from games.play.table import TableState
 from games.play.timing import ARRIVAL_SECONDS
-from games.play.vacancies import kept_for
-from games.play.vacancies import open_seats as open_seats
+from games.play.vacancies import kept_for, open_seats
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.values import Value
@@ -52,9 +51,8 @@ class PlayNow(Value):
     def apply(self, table: TableState, now: float) -> TableState:
         if all(seat.who != self.who for seat in table.seats):
             table = Reserve(self.who, ARRIVAL_SECONDS).apply(table, now)
-        coming = {reservation.who.user for reservation in table.reservations}
-        promised = {*table.promised_game, self.who.user} & (table.users | coming)
-        return replace(table, promised_game=tuple(sorted(filter(None, promised))))
+        promised = table.users & {*table.promised_game, self.who.user}
+        return replace(table, promised_game=tuple(sorted(promised)))
 
 
 def _seats_on_offer(table: TableState, who: Participant) -> list[int]:

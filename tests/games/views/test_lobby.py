@@ -1,15 +1,32 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from msgspec.structs import replace
 from pytest_django.asserts import assertContains, assertNotContains
 
+from games.actions import tables
 from games.actions.change import change
 from games.lobby import lists
-from games.play.commands.hosting import AddBot, End
-from games.play.commands.seating import Leave
-from tests.builders import make_table, make_user, sit, started_table
+from games.play.commands.hosting import AddBot, End, Remove
+from games.play.commands.seating import Leave, SitOut
+from games.play.commands.site import Close, Tick
+from games.store import presence
+from games.store.loading import load
+from tests.builders import finish_round, make_table, make_user, sit, started_table, tamper
 
 pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def deserted(monkeypatch):
+    """The codes of tables that nobody has open. At any other, everybody is connected."""
+    deserted = set()
+
+    def users_at(codes):
+        return {code: set() if code in deserted else load(code).users for code in codes}
+
+    monkeypatch.setattr(presence, "users_at", users_at)
+    return deserted
 
 
 def listed(client, section):
@@ -43,8 +60,53 @@ def test_your_tables_are_those_that_you_sit_at_or_host(client, north, south):
     sit(seated, north)
     sit(left, north)
     change(left.code, Leave(north.id))
-    assert listed(client, "yours") == [seated.code, hosted.code]
+    assert listed(client, "yours") == [seated.code, hosted.code, left.code]
     assert listed(client, "public") == []
+    assertContains(client.get("/"), "You left this table", count=1)
+
+
+def test_the_lobby_says_what_became_of_your_last_three_tables(client, north, south):
+    forgotten, removed, stood_up = (make_table(south, private=True) for _ in range(3))
+    for table in forgotten, removed, stood_up:
+        sit(table, north)
+    change(forgotten.code, Leave(north.id))
+    change(removed.code, Remove(south.id, 0))
+    (seat,) = change(stood_up.code, SitOut(north.id)).seats
+    tamper(stood_up, seats=(replace(seat, idle_since=seat.idle_since - 12 * 60),))
+    change(stood_up.code, Tick())
+    never_sat_at = make_table(north, private=True)
+    change(never_sat_at.code, Close(None, "Its name is rude"))
+
+    assert listed(client, "yours") == [never_sat_at.code, stood_up.code, removed.code]
+    for text in "An admin closed it", "You were stood up and paid", "The host removed you":
+        assertContains(client.get("/"), text)
+
+
+def test_a_rematch_that_keeps_your_seat_is_in_your_list(client, north, south):
+    match = started_table(south, north, seats=2, rounds=1, private=True)
+    finish_round(match)
+    rematch = tables.rematch(match.code, south)
+    assert listed(client, "yours") == [rematch.code, match.code]
+    assertContains(client.get("/"), "A seat is kept for you")
+
+
+def test_a_free_seat_is_found_behind_any_number_of_full_or_deserted_tables(
+    client, south, deserted, monkeypatch
+):
+    monkeypatch.setattr(lists, "MAX_PUBLIC", 2)
+    sit(waiting := make_table(south), south)
+    for _ in range(2):
+        full = started_table(south, make_user(), seats=2)
+        sit(abandoned := make_table(south), south)
+        deserted.add(abandoned.code)
+    assert listed(client, "public") == [waiting.code, full.code]
+
+
+def test_a_table_whose_players_are_not_connected_says_so(client, south, deserted):
+    sit(table := make_table(south), south)
+    assertNotContains(client.get("/"), "Players away")
+    deserted.add(table.code)
+    assertContains(client.get("/"), "Players away")
 
 
 def test_your_turn_is_marked_for_you_alone(client, north, south):
@@ -73,12 +135,18 @@ def test_names_stay_text_and_the_secret_stays_out(client, south):
 def test_lists_are_bounded_and_take_the_same_queries_however_long(
     client, north, south, monkeypatch, django_assert_num_queries
 ):
-    monkeypatch.setattr(lists, "MAX_PUBLIC", 3)
-    with CaptureQueriesContext(connection) as when_empty:
-        client.get("/")
-    for _ in range(4):
+    def add_tables():
         make_table(north)
+        change(make_table(north).code, End(north.id))
         sit(make_table(south), south)
-    with django_assert_num_queries(len(when_empty)):
+
+    monkeypatch.setattr(lists, "MAX_PUBLIC", 3)
+    monkeypatch.setattr(presence, "users_at", lambda codes: {})
+    add_tables()
+    with CaptureQueriesContext(connection) as when_short:
+        client.get("/")
+    for _ in range(3):
+        add_tables()
+    with django_assert_num_queries(len(when_short)):
         page = client.get("/")
-    assertContains(page, 'class="listing"', count=4 + 3)
+    assertContains(page, 'class="listing"', count=4 + 3 + 3)
