@@ -74,8 +74,9 @@ class WaitView(View):
     reason: waiting.Reason
     names: list[str]
     remedies: list[waiting.Remedy]
-    stalls_in: float | None
-    take_over_in: float | None
+    stalled: bool
+    can_take_over: bool
+    host_away: bool
 
 
 class Snapshot(Frame, tag="state"):
@@ -91,21 +92,18 @@ class Snapshot(Frame, tag="state"):
 
 
 def snapshot(table: TableState, now: float) -> Snapshot:
+    ends = timing.clock_ends(table)
     return Snapshot(
         version=table.version,
         table=_table(table),
         seats=[_seat(table, seat) for seat in table.seats],
         round=round_view(table.deal) if table.deal else None,
         turn=table.turn,
-        due_in=_seconds_until(timing.clock_ends(table), now),
-        waiting=_wait(table, now),
+        due_in=None if ends is None else round(max(0, ends - now), 2),
+        waiting=_wait(table),
         legal=_legal(table),
         standings=_standings(standings(table)),
     )
-
-
-def _seconds_until(at: float | None, now: float) -> float | None:
-    return None if at is None else round(max(0, at - now), 2)
 
 
 def _table(table: TableState) -> TableView:
@@ -156,15 +154,17 @@ def _seat(table: TableState, seat: SeatState) -> SeatView:
     )
 
 
-def _wait(table: TableState, now: float) -> WaitView | None:
-    if not (wait := waiting.current_wait(table)):
+def _wait(table: TableState) -> WaitView | None:
+    # As of the last change, so that all snapshots of one version agree.
+    if not (wait := waiting.current_wait(table, table.touched)):
         return None
     return WaitView(
         reason=wait.reason,
         names=[who.name for who in wait.who],
         remedies=waiting.remedies(table),
-        stalls_in=_seconds_until(wait.stalls_at, now),
-        take_over_in=_seconds_until(waiting.take_over_at(table), now),
+        stalled=wait.stalled,
+        can_take_over=wait.can_take_over,
+        host_away=table.host is not None and table.away_since(table.host) is not None,
     )
 
 

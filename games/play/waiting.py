@@ -35,30 +35,35 @@ class Remedy(StrEnum):
 class Wait(NamedTuple):
     reason: Reason
     who: list[Participant]
-    stalls_at: float | None  # From then on, whoever is waiting is offered another table.
+    stalled: bool  # Whoever is waiting is offered another table.
+    can_take_over: bool
 
 
-def current_wait(table: TableState) -> Wait | None:
+def current_wait(table: TableState, now: float) -> Wait | None:
     if table.ending:
         return None
-    stalls_at = table.since + STALL_SECONDS
+    reason, who, stalled = _awaited(table, overdue=now >= table.since + STALL_SECONDS)
+    return Wait(reason, who, stalled, stalled and host_is_gone(table, now))
+
+
+def _awaited(table: TableState, overdue: bool) -> tuple[Reason, list[Participant], bool]:
     if seats := movers(table):
         silent = any(seat.timeouts or table.away_since(seat.who) is not None for seat in seats)
-        return Wait(Reason.MOVE, [seat.who for seat in seats], table.since if silent else stalls_at)
+        return Reason.MOVE, [seat.who for seat in seats], silent or overdue
     host = [table.host] if table.host else []
     if table.held_until:
-        return Wait(Reason.COMEBACK, [seat.who for seat in could_come_back(table)], table.since)
+        return Reason.COMEBACK, [seat.who for seat in could_come_back(table)], True
     if status(table) is Status.PLAYING:
         if table.pause:
-            return Wait(Reason.PAUSE, host, stalls_at)
-        return Wait(Reason.NEXT_ROUND, [seat.who for seat in not_ready(table)], None)
+            return Reason.PAUSE, host, overdue
+        return Reason.NEXT_ROUND, [seat.who for seat in not_ready(table)], False
     if table.terms.private and lineup(table):
-        return Wait(Reason.START, host, stalls_at)
+        return Reason.START, host, overdue
     if table.reservations:
-        return Wait(Reason.KEPT_SEATS, [each.who for each in table.reservations], stalls_at)
+        return Reason.KEPT_SEATS, [each.who for each in table.reservations], overdue
     if idle := [seat.who for seat in table.seats if seat.idle_since is not None]:
-        return Wait(Reason.COMEBACK, idle, table.since)
-    return Wait(Reason.PLAYERS, [], stalls_at)
+        return Reason.COMEBACK, idle, True
+    return Reason.PLAYERS, [], overdue
 
 
 def remedies(table: TableState) -> list[Remedy]:
@@ -70,7 +75,6 @@ def remedies(table: TableState) -> list[Remedy]:
     return [*found, Remedy.START] if lineup(table) and not table.started else found
 
 
-def take_over_at(table: TableState) -> float | None:
-    """From when a player may take the place of a host who is away."""
-    since = table.away_since(table.host) if table.host and not table.ending else None
-    return None if since is None else since + STALL_SECONDS
+def host_is_gone(table: TableState, now: float) -> bool:
+    since = table.away_since(table.host) if table.host else None
+    return since is not None and now >= since + STALL_SECONDS

@@ -21,7 +21,7 @@ def test_a_player_held_up_with_no_clock_is_offered_bots_at_another_table(visit):
     tamper(table, away=(Absence(gone.id, time.time()),))
     page = live(visit(table.get_absolute_url(), user))
     expect(page.locator("#detail")).to_contain_text(f"{gone} is not connected.")
-    button(page, "Play at another table").click()
+    button(page, "Play elsewhere").click()
     expect(button(page, "Throw")).to_be_visible()
     expect(page.locator("#felt")).to_contain_text("Bot Pip")
 
@@ -33,7 +33,7 @@ def test_a_player_takes_over_when_the_host_has_been_away_for_two_minutes(visit):
     tamper(table, since=0, away=(Absence(host.id, time.time() - 117),))
     page = live(visit(table.get_absolute_url(), user))
     expect(page.locator("#headline")).to_have_text(f"Waiting for {host} to start")
-    button(page, "Take over as host").click()
+    button(page, "Take over").click()
     expect(page.locator("#toast")).to_have_text("You are now the host.")
     expect(button(page, "Start")).to_be_visible()
 

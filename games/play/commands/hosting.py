@@ -11,7 +11,7 @@ from games.play.seat import Leaving, Reservation
 from games.play.table import TableState
 from games.play.timing import HOUR, MAX_PAUSE, MIN_PAUSE, WEEK
 from games.play.vacancies import kept_for, seats_for_bots
-from games.play.waiting import take_over_at
+from games.play.waiting import host_is_gone
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.values import Value
@@ -127,7 +127,7 @@ class TakeOver(Value):
     def apply(self, table: TableState, now: float) -> TableState:
         seat = checks.seated(table, self.user)
         checks.not_removed(table, self.user)
-        if (at := take_over_at(table)) is None or now < at:
+        if not host_is_gone(table, now):
             text = _("You can take over once the host has been away for two minutes.")
             raise Refused("host_present", text)
         if table.host and table.host in kept_for(table):

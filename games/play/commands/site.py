@@ -13,6 +13,7 @@ from games.play.seat import Absence, Cause, Leaving, Participant, SeatState
 from games.play.table import Ending, TableState
 from games.play.timing import deadline, movers, stand_ups
 from games.play.upkeep import finish
+from games.play.waiting import current_wait
 from games.rules.values import Value
 
 MAX_TIMEOUTS = 2  # In a row, before a player is sat out.
@@ -58,6 +59,8 @@ class Attendance(Value):
     def apply(self, table: TableState, now: float) -> TableState:
         if table.ending:
             return table
+        if current_wait(table, now) != current_wait(table, table.touched):
+            table = replace(table, touched=now)  # The wait has stalled, which takes a new snapshot.
         known = {absence.user: absence for absence in table.away}
         gone = sorted(table.users - self.here)
         return replace(table, away=tuple(known.get(user) or Absence(user, now) for user in gone))

@@ -12,6 +12,7 @@ from .evening import EAST, NORTH, Evening, person
 
 USERS = range(1, 6)
 EVENINGS = 300
+HEARTBEAT_SECONDS = 3
 
 
 def test_attendance_changes_a_table_only_when_it_is_news():
@@ -24,11 +25,21 @@ def test_attendance_changes_a_table_only_when_it_is_news():
     assert [seat.away for seat in evening.view.seats] == [False, True]
 
 
+def test_a_wait_stalls_after_two_minutes_and_says_so_once():
+    evening = Evening(NORTH, EAST, seconds=0)
+    version, seen = evening.table.version, []
+    for seconds in 119, 1, 500:
+        evening.wait(seconds)
+        evening.connect_only(NORTH, EAST)
+        seen.append((evening.view.waiting.stalled, evening.table.version - version))
+    assert seen == [(False, 0), (True, 1), (True, 1)]
+
+
 def test_being_away_costs_no_turn_at_a_table_with_no_clock():
     evening = Evening(NORTH, EAST, seconds=0)
-    assert evening.view.waiting.stalls_in == 120
+    assert not evening.view.waiting.stalled
     evening.connect_only(EAST)
-    assert (evening.waiting, evening.view.waiting.stalls_in) == (("move", ["north"]), 0)
+    assert (evening.waiting, evening.view.waiting.stalled) == (("move", ["north"]), True)
     evening.wait(24 * 3600 - 1)
     evening.play(NORTH, "throw")
     assert evening.moves == [("throw", "player")]
@@ -112,7 +123,7 @@ def buttons(view, who):
         ("resume" in remedies, hosting.Resume(user)),
         ("start" in remedies, hosting.Start(user)),
         ("add_bot" in remedies, hosting.AddBot(user, "easy")),
-        (wait.take_over_in == wait.stalls_in == 0, hosting.TakeOver(user)),
+        (wait.can_take_over, hosting.TakeOver(user)),
     ]
     return [command for offered, command in offers if offered]
 
@@ -131,7 +142,8 @@ def test_whoever_stays_sees_what_for_and_soon_has_a_move_or_a_button():
     """Everybody else falls silent, and some of them keep their sockets."""
     reasons = set()
     for evening, who, random in evenings_with_a_player_who_stays(clocks=[0, 30, 600]):
-        evening.connect_only(who.user, *random.sample(USERS, 2))
+        connected = who.user, *random.sample(USERS, 2)
+        evening.connect_only(*connected)
         others = sum(1 for seat in evening.table.seats if seat.who.user) - 1
         limit = evening.now + 60 + 120 * max(1, others)
         while (view := evening.view).waiting and seat_in(view, who):
@@ -140,9 +152,10 @@ def test_whoever_stays_sees_what_for_and_soon_has_a_move_or_a_button():
             assert view.waiting.names or view.waiting.reason in ("players", "next_round")
             if has_a_move(view, who) or buttons(view, who) or is_out_of_the_match(view, who):
                 break
-            if view.waiting.stalls_in == 0:  # The button is "Play at another table".
+            if view.waiting.stalled:  # The button is "Play elsewhere".
                 break
-            pass_time(evening, view.waiting.stalls_in or 3)
+            pass_time(evening, HEARTBEAT_SECONDS)
+            evening.connect_only(*connected)
     assert len(reasons) == 7
 
 

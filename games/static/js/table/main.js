@@ -20,7 +20,7 @@ import { drawPanels } from "./panels.js";
 import { prompt } from "./prompt.js";
 import { closeSheet, selectTab } from "./side.js";
 import { drawTitle } from "./title.js";
-import { viewChangesAt, viewOf } from "./view.js";
+import { viewOf } from "./view.js";
 import { newsForYou } from "./waiting.js";
 import { refreshBalance } from "./wallet.js";
 
@@ -48,8 +48,6 @@ let hint = null;
 let lastStake = null;
 /** @type {RoundView | null} */
 let lingering = null; // The last result, shown for a moment into the next round.
-/** @type {number[]} */
-let ageTimers = [];
 
 const socket = new ReconnectingSocket(`/ws/tables/${opening.state.table.code}/`, {
   beatMs: 3000,
@@ -127,24 +125,12 @@ function onSnapshot(snapshot) {
   if (view.yourTurn && !before?.yourTurn && !document.activeElement?.matches("input")) closeSheet();
 
   setCountdown(view);
-  redrawAsItAges(snapshot);
   logRound(round, you, !!before);
   checkDice(view);
   signalTurn(view.yourTurn);
   draw();
   const news = (newDecision && view.yourTurn) || view.table.ending !== before?.table.ending;
   if (before && news) announce(prompt(view, picked).join(". "));
-}
-
-/** @param {Snapshot} snapshot */
-function redrawAsItAges(snapshot) {
-  ageTimers.forEach(clearTimeout);
-  ageTimers = viewChangesAt(snapshot).map((age) =>
-    setTimeout(() => {
-      view = viewOf(snapshot, you, age);
-      draw();
-    }, 1000 * age),
-  );
 }
 
 function draw() {

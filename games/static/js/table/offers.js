@@ -126,14 +126,14 @@ function whileWaiting(view) {
   const action = (key, label, primary) => ({ key, label, primary, action: key });
   const remedies = (hosting && view.waiting?.remedies) || [];
   const stays = seat && !seat.leaving && !seat.sitting_out;
-  const low = seat?.can_top_up && !inPlay && seat.stack <= table.buy_in / 2;
+  const low = seat?.can_top_up && !inPlay && !view.canTakeOver && seat.stack <= table.buy_in / 2;
   const knockedOut = view.matchBegun && !view.player && !seat?.stack;
-  const stuck = !!seat && !seat.sitting_out && !remedies.length && (view.stalled || knockedOut);
+  const stuck = stays && !remedies.length && (view.waiting?.stalled || knockedOut);
   const hasRoom = table.status === "waiting" && table.open_seats.length > 0;
   return [
     stays && hasRoom && !stuck && action("invite", gettext("Invite")),
-    stuck && action("play_elsewhere", gettext("Play at another table")),
-    view.canTakeOver && action("take_over", gettext("Take over as host")),
+    stuck && action("play_elsewhere", gettext("Play elsewhere")),
+    view.canTakeOver && action("take_over", gettext("Take over")),
     remedies.includes("add_bot") && action("add_bot", gettext("Add a bot")),
     remedies.includes("resume") && action("resume", gettext("Resume"), true),
     remedies.includes("start") && action("start", gettext("Start"), !!seat),

@@ -7,16 +7,14 @@
 /**
  * @param {Snapshot} snapshot
  * @param {string | null} you
- * @param {number} age The seconds since the snapshot came.
  */
-export function viewOf(snapshot, you, age = 0) {
+export function viewOf(snapshot, you) {
   const { table, round, waiting } = snapshot;
   const seat = snapshot.seats.find((each) => each.name === you);
   const options = (seat && snapshot.legal[seat.seat]) ?? {};
   const inPlay = !!round && !round.finished;
   const removed = !!you && table.removed.includes(you);
   const hasRoom = table.open_seats.length > 0 || (!!you && table.kept_for.includes(you));
-  const stalled = (waiting?.stalls_in ?? Infinity) <= age;
   return {
     ...snapshot,
     you,
@@ -29,15 +27,6 @@ export function viewOf(snapshot, you, age = 0) {
     hosting: !!you && table.host === you && !table.ending,
     matchBegun: table.rounds > 0 && table.started,
     canSit: !seat && !removed && hasRoom,
-    stalled,
-    canTakeOver: !!seat && !removed && stalled && (waiting?.take_over_in ?? Infinity) <= age,
+    canTakeOver: !!seat && !removed && !!waiting?.can_take_over,
   };
-}
-
-/**
- * The ages at which a snapshot gives a different view.
- * @param {Snapshot} snapshot
- */
-export function viewChangesAt({ waiting }) {
-  return [waiting?.stalls_in, waiting?.take_over_in].flatMap((age) => age || []);
 }

@@ -45,11 +45,12 @@ export function betweenRounds(view) {
 }
 
 /** @param {View} view */
-function advice({ table, waiting, hosting }) {
-  const { remedies, take_over_in } = defined(waiting);
+function advice({ table, waiting, hosting, canTakeOver }) {
+  const { remedies, host_away } = defined(waiting);
   if (hosting && remedies.includes("start")) return gettext("You can start without waiting.");
   if (hosting && remedies.includes("add_bot")) return gettext("Invite a friend, or add a bot.");
-  if (take_over_in !== null && !hosting)
+  if (canTakeOver) return gettext("The host is not here, so you can take their place.");
+  if (host_away && !hosting)
     return gettext("The host is not here. After two minutes a player can take over.");
   return table.open_seats.length ? gettext("Invite a friend.") : "";
 }
@@ -58,14 +59,15 @@ function advice({ table, waiting, hosting }) {
  * Why a round is held up, if it is.
  * @param {View} view
  */
-export function holdUp({ waiting, seats, due_in, stalled }) {
+export function holdUp({ waiting, seats, due_in }) {
   const away = seats.filter((seat) => seat.away && waiting?.names.includes(seat.name));
   const notes = [];
   if (away.length) {
     const text = ngettext("%(who)s is not connected.", "%(who)s are not connected.", away.length);
     notes.push(fill(text, { who: formatList(away.map((seat) => seat.name)) }));
   }
-  if (stalled && due_in === null) notes.push(gettext("With no clock, a move may take a day."));
+  if (waiting?.stalled && due_in === null)
+    notes.push(gettext("With no clock, a move may take a day."));
   return notes.join(" ");
 }
 
