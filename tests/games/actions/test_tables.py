@@ -1,10 +1,13 @@
+from datetime import timedelta
+from importlib import import_module
+
 import pytest
-from django.db import IntegrityError, InternalError, ProgrammingError, transaction
+from django.db import IntegrityError, InternalError, ProgrammingError, connection, transaction
 
 from accounts.models import Transfer
 from games.actions import tables, users
 from games.actions.change import change
-from games.models import Bet, Round, RoundPlayer, Seat, Variant
+from games.models import Bet, Round, RoundPlayer, Seat, Table, Variant
 from games.play.chips import standings
 from games.play.commands.hosting import AddBot, End
 from games.play.commands.seating import Leave, TopUp
@@ -188,3 +191,13 @@ class TestRematch:
         change(table.code, Leave(east.id))
         with pytest.raises(Refused, match="finished match"):
             tables.rematch(table.code, north)
+
+
+def test_an_upgrade_gives_a_week_to_tables_that_have_not_begun(north, east):
+    waiting, begun = make_table(north), started_table(north, east)
+    week, day = waiting.due_at, Table.objects.get(id=begun.id).due_at
+    Table.objects.filter(id=waiting.id).update(due_at=week - timedelta(days=6))
+    with connection.cursor() as cursor:
+        cursor.execute(import_module("games.migrations.0004_table_has_room").A_WEEK_TO_BEGIN)
+    moved, kept = Table.objects.order_by("id").values_list("due_at", flat=True)
+    assert (abs(moved - week) < timedelta(seconds=1), kept) == (True, day)
