@@ -107,7 +107,7 @@ class Logins(Disturbance):
 
 
 class Lobbies(Disturbance):
-    """The players' own lobbies are among them, and a public table changes twice a second."""
+    """The players' own lobbies are among them, and a public table changes each second."""
 
     users = 801
     POLL_SECONDS = 2  # As the baseline's page does.
@@ -136,9 +136,9 @@ class Lobbies(Disturbance):
 
     async def work(self, seconds: float, timed: Tally) -> None:
         self._updates = 0
-        for _, do in zip(range(int(2 * seconds)), cycle([b"sit", b"leave"])):
+        for _, do in zip(range(int(seconds)), cycle([b"sit", b"leave"])):
             self._seat.send(b'{"do":"%s"}' % do)
-            await asyncio.sleep(0.5)
+            await asyncio.sleep(1)
         self.report(
             f"{len(self._readers):,} lobbies got {self._updates / seconds:.0f} updates a second."
         )
