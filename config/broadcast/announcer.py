@@ -10,14 +10,18 @@ from config.broadcast.channel import Channel, Event, pack, site_prefix
 from config.broadcast.hub import hub
 
 MAX_BACKLOG = 10_000  # Events. While Redis hangs, the oldest are dropped.
+IDLE_SECONDS = 0.025  # Between calls to Redis while no other process wants what they carry.
 
 # Each channel comes with its message, and with 1 if the sender itself listens to it.
 PUBLISH_TO_OTHERS = """
+    local published = 0
     for n, channel in ipairs(KEYS) do
         if redis.call('PUBSUB', 'NUMSUB', channel)[2] > tonumber(ARGV[#KEYS + n]) then
             redis.call('PUBLISH', channel, ARGV[n])
+            published = published + 1
         end
     end
+    return published
 """
 
 
@@ -48,19 +52,22 @@ class Announcer:
         self._loop = asyncio.get_running_loop()
         while True:
             await self._waiting.wait()
-            await self.publish()
+            if not await self.publish():
+                await asyncio.sleep(IDLE_SECONDS)
 
-    async def publish(self) -> None:
+    async def publish(self) -> int:
+        """Gives the number of events that another process listens for."""
         self._waiting.clear()
         events = list(self._backlog)
         self._backlog.clear()
-        await redis.async_client().eval(
+        published: int = await redis.async_client().eval(
             PUBLISH_TO_OTHERS,
             len(events),
             *(site_prefix() + name for name, _ in events),
             *(pack(event) for _, event in events),
             *(int(name in hub.subscribed) for name, _ in events),
         )
+        return published
 
 
 announcer = Announcer()

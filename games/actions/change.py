@@ -39,7 +39,9 @@ def announce_new(table: TableState) -> None:
 
 
 def events_of(made: Change) -> Iterator[tuple[Channel[Any], object]]:
-    before, after, _ = made
+    before, after, effects = made
     yield table_channel(after.code), table_changed(after)
+    if before.in_play and after.deal is not before.deal and not effects:
+        return  # A move in mid-round, which most changes are, alters no listing.
     if before.host != after.host or listing(before) != listing(after):
         yield LOBBY_CHANNEL, LobbyChanged(not after.terms.private, before.users | after.users)

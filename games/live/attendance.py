@@ -1,5 +1,6 @@
 """Who is at each table: for the `presence` frame, the table itself and the admin's timeline."""
 
+import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -38,6 +39,7 @@ async def renew() -> None:
         elif home.code in elsewhere:
             with failures.logged(home.code):
                 await _tell_the_table(home, _users([own, *others]))
+        await asyncio.sleep(0)  # A move may come between any two tables.
     if seen:
         with suppress(DatabaseError):
             await run_db(visits.record, seen)
