@@ -6,7 +6,7 @@ from games.frames.base import Frame, View
 from games.frames.round_view import Legal, RoundView, legal_view, round_view
 from games.play import timing, waiting
 from games.play.chips import Standing, standings
-from games.play.commands.seating import why_no_top_up
+from games.play.commands.seating import top_up_refusal
 from games.play.lineup import Status, not_ready, status
 from games.play.seat import Cause, Leaving, SeatState
 from games.play.table import Ending, TableState
@@ -145,12 +145,12 @@ def _seat(table: TableState, seat: SeatState) -> SeatView:
         level=seat.who.level or None,
         sitting_out=seat.out_from is not None,
         timed_out=seat.out_from is not None and seat.out_cause is Cause.TIMED_OUT_TWICE,
-        absent=bool(table.deal and timing.absent(table.deal, seat)),
+        absent=bool(table.deal and timing.on_autoplay(table.deal, seat)),
         away=table.away_since(seat.who) is not None,
         leaving=seat.leaving,
         ready=seat.ready,
         seed=seat.seed,
-        can_top_up=not why_no_top_up(table, seat),
+        can_top_up=not top_up_refusal(table, seat),
     )
 
 

@@ -39,17 +39,17 @@ def pay_out(table: TableState, seat: SeatState, stood_up: bool = False) -> Table
 
 
 def release(table: TableState, user: int) -> TableState:
-    """Stop counting on a user who has gone. If they were the host, the likeliest to stay is."""
+    """Stop counting on a user who has gone. A host is followed by a player who is staying."""
     promised = tuple(other for other in table.promised_game if other != user)
     table = replace(table.without_reservation(user), promised_game=promised)
     if not table.host or table.host.user != user:
         return table
-    heir = min(
+    successor = min(
         (seat for seat in table.seats if seat.who.user not in (None, user)),
         key=lambda seat: (bool(seat.leaving), table.away_since(seat.who) is not None),
         default=None,
     )
-    return replace(table, host=heir.who if heir else None)
+    return replace(table, host=successor.who if successor else None)
 
 
 def _score(table: TableState, who: Participant) -> Score:

@@ -9,7 +9,7 @@ from games.play.effects import RoundEnded
 from games.play.lineup import lineup
 from games.play.seat import Cause, Leaving, SeatState
 from games.play.table import TableState
-from games.play.timing import absent, movers
+from games.play.timing import movers, on_autoplay
 from games.rules import flow
 from games.rules.fair import Proof
 from games.rules.moves import By, Choice, Move, MoveKind
@@ -53,12 +53,12 @@ def make_default_move(table: TableState, seat: SeatState, now: float) -> TableSt
     if seat.leaving is Leaving.NOW:
         by, cause = By.LEAVING, seat.leaving_cause
     else:
-        by, cause = By.CLOCK, seat.out_cause if absent(deal, seat) else Cause.TIMED_OUT
+        by, cause = By.CLOCK, seat.out_cause if on_autoplay(deal, seat) else Cause.TIMED_OUT
     return move(table, seat, flow.default_move(deal.round, player), by, now, cause.value)
 
 
-def move_for_the_absent(table: TableState, now: float) -> TableState:
-    while (deal := table.in_play) and (seats := [s for s in movers(table) if absent(deal, s)]):
+def autoplay(table: TableState, now: float) -> TableState:
+    while (deal := table.in_play) and (seats := [s for s in movers(table) if on_autoplay(deal, s)]):
         table = make_default_move(table, seats[0], now)
     return table
 

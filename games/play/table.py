@@ -104,7 +104,7 @@ class TableState(Value, tag_field="format", tag=FORMAT):
 
     @property
     def users(self) -> set[int]:
-        """Whom the table may have to wait for: players, the host and those on their way."""
+        """Those whom it may have to wait for: its players, its host and holders of kept seats."""
         everybody = (self.host, *(each.who for each in self.seats + self.reservations))
         return {who.user for who in everybody if who and who.user}
 

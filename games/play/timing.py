@@ -29,7 +29,7 @@ def movers(table: TableState) -> list[SeatState]:
     return [seat for seat in table.seats if seat.number in numbers]
 
 
-def absent(deal: Deal, seat: SeatState) -> bool:
+def on_autoplay(deal: Deal, seat: SeatState) -> bool:
     """Whether this player's moves are made for them at once."""
     sat_out = seat.out_from is not None and seat.out_from <= deal.number
     return sat_out or seat.leaving is Leaving.NOW
@@ -78,11 +78,11 @@ def next_bot(table: TableState) -> tuple[SeatState, float] | None:
     bot = next((seat for seat in movers(table) if seat.who.level), None)
     if not deal or not bot:
         return None
-    watched = any(s.who.user and table.playing(s) and not absent(deal, s) for s in table.seats)
+    watched = any(s.who.user and table.playing(s) and not on_autoplay(deal, s) for s in table.seats)
     return bot, table.since + (BOT_SECONDS if watched else 0)
 
 
-def stand_ups(table: TableState) -> list[tuple[SeatState, float]]:
+def idle_seat_deadlines(table: TableState) -> list[tuple[SeatState, float]]:
     """Who has been sitting out or broke, and when they are to be stood up."""
     return [
         (seat, seat.idle_since + IDLE_SEAT_SECONDS)
@@ -95,7 +95,7 @@ def due_at(table: TableState) -> float | None:
     """When the server must next act on the table."""
     if table.ending:
         return None
-    times = [deadline(table), *(at for _, at in stand_ups(table))]
+    times = [deadline(table), *(at for _, at in idle_seat_deadlines(table))]
     times += [reservation.until for reservation in table.reservations]
     if bot := next_bot(table):
         times.append(bot[1])

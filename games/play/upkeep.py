@@ -11,11 +11,12 @@ from games.play.timing import HOLD_SECONDS, deadline
 
 
 def advance(table: TableState, now: float, next_secret: str) -> TableState:
-    table = _tidy(dealing.move_for_the_absent(table, now), now)
+    """Move for those on autoplay, settle the seats, and deal if a round is due."""
+    table = _update_seats(dealing.autoplay(table, now), now)
     if not table.in_play and status(table) is Status.PLAYING and now >= deadline(table):
         # At most one round begins in a step, since a step brings one fresh secret.
         table = dealing.deal(table, now, next_secret)
-        table = _tidy(dealing.move_for_the_absent(table, now), now)
+        table = _update_seats(dealing.autoplay(table, now), now)
     return table
 
 
@@ -27,7 +28,7 @@ def finish(table: TableState, ending: Ending) -> TableState:
     return table.with_effect(MatchEnded()) if has_result else table
 
 
-def _tidy(table: TableState, now: float) -> TableState:
+def _update_seats(table: TableState, now: float) -> TableState:
     if table.ending:
         return table
     if not table.in_play:

@@ -42,11 +42,11 @@ class Wait(NamedTuple):
 def current_wait(table: TableState, now: float) -> Wait | None:
     if table.ending:
         return None
-    reason, who, stalled = _awaited(table, overdue=now >= table.since + STALL_SECONDS)
+    reason, who, stalled = _describe(table, overdue=now >= table.since + STALL_SECONDS)
     return Wait(reason, who, stalled, stalled and host_is_gone(table, now))
 
 
-def _awaited(table: TableState, overdue: bool) -> tuple[Reason, list[Participant], bool]:
+def _describe(table: TableState, overdue: bool) -> tuple[Reason, list[Participant], bool]:
     if seats := movers(table):
         silent = any(seat.timeouts or table.away_since(seat.who) is not None for seat in seats)
         return Reason.MOVE, [seat.who for seat in seats], silent or overdue

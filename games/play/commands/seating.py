@@ -112,13 +112,13 @@ class TopUp(Value):
 
     def apply(self, table: TableState, now: float) -> TableState:
         seat = checks.seated(table, self.user)
-        if why := why_no_top_up(table, seat):
+        if why := top_up_refusal(table, seat):
             raise Refused(*why)
         return chips.top_up(table, seat)
 
 
-def why_no_top_up(table: TableState, seat: SeatState) -> tuple[str, str] | None:
-    """The code and the text of a refusal."""
+def top_up_refusal(table: TableState, seat: SeatState) -> tuple[str, str] | None:
+    """Its code and text, or None if the seat may top up."""
     if table.match_begun:
         return "match_begun", _("There is no topping up in a match.")
     if table.playing(seat):

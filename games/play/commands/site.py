@@ -11,7 +11,7 @@ from games.play.effects import Note, RoundVoided
 from games.play.lineup import Status, status
 from games.play.seat import Absence, Cause, Leaving, Participant, SeatState
 from games.play.table import Ending, TableState
-from games.play.timing import deadline, movers, stand_ups
+from games.play.timing import deadline, idle_seat_deadlines, movers
 from games.play.upkeep import finish
 from games.play.waiting import current_wait
 from games.rules.values import Value
@@ -26,7 +26,7 @@ class Tick(Value):
     spared: frozenset[int] = frozenset()  # Users whom this process may not time out.
 
     def apply(self, table: TableState, now: float) -> TableState:
-        for seat, at in stand_ups(table):
+        for seat, at in idle_seat_deadlines(table):
             if now >= at:
                 table = chips.pay_out(table, seat, stood_up=True)
         table = replace(table, reservations=tuple(r for r in table.reservations if now < r.until))
