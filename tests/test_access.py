@@ -118,7 +118,7 @@ ACTIONS = {
 COMMANDS = {
     **dict.fromkeys(["throw", "stand", "open", "check", "bet", "call", "raise"], "not_seated"),
     **dict.fromkeys(["fold", "stake", "ready", "hint"], "not_seated"),
-    **dict.fromkeys(["leave", "sit_out", "sit_in", "top_up"], "not_seated"),
+    **dict.fromkeys(["leave", "sit_out", "sit_in", "top_up", "take_over"], "not_seated"),
     **dict.fromkeys(["start", "add_bot", "remove", "set_clock"], "not_host"),
     **dict.fromkeys(["pause", "resume", "end"], "not_host"),
     "say": "chat",
