@@ -19,15 +19,18 @@ from benchmarks.nginx import CHECKOUT, free_port, nginx
 from launcher.postgres import DATABASE
 
 EMPTY_AND_LOG_IN = """
+from django.contrib.auth import get_user_model
 from django.core.cache import cache
 from django.core.management import call_command
+from django.db import transaction
 from django.test import Client
 call_command("flush", interactive=False, verbosity=0)
 cache.clear()
-for number in range({users}):
-    client = Client()
-    client.force_login(User.objects.create_user(f"player{{number}}"))
-    print(client.cookies["sessionid"].value)
+with transaction.atomic():
+    for number in range({users}):
+        client = Client()
+        client.force_login(get_user_model().objects.create_user(f"player{{number}}"))
+        print(client.cookies["sessionid"].value)
 """
 
 
@@ -56,7 +59,7 @@ class Site:
 
     def start_afresh(self, users: int) -> list[str]:
         """Gives a session for each of its new users."""
-        script = "from accounts.models import User" + EMPTY_AND_LOG_IN.format(users=users)
+        script = EMPTY_AND_LOG_IN.format(users=users)
         return self.run("shell", "--no-imports", "--command", script).split()
 
     @contextmanager
