@@ -9,6 +9,13 @@ BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 BIOME = npx --yes @biomejs/biome@2.6.11
 TSC = npx --yes --package typescript@7.1.2 tsc
+# npx keeps its packages out of the project, so each linter is told where its plugin is.
+PACKAGES = "$$(dirname "$$(command -v $(1))")/.."
+STYLELINT = npx --yes --loglevel error --package stylelint@17.16.0 \
+	--package stylelint-browser-compat@1.0.0-beta.180 \
+	--call 'stylelint --config-basedir $(call PACKAGES,stylelint) "games/static/**/*.css"'
+ESLINT = npx --yes --loglevel error --package eslint@10.17.0 --package eslint-plugin-compat@6.2.1 \
+	--call 'NODE_PATH=$(call PACKAGES,eslint) eslint games/static/js'
 PEER = benchmarks/live/peer
 
 .PHONY: run install test faults bench bench-scale lint lint-browser format constraints
@@ -46,7 +53,8 @@ lint: install lint-browser
 
 lint-browser: install
 	DJANGO_SETTINGS_MODULE=config.settings $(BIN)/python -m typescript.generate > typescript/frames.d.ts
-	@if $(BIOME) --version 2>/dev/null && $(TSC) --version; then $(BIOME) ci && $(TSC); else \
+	@if $(BIOME) --version 2>/dev/null && $(TSC) --version; then \
+		$(BIOME) ci && $(TSC) && $(STYLELINT) && $(ESLINT); else \
 		echo "Biome or tsc cannot run, so the JavaScript and CSS go unchecked. Install Node.js and npm."; \
 		test "$$CI" != true; fi
 

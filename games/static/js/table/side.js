@@ -5,7 +5,7 @@ import { findAll, findById } from "../dom.js";
 
 const side = findById("side");
 const tabs = findAll(side, "[role=tab]");
-export const narrow = matchMedia("(width <= 800px)");
+export const narrow = matchMedia("(max-width: 800px)");
 
 /** @param {string} name */
 export function selectTab(name) {
