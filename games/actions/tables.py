@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from accounts import ledger
 from accounts.models import User, Wallet
-from games.actions.change import change, new_secret
+from games.actions.change import announce_new, change, new_secret
 from games.models import Table, Variant
 from games.play.chips import rematch_scores, standings
 from games.play.commands.hosting import AddBot
@@ -54,6 +54,7 @@ def make_table(
     code = get_random_string(14, string.ascii_lowercase + string.digits)  # 72 bits.
     scores = rematch_scores(rematch_of.table_state) if rematch_of else ()
     table = TableState(code, terms, participant(host), new_secret(), now, now, scores=scores)
+    announce_new(table)
     return Table.objects.create(
         code=code,
         name=terms.name,

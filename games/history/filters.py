@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from games.history.paging import Keys, Paging
 from games.models import RoundPlayer, Seat, Table
-from games.play.commands.hosting import BOT_NAMES
+from games.play.bots import BOT_NAMES
 from games.wording import labels
 
 RECENT_SEATS = 15

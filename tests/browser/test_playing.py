@@ -95,7 +95,7 @@ def test_each_variant_is_played_to_a_settled_round(visit, number, variant):
     page = live(visit(table.get_absolute_url(), user, [DESKTOP, PHONE][number % 2]))
     play_round(page, user, table)
     expect(page.locator(".result")).to_contain_text(
-        "You won 1" if variant == "klondike" else "You won 2"
+        "You won 1" if variant in ("klondike", "klondike-hall") else "You won 2"
     )
     expect(seat(page, user).locator(".stack")).to_contain_text("101")
     expect(page.locator(".near > .dice .lit").first).to_be_visible()

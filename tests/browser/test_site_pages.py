@@ -10,6 +10,7 @@ from accounts.first_admin import link_path
 from games.actions.chips import grant
 from games.models import Table
 from tests.builders import PASSWORD, make_table, make_user, sit, started_table
+from tests.races import at_once
 
 from .pages import PHONE, SMALL_PHONE, assert_accessible, assert_usable
 from .players import sign_up
@@ -56,7 +57,8 @@ def test_the_pages_that_reset_a_password_fit_a_small_phone_and_pass_axe(visit):
     page = visit(reset, size=SMALL_PHONE)
     assert_usable(page)
     with override_settings(SENDS_MAIL=True):  # The server sends none.
-        check_html(page, Client().get(reset).text)
+        [form] = at_once(lambda: Client().get(reset))  # Playwright has this thread's event loop.
+    check_html(page, form.text)
     expect(page.get_by_role("button", name="Send the link")).to_be_visible()
     check(page, f"{reset}done/", f"{reset}key/1-old/")
 

@@ -16,8 +16,6 @@ from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.rules.values import Value
 
-BOT_NAMES = bots.BOT_NAMES
-
 
 class Start(Value):
     user: int

@@ -1,7 +1,5 @@
 """What the site itself asks: the clock's tick, an admin's close, and bookkeeping."""
 
-import re
-
 from msgspec.structs import replace
 
 from games.play import chips, dealing
@@ -143,8 +141,3 @@ class Rename(Value):
             reservations=tuple(replace(r, who=renamed(r.who)) for r in table.reservations),
             deal=deal and replace(deal, players=tuple(map(renamed, deal.players))),
         )
-
-
-def with_new_name(text: str, old: str, new: str) -> str:
-    """Where it stands as a whole name. A full stop after it may be a sentence's."""
-    return re.sub(rf"(?<![\w.-]){re.escape(old)}(?!\.*[\w-])", new, text)

@@ -31,8 +31,8 @@ export function act(name, view, send) {
     log: () => openTab("log"),
     standings: () => openTab("standings"),
     rules: () => openTab("rules"),
-    rematch: () => findById("rematch", HTMLFormElement).submit(),
-    play_elsewhere: () => findById("play-elsewhere", HTMLFormElement).submit(),
+    rematch: () => findById("rematch", HTMLFormElement).requestSubmit(),
+    play_elsewhere: () => findById("play-elsewhere", HTMLFormElement).requestSubmit(),
     lobby: () => location.assign(find(document, ".brand", HTMLAnchorElement).href),
   };
   (actions[name] ?? (() => send({ do: name })))(view, send);
