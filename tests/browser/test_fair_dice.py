@@ -24,9 +24,9 @@ def turn_a_die(round):
     round["moves"][0]["dice"] = ("K" if dice[0] == "A" else "A") + dice[1:]
 
 
-def played(visit, before, seeded=True):
+def played(visit, before, seeded=True, **given):
     user = make_user()
-    table = make_table(user)
+    table = make_table(user, **given)
     if not seeded:
         sit(table, user)
     page = live(visit(table.get_absolute_url(), user, before=before))
@@ -60,6 +60,11 @@ def test_tampering_is_caught_and_loud(visit, tamper, cause):
     page, _ = played(visit, lambda page: page.route_web_socket(re.compile("/ws/"), relay))
     expect(page.get_by_role("alert")).to_contain_text(cause)
     expect(page.locator("#log")).not_to_contain_text("✓")
+
+
+def test_poker_dice_with_pips_pass_the_check(visit):
+    page, _ = played(visit, None, rules={"faces": "pips"})
+    expect(page.locator("#log")).to_contain_text("Your browser checked those dice")
 
 
 def test_a_round_without_your_seed_is_no_alarm(visit):

@@ -6,6 +6,8 @@
 export const fill = (text, values) => interpolate(text, values, true);
 /** @param {string} text */
 export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** @param {string} text */
+const uncapitalise = (text) => text.charAt(0).toLowerCase() + text.slice(1);
 /** @param {number} amount */
 export const chips = (amount) => amount.toLocaleString(document.documentElement.lang);
 /** @param {number} amount */
@@ -28,6 +30,7 @@ export function percent(chance, exact = true, digits = 0) {
 }
 
 const ACE = [gettext("ace"), gettext("aces")];
+const oneIsAce = !!document.querySelector('[data-game="klondike"]');
 /** @type {Record<string, string[]>} */
 const FACES = {
   A: ACE,
@@ -36,7 +39,7 @@ const FACES = {
   J: [gettext("jack"), gettext("jacks")],
   T: [gettext("ten"), gettext("tens")],
   9: [gettext("nine"), gettext("nines")],
-  1: ACE,
+  1: oneIsAce ? ACE : [gettext("one"), gettext("ones")],
   6: [gettext("six"), gettext("sixes")],
   5: [gettext("five"), gettext("fives")],
   4: [gettext("four"), gettext("fours")],
@@ -63,6 +66,11 @@ const MOVES = {
   fold: gettext("Folded"),
   stake: gettext("Staked %(amount)s"),
 };
+const STAKES = {
+  win: gettext("Staked %(amount)s on Win"),
+  lose: gettext("Staked %(amount)s on Lose"),
+  beat_two_aces: gettext("Staked %(amount)s on Beat two aces"),
+};
 /** @type {Partial<Record<By, string>>} */
 const MADE_BY = { clock: gettext("by the clock"), leaving: gettext("on leaving") };
 
@@ -83,6 +91,7 @@ export function handWords({ kind, faces }) {
  * @param {MoveView} move
  */
 export function moveNote(move) {
+  if (move.on) return fill(STAKES[move.on], move);
   if (move.do !== "throw") return fill(MOVES[move.do], { amount: move.amount, paid: move.paid });
   return move.keep
     ? fill(gettext("Kept %(count)s"), { count: move.keep.length })
@@ -97,7 +106,7 @@ export function moveNote(move) {
 export function moveSentence(move, round, you) {
   const who = displayName(round.players[move.player].name, you);
   const by = MADE_BY[move.by] ? ` (${MADE_BY[move.by]})` : "";
-  return `${who} ${move.do === "throw" ? throwWords(move) : moveNote(move).toLowerCase()}${by}`;
+  return `${who} ${move.do === "throw" ? throwWords(move) : uncapitalise(moveNote(move))}${by}`;
 }
 
 /** @param {MoveView} move */

@@ -7,7 +7,7 @@ import { animate } from "./motion.js";
 import { resultLines } from "./results.js";
 import { drawSeats, seatsToDraw } from "./seats.js";
 
-/** @import { ReplaySeat, ReplayTable, RoundView, SeatView, Snapshot, TableView } from "frames" */
+/** @import { ReplaySeat, ReplayTable, RoundView, SeatView, Snapshot, Spot, TableView } from "frames" */
 /** @import { ResultLine } from "./results.js" */
 
 /**
@@ -28,6 +28,8 @@ import { drawSeats, seatsToDraw } from "./seats.js";
  * @property {Set<number> | null} [picked] The positions to keep, while there is such a choice.
  * @property {number[]} [locked]
  * @property {(position: number) => void} [onPick]
+ * @property {Spot} [spot] The spot of Klondike's layout that is picked for the next stake.
+ * @property {(spot: Spot) => void} [onSpot] With it, the printed spots can be pressed.
  * @property {RoundView | null} [lingering] A recent result.
  */
 

@@ -5,7 +5,17 @@ import { defined } from "../assert.js";
 /** @import { Game, RoundView } from "frames" */
 
 // Not taken from the snapshot, since a server could then choose the dice by reordering them.
-const FACES = { poker_dice: "AKQJT9", klondike: "165432" };
+const FACES = { cards: "AKQJT9", pips: "654321", klondike: "165432" };
+
+/**
+ * Poker Dice's cards and pips rank alike, so the dice themselves may say which are in use.
+ * @param {Game} game
+ * @param {string} dice
+ */
+function facesOf(game, dice = "") {
+  if (game === "klondike") return FACES.klondike;
+  return FACES.pips.includes(dice[0]) ? FACES.pips : FACES.cards;
+}
 
 /** @param {ArrayBuffer | Uint8Array} bytes */
 export const toHex = (bytes) =>
@@ -36,12 +46,14 @@ export async function findFault(round, game, { commitment, player, seed }) {
   const throws = round.players.map(() => 0);
   /** @type {string[][]} */
   const dice = round.players.map(() => []);
-  for (const move of round.moves.filter((each) => each.do === "throw")) {
+  const thrown = round.moves.filter((each) => each.do === "throw");
+  const faces = facesOf(game, thrown[0]?.dice);
+  for (const move of thrown) {
     for (let position = 0; position < 5; position++) {
       if (move.keep?.includes(position)) continue;
       const text = `${proof.seeds.join(",")}:${move.player}:${throws[move.player]}:${position}`;
       const digest = await crypto.subtle.sign("HMAC", key, new TextEncoder().encode(text));
-      dice[move.player][position] = FACES[game][Number(BigInt(`0x${toHex(digest)}`) % 6n)];
+      dice[move.player][position] = faces[Number(BigInt(`0x${toHex(digest)}`) % 6n)];
     }
     throws[move.player]++;
     if (dice[move.player].join("") !== move.dice) return wrongDie();
