@@ -122,6 +122,8 @@ class Lobbies(Disturbance):
     async def set_up(self, tally: Tally) -> AsyncIterator[None]:
         self._seat = WebSocket(lambda frame: None, tally.troubles.append)
         await self._seat.open(self.server, f"/ws/tables/{self._code}/", self._visitor)
+        await asyncio.sleep(1)  # For the handshake.
+        self._seat.send(b'{"do":"sit"}')
         read = self._poll if self.site.title == baseline.TITLE else self._listen
         tasks = []
         for session in self._readers:
@@ -136,8 +138,9 @@ class Lobbies(Disturbance):
 
     async def work(self, seconds: float, timed: Tally) -> None:
         self._updates = 0
-        for _, do in zip(range(int(seconds)), cycle([b"sit", b"leave"])):
-            self._seat.send(b'{"do":"%s"}' % do)
+        # Sitting and leaving in turn could cancel out between two updates.
+        for nth in range(int(seconds)):
+            self._seat.send(b'{"do":"set_clock","seconds":%d}' % (100 + nth))
             await asyncio.sleep(1)
         self.report(
             f"{len(self._readers):,} lobbies got {self._updates / seconds:.0f} updates a second."

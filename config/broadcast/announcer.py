@@ -7,22 +7,10 @@ from django.db import transaction
 
 from config import redis
 from config.broadcast.channel import Channel, Event, pack, site_prefix
-from config.broadcast.hub import hub
+from config.broadcast.hub import hub, subscribers
 
 MAX_BACKLOG = 10_000  # Events. While Redis hangs, the oldest are dropped.
 IDLE_SECONDS = 0.025  # Between calls to Redis while no other process wants what they carry.
-
-# Each channel comes with its message, and with 1 if the sender itself listens to it.
-PUBLISH_TO_OTHERS = """
-    local published = 0
-    for n, channel in ipairs(KEYS) do
-        if redis.call('PUBSUB', 'NUMSUB', channel)[2] > tonumber(ARGV[#KEYS + n]) then
-            redis.call('PUBLISH', channel, ARGV[n])
-            published = published + 1
-        end
-    end
-    return published
-"""
 
 
 class Announcer:
@@ -55,19 +43,20 @@ class Announcer:
             if not await self.publish():
                 await asyncio.sleep(IDLE_SECONDS)
 
-    async def publish(self) -> int:
-        """Gives the number of events that another process listens for."""
+    async def publish(self) -> bool:
+        """Only what another process listens for. Gives whether there was any."""
         self._waiting.clear()
         events = list(self._backlog)
         self._backlog.clear()
-        published: int = await redis.async_client().eval(
-            PUBLISH_TO_OTHERS,
-            len(events),
-            *(site_prefix() + name for name, _ in events),
-            *(pack(event) for _, event in events),
-            *(int(name in hub.subscribed) for name, _ in events),
-        )
-        return published
+        counts = await subscribers({name for name, _ in events})
+        wanted = [
+            (name, event) for name, event in events if counts[name] > (name in hub.subscribed)
+        ]
+        async with redis.async_client().pipeline(transaction=False) as pipeline:
+            for name, event in wanted:
+                pipeline.publish(site_prefix() + name, pack(event))
+            await pipeline.execute()
+        return bool(wanted)
 
 
 announcer = Announcer()

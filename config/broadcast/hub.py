@@ -52,7 +52,8 @@ class Hub:
     async def run(self) -> None:
         """Until the subscription is lost, when it raises `RedisError`."""
         async with redis.async_client().pubsub() as pubsub:
-            await pubsub.subscribe(site_prefix() + PROCESS)  # See `running`.
+            # A channel of its own shows that it runs: a frozen process keeps it, a dead one not.
+            await pubsub.subscribe(site_prefix() + PROCESS)
             self.subscribed_at = time.time()
             tasks = [asyncio.create_task(job(pubsub)) for job in (self._read, self._subscribe)]
             try:
@@ -87,11 +88,12 @@ class Hub:
         raise RedisTimeout("The subscription has stopped answering.")
 
 
-async def running(processes: Iterable[str]) -> set[str]:
-    """Those that are still connected to Redis, as a frozen one is and a killed one is not."""
-    names = list(processes)
+async def subscribers(channels: Iterable[str]) -> dict[str, int]:
+    """How many processes subscribe to each."""
+    if not (names := list(channels)):
+        return {}
     counts = await redis.async_client().pubsub_numsub(*(site_prefix() + name for name in names))
-    return {name for name, (_, count) in zip(names, counts, strict=True) if count}
+    return {name: count for name, (_, count) in zip(names, counts, strict=True)}
 
 
 hub = Hub()

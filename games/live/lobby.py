@@ -26,8 +26,9 @@ from games.live.threads import run_db
 from games.lobby.lists import Listings, own_lists, public_list
 
 UPDATE_SECONDS = 1  # Changes are gathered for this long.
+REST_FOR_A_READER = 0.002  # A larger crowd is updated less often, which caps its share of the CPU.
 BEAT_SECONDS = 15  # The lists are then read again, which heals what Redis lost.
-READERS_AT_ONCE = 20  # So that moves never queue behind the work for every reader.
+READERS_AT_ONCE = 20
 BEAT = serialise(Beat(version=0))
 
 
@@ -96,8 +97,8 @@ class Lobby:
                 if reader in stale:
                     reader.show_own(lists[stale[reader]])
                 reader.show(Section.PUBLIC, self._public)
-            if nth % READERS_AT_ONCE == 0:
-                await asyncio.sleep(0)
+            if nth % READERS_AT_ONCE == 0:  # Moves never queue behind the work for every reader.
+                await asyncio.sleep(READERS_AT_ONCE * REST_FOR_A_READER)
 
     async def beat(self) -> None:
         ended = await queries.ended(reader.login for reader in self._readers)

@@ -7,7 +7,7 @@ from msgspec import Struct, json
 
 from config import redis
 from config.broadcast.channel import PROCESS
-from config.broadcast.hub import running
+from config.broadcast.hub import subscribers
 
 SHOWN_SECONDS = 10  # For which an entry that is not renewed still shows its visitors.
 KEPT_SECONDS = 60  # For which it still spares them a time-out, if its process is only frozen.
@@ -65,8 +65,8 @@ async def users_elsewhere(code: str) -> set[int]:
     """Those with a socket at the table in another process that is still running."""
     entries = map(_entry.decode, await redis.async_client().hvals(_key(code)))
     others = [each for each in _within(KEPT_SECONDS, entries) if each.process != PROCESS]
-    alive = await running(each.process for each in others) if others else set()
-    return {user for each in others if each.process in alive for user in each.users}
+    running = await subscribers(each.process for each in others)
+    return {user for each in others if running[each.process] for user in each.users}
 
 
 def users_at(codes: Iterable[str]) -> dict[str, set[int]]:

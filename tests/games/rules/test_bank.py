@@ -28,7 +28,7 @@ def test_nobody_stakes_twice():
         played([50, 50, 50], "1 stake 1, 1 stake 1", game="klondike")
 
 
-def test_the_quietest_stake_is_the_least():
+def test_the_default_stake_is_the_least():
     assert default_move(played([50, 50], game="klondike", min_bet=3), 1).amount == 3
 
 

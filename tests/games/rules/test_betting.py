@@ -123,5 +123,5 @@ def test_a_tie_after_betting_is_a_whole_new_turn_with_no_betting():
         (f"{TWO}, 0 check, 1 check", 0, Choice(MoveKind.STAND)),
     ],
 )
-def test_the_quietest_move(moves, player, choice):
+def test_the_default_move(moves, player, choice):
     assert default_move(betting([50, 50], moves, min_bet=2), player) == choice
