@@ -86,6 +86,7 @@ class RoundView(View):
     number: int
     finished: bool
     void: bool
+    throw_off: bool
     phase: Phase | None
     throw: int | None
     throws_allowed: int
@@ -112,6 +113,7 @@ def round_view(deal: Deal) -> RoundView:
         number=deal.number,
         finished=over,
         void=deal.void,
+        throw_off=deal.throw_off,
         phase=None if over else round.phase,
         throw=throwing.next_throw(round),
         throws_allowed=round.throws_allowed,

@@ -15,6 +15,7 @@ class Deal(Value):
     started: float
     seconds: int
     void: bool = False
+    throw_off: bool = False
 
     @property
     def over(self) -> bool:
