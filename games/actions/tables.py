@@ -16,7 +16,7 @@ from games.models import Table, Variant
 from games.play.chips import rematch_scores, standings
 from games.play.commands.hosting import AddBot
 from games.play.commands.seating import Reserve
-from games.play.commands.site import OfferRematch
+from games.play.commands.site import OfferRematch, SeatHouse
 from games.play.lineup import Status
 from games.play.matchmaking import STAKES_IN_A_BUY_IN
 from games.play.seat import Participant
@@ -55,7 +55,7 @@ def make_table(
     scores = rematch_scores(rematch_of.table_state) if rematch_of else ()
     table = TableState(code, terms, participant(host), new_secret(), now, now, scores=scores)
     announce_new(table)
-    return Table.objects.create(
+    row = Table.objects.create(
         code=code,
         name=terms.name,
         variant=variant,
@@ -67,6 +67,10 @@ def make_table(
         rematch_of=rematch_of,
         **columns(table),
     )
+    if terms.house_banks:
+        change(code, SeatHouse())
+        row.refresh_from_db()
+    return row
 
 
 def _check_room_for_another(host: User) -> None:

@@ -5,10 +5,10 @@ from functools import lru_cache
 from games.frames.base import Frame, View
 from games.frames.round_view import Legal, RoundView, legal_view, round_view
 from games.play import timing, waiting
-from games.play.chips import Standing, standings
+from games.play.chips import Standing, evening_standings
 from games.play.commands.seating import top_up_refusal
 from games.play.lineup import Status, not_ready, status
-from games.play.seat import Cause, Leaving, SeatState
+from games.play.seat import HOUSE, Cause, Leaving, SeatState
 from games.play.table import Ending, TableState
 from games.play.vacancies import kept_for, open_seats
 from games.rules.fair import commitment
@@ -28,6 +28,10 @@ class TableView(View):
     buy_in: int
     seconds: int
     rounds: int
+    first_to: int
+    throw_off: bool
+    for_points: bool
+    house_banks: bool
     private: bool
     hints: bool
     rules_changed: bool
@@ -49,6 +53,7 @@ class SeatView(View):
     name: str
     stack: int
     bot: bool
+    house: bool
     level: str | None
     sitting_out: bool
     timed_out: bool  # It was the clock that sat them out.
@@ -63,11 +68,12 @@ class SeatView(View):
 class StandingView(View):
     name: str
     place: int
-    bought: int
+    bought: int  # 0 for somebody who played only in the evening's earlier matches.
     chips: int
     net: int
     evening: int
     left_early: bool
+    wins: int  # Counted only with `first_to`.
 
 
 class WaitView(View):
@@ -102,7 +108,7 @@ def snapshot(table: TableState, now: float) -> Snapshot:
         due_in=None if ends is None else round(max(0, ends - now), 2),
         waiting=_wait(table),
         legal=_legal(table),
-        standings=_standings(standings(table)),
+        standings=_standings(evening_standings(table)),
     )
 
 
@@ -119,6 +125,10 @@ def _table(table: TableState) -> TableView:
         buy_in=terms.buy_in,
         seconds=terms.seconds,
         rounds=table.rounds,
+        first_to=terms.first_to,
+        throw_off=terms.throw_off,
+        for_points=terms.for_points,
+        house_banks=terms.house_banks,
         private=terms.private,
         hints=terms.hints,
         rules_changed=terms.rules_changed,
@@ -137,12 +147,14 @@ def _table(table: TableState) -> TableView:
 
 
 def _seat(table: TableState, seat: SeatState) -> SeatView:
+    house = seat.who.name == HOUSE.name
     return SeatView(
         seat=seat.number,
         name=seat.who.name,
         stack=table.stack(seat),
         bot=seat.who.user is None,
-        level=seat.who.level or None,
+        house=house,
+        level=None if house else seat.who.level or None,
         sitting_out=seat.out_from is not None,
         timed_out=seat.out_from is not None and seat.out_cause is Cause.TIMED_OUT_TWICE,
         absent=bool(table.deal and timing.on_autoplay(table.deal, seat)),
@@ -150,7 +162,7 @@ def _seat(table: TableState, seat: SeatState) -> SeatView:
         leaving=seat.leaving,
         ready=seat.ready,
         seed=seat.seed,
-        can_top_up=not top_up_refusal(table, seat),
+        can_top_up=not (house or top_up_refusal(table, seat)),
     )
 
 
@@ -185,6 +197,7 @@ def _standings(rows: tuple[Standing, ...]) -> tuple[StandingView, ...]:
             net=row.net,
             evening=row.evening,
             left_early=row.left_early,
+            wins=row.wins,
         )
         for row in rows
     )

@@ -6,35 +6,36 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from games.play.effects import Left, Sat, ToppedUp
-from games.play.seat import Participant, Score, SeatState
+from games.play.seat import HOUSE, Participant, Score, SeatState, ThrowOff
 from games.play.table import TableState
 
 MAX_SCORES = 30  # Beyond this, a table that never closes forgets those who left first.
 
 
-def buy_in(table: TableState, number: int, who: Participant) -> TableState:
-    seat = SeatState(number, who, table.terms.buy_in)
-    score = _score(table, who)
+def buy_in(table: TableState, number: int, who: Participant, stack: int = 0) -> TableState:
+    seat = SeatState(number, who, stack or table.terms.buy_in)
+    score = score_of(table, who)
     table = table.with_seat(seat).with_effect(Sat(seat))
-    return _with_score(table, replace(score, bought=score.bought + seat.stack, stood_up=False))
+    return with_score(table, replace(score, bought=score.bought + seat.stack, stood_up=False))
 
 
-def top_up(table: TableState, seat: SeatState) -> TableState:
-    amount = table.terms.buy_in - seat.stack
-    seat = replace(seat, stack=table.terms.buy_in)
-    score = _score(table, seat.who)
+def top_up(table: TableState, seat: SeatState, stack: int = 0) -> TableState:
+    """To the buy-in, unless another stack is given."""
+    amount = (stack or table.terms.buy_in) - seat.stack
+    seat = replace(seat, stack=seat.stack + amount)
+    score = score_of(table, seat.who)
     table = table.with_seat(seat).with_effect(ToppedUp(seat, amount))
-    return _with_score(table, replace(score, bought=score.bought + amount))
+    return with_score(table, replace(score, bought=score.bought + amount))
 
 
 def pay_out(table: TableState, seat: SeatState, stood_up: bool = False) -> TableState:
-    score = replace(_score(table, seat.who), last_cashed=seat.stack, stood_up=stood_up)
+    score = replace(score_of(table, seat.who), last_cashed=seat.stack, stood_up=stood_up)
     if not table.started:
         score = replace(score, bought=0)  # They never were in the game.
     else:
-        left_early = table.match_begun and not table.ending
+        left_early = table.match_begun and not (table.ending or table.tied)
         score = replace(score, cashed=score.cashed + seat.stack, left_early=left_early)
-    table = _with_score(table.without_seat(seat).with_effect(Left(seat)), score)
+    table = with_score(table.without_seat(seat).with_effect(Left(seat)), score)
     return release(table, seat.who.user) if seat.who.user and not table.ending else table
 
 
@@ -52,11 +53,13 @@ def release(table: TableState, user: int) -> TableState:
     return replace(table, host=successor.who if successor else None)
 
 
-def _score(table: TableState, who: Participant) -> Score:
+def score_of(table: TableState, who: Participant) -> Score:
     return next((score for score in table.scores if score.who.key == who.key), Score(who))
 
 
-def _with_score(table: TableState, score: Score) -> TableState:
+def with_score(table: TableState, score: Score) -> TableState:
+    if score.who == HOUSE:  # It has no place in the standings.
+        return table
     scores = [other for other in table.scores if other.who.key != score.who.key] + [score]
     if len(scores) > MAX_SCORES:
         seated = {seat.who.key for seat in table.seats}
@@ -72,33 +75,53 @@ class Standing(NamedTuple):
     net: int
     evening: int  # The net with that of the earlier matches.
     left_early: bool
+    wins: int
 
 
 def standings(table: TableState) -> tuple[Standing, ...]:
     """Best first. Equal results share a place, and those who left a match early share the last."""
-    return _standings(table.scores, tuple((seat.who.key, seat.stack) for seat in table.seats))
+    return tuple(row for row in evening_standings(table) if row.bought)
+
+
+def evening_standings(table: TableState) -> tuple[Standing, ...]:
+    """With those who played only in the earlier matches. They bought nothing, and come last."""
+    seated = tuple((seat.who.key, seat.stack) for seat in table.seats)
+    return _standings(table.scores, seated, by_wins=table.terms.first_to > 0)
 
 
 @lru_cache(maxsize=1024)  # Every snapshot has them, and they change only with the round.
 def _standings(
-    every_score: tuple[Score, ...], seated: tuple[tuple[int | str, int], ...]
+    every_score: tuple[Score, ...], seated: tuple[tuple[int | str, int], ...], by_wins: bool
 ) -> tuple[Standing, ...]:
-    stacks, scores = dict(seated), [score for score in every_score if score.bought]
+    stacks, scores = dict(seated), [score for score in every_score if score.counts]
     nets = [score.cashed + stacks.get(score.who.key, 0) - score.bought for score in scores]
-    marks = [(0, 0) if s.left_early else (1, net) for s, net in zip(scores, nets, strict=True)]
+    marks = [_mark(score, net, by_wins) for score, net in zip(scores, nets, strict=True)]
     rows = (
         Standing(
             who=score.who,
             place=1 + sum(other > mark for other in marks),
             bought=score.bought,
-            chips=stacks.get(score.who.key, _taken_away(score)),
+            chips=stacks.get(score.who.key, _taken_away(score)) if score.bought else 0,
             net=net,
             evening=score.earlier + net,
             left_early=score.left_early,
+            wins=score.wins,
         )
         for score, net, mark in zip(scores, nets, marks, strict=True)
     )
     return tuple(sorted(rows, key=lambda row: (row.place, -row.net, row.who.name)))
+
+
+def _mark(score: Score, net: int, by_wins: bool) -> tuple[int, ...]:
+    """What places go by. The higher is the better."""
+    if not score.bought:
+        return (-2,)
+    if score.left_early:
+        return (-1,)
+    if score.throw_off:  # Its stake must move nobody past anybody else.
+        return (score.throw_off,)
+    has_chips = score.bought + net > 0
+    return (ThrowOff.NONE, has_chips, score.wins, net) if by_wins else (ThrowOff.NONE, net)
 
 
 def _taken_away(score: Score) -> int:
@@ -107,4 +130,8 @@ def _taken_away(score: Score) -> int:
 
 def rematch_scores(table: TableState) -> tuple[Score, ...]:
     """The scores that a rematch of this table starts with."""
-    return tuple(Score(s.who, earlier=s.earlier + s.cashed - s.bought) for s in table.scores)
+    return tuple(
+        Score(score.who, earlier=score.earlier + score.cashed - score.bought, played_earlier=True)
+        for score in table.scores
+        if score.counts
+    )

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from games.play import chips, throw_off
 from games.play.deal import Deal
 from games.play.effects import RoundEnded
 from games.play.lineup import lineup
@@ -20,14 +21,16 @@ from games.rules.styles import style_of
 
 def deal(table: TableState, now: float, next_secret: str) -> TableState:
     seats = lineup(table)
+    rules = throw_off.rules(table.terms.rules) if table.tied else table.terms.rules
     dealt = Deal(
         number=table.dealt + 1,
         seats=tuple(seat.number for seat in seats),
         players=tuple(seat.who for seat in seats),
-        round=flow.begin(table.terms.rules, [seat.stack for seat in seats]),
+        round=flow.begin(rules, [seat.stack for seat in seats]),
         proof=Proof(table.secret, tuple(seat.seed for seat in seats)),
         started=now,
         seconds=table.terms.seconds,
+        throw_off=bool(table.tied),
     )
     fresh = tuple(replace(seat, seed="", ready=False) for seat in table.seats)
     return replace(
@@ -77,4 +80,17 @@ def _settle(table: TableState, deal: Deal) -> TableState:
     stacks = {n: player.stack for n, player in zip(deal.seats, round.players, strict=True)}
     seats = tuple(replace(seat, stack=stacks.get(seat.number, seat.stack)) for seat in table.seats)
     lead = style_of(round.rules).next_lead(round, deal.seats)
-    return replace(table, seats=seats, lead=lead).with_effect(RoundEnded(deal))
+    table = replace(table, seats=seats, lead=lead).with_effect(RoundEnded(deal))
+    return _count_win(table, deal) if deal.throw_off or table.terms.first_to else table
+
+
+def _count_win(table: TableState, deal: Deal) -> TableState:
+    """A round is won by taking the main pot alone."""
+    winner, *sharing = deal.round.pots[0].winners
+    if sharing:
+        return table
+    [seat] = (seat for seat in table.seats if seat.number == deal.seats[winner])
+    if deal.throw_off:
+        return throw_off.award(table, seat)
+    score = chips.score_of(table, seat.who)
+    return chips.with_score(table, replace(score, wins=score.wins + 1))

@@ -16,9 +16,15 @@ class Status(StrEnum):
 def lineup(table: TableState) -> list[SeatState]:
     """The next round's players in playing order, or nobody if there can be no round."""
     seats = [s for s in table.seats if s.stack and (s.out_from is None or table.is_match)]
+    if table.tied:
+        seats = [seat for seat in seats if seat.number in table.tied]
     if len(seats) < 2 or not (table.match_begun or any(seat.who.user for seat in seats)):
         return []
+    if table.terms.house_banks and not table.tied:
+        return seats
     seats.sort(key=lambda seat: (seat.number < table.lead, seat.number))
+    if table.tied:
+        return seats
     style = style_of(table.terms.rules)
     for first, seat in enumerate(seats):
         if style.can_lead(seat.stack, len(seats)):
@@ -40,8 +46,9 @@ def people_playing(table: TableState) -> list[SeatState]:
 
 
 def could_come_back(table: TableState) -> list[SeatState]:
-    """The people who have chips, and are sitting out."""
-    return [seat for seat in table.seats if seat.stack and seat.out_from is not None]
+    """The people who have chips and something to play for, and are sitting out."""
+    seats = [seat for seat in table.seats if seat.stack and seat.out_from is not None]
+    return [seat for seat in seats if seat.number in table.tied] if table.tied else seats
 
 
 def not_ready(table: TableState) -> list[SeatState]:

@@ -1,6 +1,6 @@
 """Who is at a table, and with what."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from games.rules.values import Value
 
@@ -20,6 +20,10 @@ class Participant(Value):
     def bot(self) -> str:
         """A bot's name, and nothing for a person."""
         return "" if self.user else self.name
+
+
+# No user can take a name with a space in it. Any level would do, as a banker decides nothing.
+HOUSE = Participant("The house", level="easy")
 
 
 class Leaving(StrEnum):
@@ -67,6 +71,14 @@ class Absence(Value):
     since: float
 
 
+class ThrowOff(IntEnum):
+    """A player's part in a throw-off. The higher places better."""
+
+    NONE = 0
+    TIED = 1
+    WON = 2
+
+
 class Score(Value):
     """One player's account with the table."""
 
@@ -77,3 +89,11 @@ class Score(Value):
     stood_up: bool = False  # That stay ended because they sat out, or were broke, for too long.
     left_early: bool = False  # From a match.
     earlier: int = 0  # Won or lost in the matches that this is a rematch of.
+    played_earlier: bool = False  # In any of those.
+    wins: int = 0  # Rounds, counted only in a match that is first to a number of them.
+    throw_off: ThrowOff = ThrowOff.NONE
+
+    @property
+    def counts(self) -> bool:
+        """Whether they have played this evening. Tables from 1.0.0 lack `played_earlier`."""
+        return bool(self.bought or self.played_earlier or self.earlier)

@@ -31,6 +31,10 @@ class Terms(Value):
     hints: bool = False
     practice: bool = False  # Nobody chose the hints, so they end when a second person sits.
     rules_changed: bool = False  # Since the match that this is a rematch of.
+    house_banks: bool = False  # It then has one of the seats.
+    first_to: int = 0  # The rounds won that end a match. 0 is a match for the most chips.
+    throw_off: bool = False
+    for_points: bool = False  # The house funds every seat.
 
 
 class Ending(StrEnum):
@@ -67,6 +71,7 @@ class TableState(Value, tag_field="format", tag=FORMAT):
     away: tuple[Absence, ...] = ()  # By user.
     reservations: tuple[Reservation, ...] = ()
     promised_game: tuple[int, ...] = ()  # Users from "Play now", who get bots if they are alone.
+    tied: tuple[int, ...] = ()  # Once a throw-off is called, the seats that may yet win it.
     effects: tuple[Effect, ...] = ()  # Gathered during a step, and never stored.
 
     def __repr__(self) -> str:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from games.play import bots, chips, dealing
+from games.play import bots, chips, dealing, house, throw_off
 from games.play.effects import MatchEnded, Moved
 from games.play.lineup import Status, could_come_back, lineup, people_playing, status
 from games.play.seat import Leaving
@@ -32,10 +32,12 @@ def _update_seats(table: TableState, now: float) -> TableState:
     if table.ending:
         return table
     if not table.in_play:
+        if table.terms.house_banks:
+            table = house.refill(table)
         # Staying to the end of a match's last round is not leaving early.
-        table = _pay_out_leavers(table, Leaving.NOW)
+        table = _break_tie(_pay_out_leavers(table, Leaving.NOW))
         if not _ending(table):
-            table = _seat_newcomers(_pay_out_leavers(table, Leaving.AFTER_ROUND))
+            table = _break_tie(_seat_newcomers(_pay_out_leavers(table, Leaving.AFTER_ROUND)))
         if ending := _ending(table):
             return finish(table, ending)
         table = _hold(table, now) if table.match_begun else bots.keep_company(table)
@@ -47,8 +49,9 @@ def _update_seats(table: TableState, now: float) -> TableState:
 
 
 def _pay_out_leavers(table: TableState, leaving: Leaving) -> TableState:
+    """Whoever meant to leave after the last round stays for a throw-off that they are in."""
     for seat in table.seats:
-        if seat.leaving is leaving:
+        if seat.leaving is leaving and (leaving is Leaving.NOW or seat.number not in table.tied):
             table = chips.pay_out(table, seat)
     return table
 
@@ -62,10 +65,24 @@ def _seat_newcomers(table: TableState) -> TableState:
     return table
 
 
+def _break_tie(table: TableState) -> TableState:
+    if table.tied:
+        return throw_off.award_if_unopposed(table)
+    wanted = table.terms.throw_off and not table.ending_since
+    return throw_off.call(table) if wanted and _ending(table) else table
+
+
 def _ending(table: TableState) -> Ending | None:
-    if table.match_begun and (table.dealt >= table.rounds or not lineup(table)):
+    if table.match_begun and (_rounds_are_over(table) or not lineup(table)):
         return Ending.PLAYED
     return Ending.HOST if table.ending_since else None
+
+
+def _rounds_are_over(table: TableState) -> bool:
+    if table.tied:  # A throw-off comes on top of the agreed rounds.
+        return False
+    goal = table.terms.first_to
+    return table.dealt >= table.rounds or (goal > 0 and any(s.wins >= goal for s in table.scores))
 
 
 def _hold(table: TableState, now: float) -> TableState:

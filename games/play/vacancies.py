@@ -1,6 +1,6 @@
 """Which seats may be taken, and for whom some are kept."""
 
-from games.play.seat import Participant
+from games.play.seat import HOUSE, Participant
 from games.play.table import TableState
 
 
@@ -43,5 +43,6 @@ def _free_seats(table: TableState) -> list[int]:
 def _bots_seats(table: TableState) -> list[int]:
     """Those that nobody is waiting behind yet, the soonest free first."""
     taken = {seat.number for seat in table.seats}
-    bots = [s for s in table.seats if s.who.level and s.number + table.terms.seats not in taken]
+    bots = [seat for seat in table.seats if seat.who.level and seat.who != HOUSE]
+    bots = [bot for bot in bots if bot.number + table.terms.seats not in taken]
     return [bot.number for bot in sorted(bots, key=table.playing)]

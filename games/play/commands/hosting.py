@@ -7,7 +7,7 @@ from games.play.commands import checks
 from games.play.commands.seating import stand_up
 from games.play.effects import Note
 from games.play.lineup import Status, lineup, status
-from games.play.seat import Leaving, Reservation
+from games.play.seat import HOUSE, Leaving, Reservation
 from games.play.table import TableState
 from games.play.timing import HOUR, MAX_PAUSE, MIN_PAUSE, WEEK
 from games.play.vacancies import kept_for, seats_for_bots
@@ -58,6 +58,8 @@ class Remove(Value):
         if table.match_begun:
             raise Refused("match_begun", _("Nobody can be removed from a match in play."))
         seat = checks.occupied(table, self.seat)
+        if seat.who == HOUSE:
+            raise Refused("house_banks", _("The house banks at this table, and cannot be removed."))
         if not seat.who.user:
             table = replace(table, promised_game=())  # Else another bot would take its place.
         elif seat.who.user not in (self.user, *table.removed):

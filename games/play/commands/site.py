@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from games.play import chips, dealing
+from games.play import chips, dealing, house
 from games.play.commands import checks
 from games.play.commands.seating import sit_out, stand_up
 from games.play.effects import Note, RoundVoided
@@ -100,7 +100,9 @@ class Restored(Value):
 
     def apply(self, table: TableState, now: float) -> TableState:
         checks.not_finished(table)
-        if table.in_play and table.match_begun:  # The void round keeps its number.
+        if (
+            table.in_play and table.match_begun and not table.tied
+        ):  # The void round keeps its number.
             table = replace(table, voided=table.voided + 1)
         table = _void(table, None, "The site was restored from a backup.")
         seats = tuple(replace(seat, seed="", ready=False) for seat in table.seats)
@@ -112,6 +114,13 @@ def _void(table: TableState, admin: int | None, reason: str) -> TableState:
         return table
     deal = replace(table.in_play, void=True)
     return replace(table, deal=deal).with_effect(RoundVoided(deal, admin, reason))
+
+
+class SeatHouse(Value):
+    """The first command at a table where the house banks."""
+
+    def apply(self, table: TableState, now: float) -> TableState:
+        return house.take_seat(table)
 
 
 class OfferRematch(Value):

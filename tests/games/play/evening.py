@@ -9,7 +9,7 @@ from games.frames.snapshot import snapshot
 from games.play import timing
 from games.play.commands.playing import BotPlay, Play
 from games.play.commands.seating import Sit
-from games.play.commands.site import Attendance, Tick
+from games.play.commands.site import Attendance, SeatHouse, Tick
 from games.play.lineup import status
 from games.play.seat import Participant
 from games.play.step import step
@@ -27,16 +27,19 @@ def person(user):
 
 
 class Evening:
-    def __init__(self, *users, seats=4, buy_in=20, seconds=30, rounds=0, private=False, **given):
+    def __init__(self, *users, **given):
+        """`given` has terms of the table and house rules."""
         self.now = 1000.0
         self.secrets = (sha256(str(n).encode()).hexdigest() for n in count())
-        terms = Terms(
-            "north's table", "Test", rules(**given), seats, buy_in, seconds, rounds, private
-        )
+        chosen = {key: given.pop(key) for key in Terms.__struct_fields__ if key in given}
+        usual = Terms("north's table", "Test", rules(**given), 4, buy_in=20, seconds=30, rounds=0)
+        terms = replace(usual, **chosen)
         self.table = TableState(
             "code", terms, person(NORTH), next(self.secrets), self.now, self.now
         )
         self.effects = []
+        if terms.house_banks:
+            self.do(SeatHouse())
         self.sit(*users)
 
     def do(self, command):
