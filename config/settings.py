@@ -73,11 +73,12 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "config.middleware.proxy.ProxyCheckMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "config.static_files.middleware.static_files",
     "config.middleware.idempotency.idempotency",
     "config.middleware.concurrency_limit.concurrency_limit",
     # Ours below are sync only, so that Django runs all of these in one hop to the request's
     # thread. If the last could be async, it would hop there and back for every hook.
+    "config.middleware.compression.CompressionMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "config.middleware.never_cache.NeverCacheMiddleware",
@@ -100,7 +101,7 @@ TEMPLATES = [
         "DIRS": [BASE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["config.templatetags"],
+            "builtins": ["config.templatetags", "config.static_files.tags"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -112,10 +113,11 @@ TEMPLATES = [
     }
 ]
 
-# Static files are served from where they are installed, so there is nothing to collect.
 STATIC_URL = "/static/"
-SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_MAX_AGE = 0
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "config.static_files.catalogue.VersionedStorage"},
+}
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
