@@ -5,6 +5,7 @@ from django.views import defaults
 from django.views.i18n import JavaScriptCatalog
 
 from config import health
+from config.manifest import manifest
 from config.middleware.errors import with_connection_released
 from config.not_found import not_found
 
@@ -21,5 +22,6 @@ urlpatterns = [
     path("accounts/", include("accounts.urls")),
     path("admin/", admin.site.urls),
     path("health", health.health),
+    path("manifest.json", manifest, name="manifest"),
     path("catalog.js", JavaScriptCatalog.as_view(packages=["games"]), name="javascript_catalog"),
 ]

@@ -46,6 +46,7 @@ ROUTES = {
     "/rules/": ANYONE,
     "/fair/": ANYONE,
     "/health": ANYONE,
+    "/manifest.json": ANYONE,
     "/catalog.js": ANYONE,
     "/accounts/": USERS,
     "/accounts/data.json": USERS,

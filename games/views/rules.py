@@ -10,8 +10,10 @@ from games.models import Variant
 from games.rules import figures
 from games.rules.hand_ranks import usual_rules
 from games.rules.hands import hand
-from games.rules.house_rules import Game
+from games.rules.house_rules import Game, HouseRules
+from games.rules.moves import Spot
 from games.wording import labels
+from games.wording.plain_words import sentences
 
 EXAMPLES = {  # Best first.
     Game.POKER_DICE: ["AAAAA", "KKKK9", "QQQJJ", "AKQJT", "TTTA9", "KKJJ9", "QQAT9", "AKJT9"],
@@ -32,11 +34,17 @@ class Rank:
 
 def rules(request: HttpRequest) -> HttpResponse:
     variants = [
-        (variant, variant.rules(), float(100 * figures.bank_edge(variant.rules())))
+        (variant, sentences(variant.rules(), variant.house_banks), _edges(variant.rules()))
         for variant in Variant.objects.filter(on_offer=True)
     ]
     context = {game.value: _ranking(game) for game in Game}
     return render(request, "games/rules.html", {"variants": variants, **context})
+
+
+def _edges(rules: HouseRules) -> list[tuple[Promise, float]]:
+    """The bank's, in percent, for each spot that takes a stake."""
+    spots = Spot if rules.layout else [Spot.WIN]
+    return [(labels.SPOTS[on], float(100 * figures.bank_edge(rules, on))) for on in spots]
 
 
 def _ranking(game: Game) -> list[Rank]:

@@ -27,3 +27,14 @@ def test_the_variants_on_offer_are_in_plain_words(client):
 def test_a_retired_variant_is_left_out(client):
     Variant.objects.filter(slug="klondike-pot").update(on_offer=False)
     assertNotContains(client.get("/rules/"), "Klondike for a pot")
+
+
+def test_a_layout_shows_the_edge_of_each_spot_and_that_the_house_banks(client):
+    page = client.get("/rules/")
+    assertContains(page, "The house holds the bank in every round.", count=1)
+    for spot in "Win", "Lose", "Beat two aces":
+        assertContains(page, f"% of what is staked on “{spot}”.", count=1)
+
+
+def test_the_page_ends_in_a_play_button(client):
+    assertContains(client.get("/rules/"), 'method="post" action="/play/"')
