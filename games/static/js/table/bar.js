@@ -44,6 +44,7 @@ export function drawBar(view, { picked, hint, lastStake, live, onPress }) {
     findById("hint"),
     view.yourTurn && hint?.turn === view.turn ? hintWords(hint, view) : "",
   );
+  findById("spot").hidden = !view.options.stake?.on;
   bar.classList.toggle("your-turn", view.yourTurn);
   byId("join")?.toggleAttribute("hidden", !view.canSit);
   drawButtons(offers(view, picked, lastStake), { turn: view.turn, live, onPress });

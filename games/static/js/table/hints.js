@@ -2,7 +2,7 @@
 
 import { diceWords, fill, percent } from "../words.js";
 
-/** @import { Hint } from "frames" */
+/** @import { Hint, Spot } from "frames" */
 /** @import { View } from "./view.js" */
 
 /**
@@ -10,6 +10,7 @@ import { diceWords, fill, percent } from "../words.js";
  * @param {View} view
  */
 export function hintWords(hint, { player }) {
+  if (hint.spots) return spotChances(hint.spots);
   const values = { chance: percent(hint.chance), price: percent(hint.price ?? 0), kept: "" };
   let text = gettext("Your chance is %(chance)s.");
   if (hint.price)
@@ -25,4 +26,10 @@ export function hintWords(hint, { player }) {
   if (hint.side_pot) text += ` ${gettext("That is for a side pot.")}`;
   if (!hint.exact) text += ` ${gettext("(An estimate.)")}`;
   return fill(text, values);
+}
+
+/** @param {Partial<Record<Spot, number>>} spots */
+function spotChances({ win = 0, lose = 0, beat_two_aces = 0 }) {
+  const text = gettext("Win %(win)s, Lose %(lose)s, Beat two aces %(aces)s.");
+  return fill(text, { win: percent(win), lose: percent(lose), aces: percent(beat_two_aces) });
 }

@@ -154,11 +154,12 @@ function onPick(position) {
 function onPress({ move, action }) {
   if (!move) return act(defined(action), view, send);
   if (move.do === "ready") lingering = null;
-  send({ ...move, turn: view.turn });
+  const on = view.options.stake?.on && findById("spot", HTMLSelectElement).value;
+  send({ ...move, on, turn: view.turn });
 }
 
 function askForHint() {
-  const decides = view.options.stand || view.options.fold;
+  const decides = view.options.stand || view.options.fold || view.options.stake?.on;
   if (view.table.hints && decides && socket.live) send({ do: "hint", turn: view.turn });
 }
 

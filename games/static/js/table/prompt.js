@@ -35,7 +35,7 @@ function yourTurn(view, picked) {
   if (options.call) return [fill(gettext("%(amount)s to call"), options.call), beat];
   if (options.check) return [gettext("Check or bet"), beat];
 
-  const values = { number: round.throw, throws: table.rules.throws };
+  const values = { number: round.throw, throws: round.throws_allowed };
   let headline =
     values.throws > 1 ? gettext("Your throw, %(number)s of %(throws)s") : gettext("Your throw");
   if (round.rerolls) headline = `${gettext("A tie.")} ${headline}`;
@@ -76,10 +76,12 @@ function toBeat({ round, you, yourTurn }) {
   if (!round?.to_beat) return "";
   const rival = round.players[round.to_beat.player];
   const values = {
-    hand: handWords(defined(rival.hand)),
+    hand: handWords(defined(round.to_beat.hand ?? rival.hand)),
     who: rival.name === you ? gettext("yours") : rival.name,
   };
   let text = gettext("%(hand)s to beat (%(who)s).");
+  if (round.to_beat.on === "lose") text = gettext("On Lose: a hand worse than %(hand)s wins.");
+  if (round.to_beat.on === "beat_two_aces") text = gettext("%(hand)s to beat.");
   if (round.to_beat.tied) text = gettext("Level with %(hand)s (%(who)s).");
   if (round.to_beat.beaten) {
     text = yourTurn
