@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic
 
 from msgspec import DecodeError, msgpack
@@ -78,7 +79,9 @@ class Hub:
                 await asyncio.wait_for(self._changed.wait(), PING_SECONDS)
 
     async def _read(self, pubsub: PubSub) -> None:
-        while message := await pubsub.get_message(timeout=SILENCE_SECONDS):
+        read = partial(pubsub.get_message, timeout=SILENCE_SECONDS / 2)
+        # Twice, as the first may time out only because this process was itself held up.
+        while message := await read() or await read():
             if message["type"] == "message":
                 name = message["channel"].decode().removeprefix(site_prefix())
                 sender, data = unpack(message["data"])
