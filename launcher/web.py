@@ -60,8 +60,8 @@ def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = 
         workers=workers,
         lifespan="on",
         ws=WebSocketProtocol,
-        ws_ping_interval=5,
-        ws_ping_timeout=35,
+        ws_ping_interval=10,
+        ws_ping_timeout=30,
         ws_max_size=LARGEST_FRAME,
         ws_per_message_deflate=False,  # It would compress each snapshot again for every socket.
         forwarded_allow_ips=_in_both_notations(settings.TRUSTED_PROXIES),
