@@ -3,10 +3,12 @@
 import re
 import ssl
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import timedelta
 from http.client import HTTPConnection, HTTPSConnection
 from http.cookies import SimpleCookie
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 from types import SimpleNamespace
 from urllib.parse import urlencode
 
@@ -147,7 +149,7 @@ def test_old_chat_and_an_abandoned_table_go_with_no_cron_job(server, old_chat):
     sit(table, user)
     assert balance(user) == 900
     state = load(table.code)
-    saving.save(state, replace(state, touched=time.time() - timing.DAY), ())
+    saving.save(state, replace(state, touched=time.time() - timing.WEEK), ())
 
     assert wait_until(lambda: load(table.code).ending) == "idle"
     assert balance(user) == 1000
@@ -158,3 +160,26 @@ def test_a_running_site_can_be_backed_up_but_not_restored(server, tmp_path):
     call_command("backup", tmp_path / "site.backup")
     with pytest.raises(CommandError, match="Stop every server first"):
         call_command("restore", tmp_path / "site.backup", "--overwrite")
+
+
+@pytest.mark.usefixtures("proxy")
+def test_a_tables_sockets_go_to_one_server_and_all_else_is_spread(tmp_path):
+    class NameTheServer(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Port", self.server.server_port)
+            self.end_headers()
+
+    def servers_for(path):
+        return len({Visitor(front, "127.0.0.1").ask(path).headers["Port"] for _ in range(40)})
+
+    with ExitStack() as stack:
+        pair = [stack.enter_context(HTTPServer(("127.0.0.1", 0), NameTheServer)) for _ in range(2)]
+        for each in pair:
+            Thread(target=each.serve_forever).start()
+            stack.callback(each.shutdown)
+        tls = stack.enter_context(
+            nginx(tmp_path, port := free_port(), [s.server_port for s in pair])
+        )
+        front = SimpleNamespace(url=f"https://localhost:{port}", port=port, tls=tls)
+        assert list(map(servers_for, ["/ws/tables/abc/", "/ws/lobby/", "/"])) == [1, 2, 2]
