@@ -98,6 +98,7 @@ class RoundView(View):
     players: list[PlayerView]
     to_beat: ToBeat | None
     moves: list[MoveView]
+    tied: tuple[int, ...] = ()  # While a tie is thrown again: who is in it.
     proof: WrittenProof | None = None  # Once it is over.
     pots: list[PotView] | None = None  # This and the rest, once it is played out.
     stakes: tuple[Stake, ...] | None = None
@@ -125,6 +126,7 @@ def round_view(deal: Deal) -> RoundView:
         players=_players(deal),
         to_beat=None if over else _to_beat(round),
         moves=_moves(round),
+        tied=_tied(round) if round.rerolls and not over else (),
         proof=write_proof(deal.proof) if over else None,
         pots=[_pot(pot, round.rules) for pot in round.pots] if finished else None,
         stakes=round.stakes if finished else None,
@@ -179,6 +181,11 @@ def _to_beat(round: RoundState) -> ToBeat | None:
         return ToBeat(rival, beaten=False, tied=False, on=on, hand=target)
     level = pots.best(round, (mover, rival)) if round.players[mover].throws else (rival,)
     return ToBeat(rival, beaten=level == (mover,), tied=len(level) == 2)
+
+
+def _tied(round: RoundState) -> tuple[int, ...]:
+    level = (pot.winners for pot in round.pots if len(pot.winners) > 1)
+    return tuple(sorted({player for winners in level for player in winners}))
 
 
 def _moves(round: RoundState) -> list[MoveView]:

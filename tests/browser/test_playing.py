@@ -83,7 +83,7 @@ def test_play_now_takes_a_visitor_through_sign_up_to_a_table_with_bots(visit):
     page = visit("/", size=PHONE)
     page.get_by_role("button", name="Play now").click()
     sign_up(page, "south")
-    expect(page.locator(".others .name")).to_have_text(["Bot Pip", "Bot Deuce"])
+    expect(page.locator(".seat + .seat .name")).to_have_text(["Bot Pip", "Bot Deuce"])
     button(page, "Throw").click()
     expect(page.locator("#headline")).to_have_text("Your throw, 2 of 3")
 
@@ -98,7 +98,7 @@ def test_each_variant_is_played_to_a_settled_round(visit, number, variant):
         "You won 1" if variant in ("klondike", "klondike-hall") else "You won 2"
     )
     expect(seat(page, user).locator(".stack")).to_contain_text("101")
-    expect(page.locator(".near > .dice .lit").first).to_be_visible()
+    expect(page.locator("#thrown .lit").first).to_be_visible()
 
 
 def test_a_klondike_match_is_played_to_its_result_and_rematched(visit):
@@ -161,8 +161,8 @@ def test_a_win_names_its_kicker_and_lights_only_the_combination(visit):
     finish_round(table)
     page = visit(table.get_absolute_url(), user)
     expect(page.locator(".result")).to_contain_text("A pair of queens each, and the king decided.")
-    expect(page.locator(".near > .dice .lit")).to_have_count(2)
-    expect(page.locator(".near > .dice .lit[data-face=Q]")).to_have_count(2)
+    expect(page.locator("#thrown .lit")).to_have_count(2)
+    expect(page.locator("#thrown .lit[data-face=Q]")).to_have_count(2)
 
 
 def test_with_betting_a_throw_that_was_passed_up_still_counts(visit):

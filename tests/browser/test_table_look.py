@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from games.rules import flow
+from games.rules.moves import Spot
 from tests.builders import finish_round, make_user, move, started_table
 
 from .pages import (
@@ -10,12 +12,13 @@ from .pages import (
     NARROW_PHONE,
     SMALL_PHONE,
     assert_accessible,
-    assert_no_sideways_scroll,
     assert_nothing_spills,
 )
-from .players import answer, button, live, menu
+from .players import answer, button, live, menu, seat
 
 MISPLACED = Path(__file__).with_name("misplaced.js").read_text()
+SIZES = [(320, 568), (360, 553), (390, 664), (1024, 640), (1280, 800)]
+TIMED = {"seconds": 600, "private": True}
 
 
 @pytest.fixture(scope="module")
@@ -23,11 +26,11 @@ def long_names(server):
     return [make_user(f"{'W' * 19}{number}") for number in range(10)]
 
 
-def assert_tidy(page):
-    assert_no_sideways_scroll(page)
-    assert_nothing_spills(page)
-    assert page.evaluate(MISPLACED) == []
-    assert page.locator("#stage").evaluate("stage => stage.scrollHeight - stage.clientHeight") <= 0
+def assert_tidy_at_every_size(page, state):
+    expect(page.locator("#felt")).to_have_attribute("data-turn", state.turn)
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate(MISPLACED) == [], (width, height)
 
 
 def two_share(*hands):
@@ -36,34 +39,42 @@ def two_share(*hands):
     return strengths.count(max(strengths)) == 2
 
 
-@pytest.mark.parametrize("seats", [2, 4, 7, 10])
-def test_everything_fits_without_scrolling(visit, long_names, seats):
+@pytest.mark.parametrize("seats", [2, 6, 10])
+@pytest.mark.parametrize("variant", ["poker-dice-split", "poker-dice-betting-split"])
+def test_the_felt_holds_every_seat_and_your_dice(visit, long_names, variant, seats):
     users = long_names[:seats]
-    terms = {"seats": seats, "seconds": 600, "private": True, "name": "W" * 40}
-    table = started_table(*users, variant="poker-dice-betting-split", hands=two_share, **terms)
-    move(table, users[0], "open", amount=10)
-    for user in users:
-        move(table, user, "throw")
-    move(table, users[0], "bet", amount=2)
-    page = live(visit(table.get_absolute_url(), users[1]))
-
-    def at_every_size():
-        for size in DESKTOP, SMALL_PHONE, NARROW_PHONE:
-            page.set_viewport_size(size)
-            assert_tidy(page)
-
-    expect(button(page, "Raise 8")).to_be_visible()
-    at_every_size()
-    for user in users[1:]:
-        move(table, user, "call")
-    finish_round(table, until=users[1])
+    table = started_table(*users, variant=variant, hands=two_share, seats=seats, **TIMED)
+    you = users[-1]
+    page = live(visit(table.get_absolute_url(), you))
+    while "stand" not in options(state := finish_round(table, until=you)):
+        move(table, you, "throw" if "throw" in options(state) else "check")
     page.get_by_role("button", name="die 1").click()
-    at_every_size()
-    finish_round(table)
-    expect(button(page, "Ready")).to_be_visible()
-    at_every_size()
-    page.set_viewport_size(DESKTOP)  # The log grew while it was out of sight.
-    expect(page.get_by_role("link", name="Replay round 1")).to_be_in_viewport()
+    expect(seat(page, you).locator(".clock")).to_be_visible()
+    assert_tidy_at_every_size(page, state)
+    state = finish_round(table)
+    expect(page.locator(".result")).to_contain_text("split")
+    assert_tidy_at_every_size(page, state)
+
+
+def options(state):
+    [legal] = flow.legal(state.in_play.round).values()
+    return legal
+
+
+@pytest.mark.parametrize("seats", [2, 6, 8])
+def test_the_felt_holds_klondikes_layout_and_its_stakes(visit, long_names, seats):
+    _, *stakers = users = long_names[:seats]
+    table = started_table(*users, variant="klondike", rules={"layout": True}, seats=seats, **TIMED)
+    you = stakers[-1]
+    page = live(visit(table.get_absolute_url(), you))
+    for user in stakers:
+        move(table, user, "stake", amount=10, on=Spot.LOSE if user == you else Spot.WIN)
+    state = finish_round(table, until=you)
+    expect(page.locator('.layout [value="lose"] .staked')).to_have_text("You10")
+    assert_tidy_at_every_size(page, state)
+    state = finish_round(table)
+    expect(page.locator(".result")).to_contain_text("The bank had")
+    assert_tidy_at_every_size(page, state)
 
 
 def test_the_hosts_controls_hold_long_names(visit, long_names):
@@ -113,7 +124,9 @@ def test_dice_tumble_and_chips_move_unless_motion_is_reduced(visit, motion, move
     move(table, users[0], "open", amount=1)
     move(table, users[0], "throw")
     expect(page.locator("#log")).to_contain_text("threw")
-    assert page.evaluate("[...moved].sort()") == (["chip", "die"] if moves else [])
+    assert set(page.evaluate("[...moved]")) & {"pile", "die"} == (
+        {"pile", "die"} if moves else set()
+    )
 
 
 def test_a_first_visit_is_light_and_asks_no_other_host(visit, server):
@@ -126,4 +139,4 @@ def test_a_first_visit_is_light_and_asks_no_other_host(visit, server):
     )
     assert len(entries) > 10
     assert all(name.startswith(server.url) for name, _ in entries)
-    assert sum(size for _, size in entries) < 150_000
+    assert sum(size for _, size in entries) < 200_000

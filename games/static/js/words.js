@@ -20,6 +20,10 @@ export const formatList = (names) =>
 /** @type {(name: string, you: string | null) => string} */
 export const displayName = (name, you) => (name === you ? gettext("You") : name);
 
+/** @param {number} count */
+export const winsWords = (count) =>
+  fill(ngettext("%(count)s win", "%(count)s wins", count), { count });
+
 /** @param {number} chance */
 export function percent(chance, exact = true, digits = 0) {
   const figure = chance.toLocaleString(document.documentElement.lang, {
@@ -31,6 +35,7 @@ export function percent(chance, exact = true, digits = 0) {
 
 const ACE = [gettext("ace"), gettext("aces")];
 const oneIsAce = !!document.querySelector('[data-game="klondike"]');
+export const FACE_ORDER = oneIsAce ? "165432" : "AKQJT9654321"; // Best first.
 /** @type {Record<string, string[]>} */
 const FACES = {
   A: ACE,

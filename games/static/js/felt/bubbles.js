@@ -1,6 +1,7 @@
 // Speech bubbles at the seats.
 
-import { element, findById } from "../dom.js";
+import { element } from "../dom.js";
+import { findSeat } from "./seats.js";
 
 const BUBBLE_MS = 4500;
 
@@ -10,9 +11,10 @@ const BUBBLE_MS = 4500;
  * @param {string} text
  */
 export function showBubble(name, text) {
-  const seat = findById("felt").querySelector(`.seat[data-key="${CSS.escape(name)}"]`);
+  const seat = findSeat(name);
   if (!seat) return;
-  const bubble = element("span", { className: "bubble", ariaHidden: "true" }, text);
+  const bubble = element("span", { className: "bubble", ariaHidden: "true" });
+  bubble.append(element("span", {}, text));
   seat.querySelector(".bubble")?.remove();
   seat.append(bubble);
   setTimeout(() => bubble.remove(), BUBBLE_MS);

@@ -1,76 +1,112 @@
-// A player's five dice: small on their seat, or large and ready to pick at the near edge.
+// A player's five dice: small at their seat, or large in the middle, where yours can be picked.
 
-import { drawList, element } from "../dom.js";
-import { capitalise, diceWords, faceWord, fill } from "../words.js";
+import { drawList, element, find } from "../dom.js";
+import { capitalise, diceWords, FACE_ORDER, faceWord, fill } from "../words.js";
 
-/** @import { PlayerView, RoundView } from "frames" */
+/** @import { PlayerView } from "frames" */
 /** @import { Viewer } from "./felt.js" */
-/** @import { FeltSeat } from "./seats.js" */
+
+/** @typedef {ReturnType<typeof diceOf>[number]} Die */
+
+const POSITIONS = [0, 1, 2, 3, 4];
 
 /**
+ * Sorted, with the combination marked. The nodes keep the order of the throw, and CSS moves them.
  * @param {HTMLElement} row
  * @param {PlayerView | undefined} player
- * @param {RoundView | null} round
  */
-export function drawSeatDice(row, player, round) {
-  row.ariaLabel = player?.dice ? diceWords(player.dice) : gettext("No dice yet");
-  drawList(row, diceOf(player, round), () => element("span", { className: "die" }), drawDie);
+export function drawDice(row, player) {
+  drawList(row, diceOf(player, true), () => element("span", {}, makeDie()), drawDie);
 }
 
 /**
+ * While there are dice to pick, each stays where it fell.
  * @param {HTMLElement} row
- * @param {FeltSeat | undefined} seat
- * @param {RoundView | null} round
+ * @param {PlayerView | undefined} player
  * @param {Viewer} viewer
  */
-export function drawNearDice(row, seat, round, { picked, locked = [], onPick }) {
-  row.hidden = !seat;
-  row.dataset.key = seat?.name ?? "";
-  row.ariaLabel = fill(gettext("Dice of %(name)s"), { name: seat?.name });
-  /** @param {{ key: number }} die */
+export function drawDiceToPick(row, player, { picked, locked = [], onPick }) {
+  /** @param {Die} die */
   const make = ({ key }) =>
-    element("button", { className: "die", type: "button", onclick: () => onPick?.(key) });
-  drawList(row, diceOf(seat?.player, round), make, (button, die) => {
-    drawDie(button, { ...die, kept: die.kept && !picked });
+    element("button", { type: "button", onclick: () => onPick?.(key) }, makeDie());
+  drawList(row, diceOf(player, !picked), make, (button, die) => {
+    drawDie(button, die);
     const isLocked = locked.includes(die.key);
     const isPicked = !!picked?.has(die.key);
     button.disabled = !picked || isLocked;
     button.classList.toggle("locked", isLocked);
     button.ariaKeyShortcuts = picked ? String(die.key + 1) : null;
     button.ariaPressed = picked ? String(isPicked) : null;
-    button.dataset.label = isLocked ? gettext("Locked") : isPicked ? gettext("Keep") : "";
-    const face = die.face ? capitalise(faceWord(die.face)) : gettext("Not thrown");
+    const fate = isPicked ? gettext("Keep") : gettext("Throw");
+    button.dataset.label = isLocked ? gettext("Locked") : picked ? fate : "";
     const text = isLocked
       ? gettext("%(face)s, die %(number)s, locked")
       : gettext("%(face)s, die %(number)s");
-    button.ariaLabel = fill(text, { face, number: die.key + 1 });
+    button.ariaLabel = fill(text, { face: capitalise(dieWords(die)), number: die.key + 1 });
   });
 }
 
+/** @param {PlayerView | undefined} player */
+export function diceLabel(player) {
+  if (!player?.dice) return gettext("No dice yet");
+  const dice = diceWords(player.dice);
+  const counted = player.hand?.counts_as;
+  if (!counted) return dice;
+  return fill(gettext("%(dice)s, counting as %(counted)s"), { dice, counted: diceWords(counted) });
+}
+
+/** @param {Die} die */
+function dieWords({ face, wild }) {
+  if (!face) return gettext("Not thrown");
+  if (!wild) return faceWord(face);
+  return fill(gettext("wild %(wild)s as %(face)s"), { wild: faceWord(wild), face: faceWord(face) });
+}
+
 /**
- * What each of a player's five dice shows.
  * @param {PlayerView | undefined} player
- * @param {RoundView | null} round
+ * @param {boolean} sort
  */
-function diceOf(player, round) {
-  return Array.from({ length: 5 }, (_, position) => {
-    const face = player?.dice?.[position] ?? "";
-    if (!player || !face) return { key: position, face, kept: false, lit: false, faded: false };
+function diceOf(player, sort) {
+  const hand = player?.hand;
+  const faces = hand?.counts_as ?? player?.dice ?? "";
+  const ranking = `${hand?.faces}${FACE_ORDER}`;
+  /** @param {number} position */
+  const rank = (position) => (sort ? ranking.indexOf(faces[position]) : 0);
+  const order = [...POSITIONS].sort((one, other) => rank(one) - rank(other));
+  return POSITIONS.map((key) => {
+    const place = order.indexOf(key);
+    const made = sort && !!hand?.made_of.includes(key);
+    const next = faces[order[place + 1]];
     return {
-      key: position,
-      face,
-      kept: !round?.finished && player.kept.length < 5 && player.kept.includes(position),
-      lit: player.won && !!player.hand?.made_of.includes(position),
-      faded: player.folded || !player.throws,
+      key,
+      place,
+      face: faces[key] ?? "",
+      wild: hand?.wild?.includes(key) ? player?.dice?.[key] : undefined,
+      lit: made && !!player?.won,
+      marks: {
+        made,
+        joined: made && !!next && (next === faces[key] || hand?.kind === "straight"),
+        spare: sort && !!hand && !made,
+        faded: !!hand && !player.throws,
+      },
     };
   });
 }
 
+const makeDie = () => element("span", { className: "die" }, element("span", { className: "die" }));
+
 /**
- * @param {HTMLElement} node
- * @param {ReturnType<typeof diceOf>[number]} die
+ * @param {HTMLElement} holder
+ * @param {Die} die
  */
-function drawDie(node, { face, kept, lit, faded }) {
-  node.dataset.face = face;
-  for (const [name, on] of Object.entries({ kept, lit, faded })) node.classList.toggle(name, on);
+function drawDie(holder, { place, face, wild, lit, marks }) {
+  holder.style.order = String(place);
+  for (const [name, on] of Object.entries(marks)) holder.classList.toggle(name, on);
+  const die = find(holder, ".die");
+  die.dataset.face = face;
+  die.classList.toggle("lit", lit);
+  die.classList.toggle("wild", !!wild);
+  const corner = find(die, ".die");
+  corner.hidden = !wild;
+  corner.dataset.face = wild ?? "";
 }

@@ -1,77 +1,179 @@
-// Dice that tumble and chips that move, from the difference between two views of a round.
+// Motion, from the difference between two views of a round. It plays over a felt that is already
+// drawn and ready to use, and whatever it adds removes itself.
 
-import { element, find } from "../dom.js";
+import { element, find, findAll, findById } from "../dom.js";
+import { drawDice } from "./dice.js";
+import { findSeat } from "./seats.js";
 
-/** @import { RoundView } from "frames" */
+/** @import { MoveView, RoundView } from "frames" */
+
+const TUMBLE_MS = 480;
+const THROW_MS = 950; // A tumble, a look, and the sorting.
+const PASSING_MS = 1600;
+const FINALE_MS = 3600; // The last round's result comes first.
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+const still = () => reducedMotion.matches || document.hidden;
 
 /**
  * @param {HTMLElement} felt
- * @param {RoundView} before
- * @param {RoundView | null} round
+ * @param {RoundView | null} before
+ * @param {RoundView} round
  */
-export function animate(felt, before, round) {
-  if (reducedMotion.matches || document.hidden || !round) return;
-  const same = before.number === round.number;
+export function animateRound(felt, before, round) {
+  const same = before?.number === round.number;
+  if (still() || (same && before.moves.length === round.moves.length)) return;
   const middle = find(felt, ".middle");
-  /** @param {string} name */
-  const partsOf = (name) => [...felt.querySelectorAll(`[data-key="${CSS.escape(name)}"]`)];
+  for (const motion of middle.getAnimations({ subtree: true })) motion.cancel();
+  if (same && before.moves.length > round.moves.length) return;
 
-  for (const move of round.moves.slice(same ? before.moves.length : 0)) {
-    if (move.do !== "throw") continue;
-    for (const part of partsOf(round.players[move.player].name)) {
-      part.querySelectorAll(".die").forEach((die, position) => {
-        if (!move.keep?.includes(position)) tumble(die, position);
-      });
-    }
-  }
+  const last = round.moves.at(-1);
+  const settled = last?.do === "throw" ? showThrow(felt, round, last) : 0;
+  if (round.finished) reveal(find(middle, ".result"), settled);
+  const pot = round.finished ? middle : find(felt, ".pot");
   round.players.forEach((player, number) => {
-    const seat = partsOf(player.name).at(-1);
+    const seat = findSeat(player.name);
     if (!seat) return;
-    if (player.paid > (same ? before.players[number].paid : 0)) slide(felt, seat, middle, 0);
-    if (player.won && !(same && before.finished)) slide(felt, middle, seat, 450);
+    const spot = player.on && find(felt, `.layout [value="${player.on}"]`);
+    if (player.paid > (same ? before.players[number].paid : 0)) slide(seat, spot ?? pot, 0);
+    if (player.won) slide(spot ?? pot, seat, settled + 200);
+  });
+}
+
+/** @param {HTMLElement} felt */
+export function animateFinale(felt) {
+  if (still()) return;
+  const timing = { duration: 400, delay: FINALE_MS, fill: /** @type {const} */ ("backwards") };
+  find(felt, ".cloth").animate({ opacity: [1, 0] }, timing);
+  reveal(find(felt, ".finale"), FINALE_MS);
+  confetti(find(felt, ".podium"), FINALE_MS + 200);
+}
+
+/**
+ * Gives the time until the middle shows what was drawn there.
+ * @param {HTMLElement} felt
+ * @param {RoundView} round
+ * @param {MoveView} move
+ */
+function showThrow(felt, round, { player: number, keep = [] }) {
+  const player = round.players[number];
+  const drawn = findById("thrown");
+  const atSeat = findSeat(player.name)?.querySelector(".dice");
+  let row = drawn;
+  if (drawn.dataset.key !== player.name) {
+    // Your dice keep the middle while you pick. A winner's wait for the last throw to be seen.
+    if (!round.finished) {
+      if (atSeat) tumble(atSeat, keep);
+      return 0;
+    }
+    row = find(felt, ".passing");
+    drawDice(row, player);
+    row.animate({ opacity: [1, 1, 0], offset: [0, 0.9] }, PASSING_MS);
+    reveal(drawn, PASSING_MS);
+  }
+  tumble(row, keep);
+  for (const words of findAll(felt, ".commentary, .five .aside")) reveal(words, TUMBLE_MS);
+  if (atSeat) reveal(atSeat, TUMBLE_MS);
+  if (player.hand?.kind === "five_of_a_kind") confetti(row, TUMBLE_MS);
+  return row === drawn ? TUMBLE_MS : PASSING_MS;
+}
+
+/**
+ * Kept dice wait at the left, the others land beside them, and then all slide to their places.
+ * Dice that can be picked land in their places at once.
+ * @param {Element} row
+ * @param {number[]} keep
+ */
+function tumble(row, keep) {
+  const holders = findAll(row, ":scope > *");
+  const picking = !!row.querySelector(":enabled");
+  /** @param {number} position */
+  const place = (position) => Number(holders[position].style.order);
+  const kept = [...keep].sort((one, other) => place(one) - place(other));
+  const landing = [...new Set([...kept, ...holders.keys()])];
+  holders.forEach((holder, position) => {
+    const x = picking ? 0 : 114 * (landing.indexOf(position) - place(position));
+    const landed = { transform: `translate(${x}%, 0) rotate(0deg) scale(1)` };
+    const turn = (position % 2 ? -1 : 1) * (300 + 200 * Math.random());
+    /** @type {Keyframe[]} */
+    const flight = [
+      { transform: `translate(${x + 70}%, -110%) rotate(${turn}deg) scale(1.25)`, opacity: 0 },
+      { transform: `translate(${x + 20}%, 8%) rotate(${turn / 3}deg) scale(0.95)`, opacity: 1 },
+      { transform: `translate(${x + 6}%, -16%) rotate(${turn / 12}deg) scale(1.06)` },
+    ];
+    const lands = (TUMBLE_MS - 25 * (4 - position)) / THROW_MS;
+    find(holder, ".die").animate(
+      [
+        ...(keep.includes(position) ? [landed] : flight),
+        { ...landed, offset: lands },
+        { ...landed, offset: 0.72, easing: "ease-in-out" },
+        { transform: "translate(0, 0) rotate(0deg) scale(1)", opacity: 1 },
+      ],
+      THROW_MS,
+    );
+    const line = { duration: THROW_MS + 150, pseudoElement: "::before" };
+    if (holder.matches(".made")) holder.animate({ opacity: [0, 0, 1], offset: [0, 0.85] }, line);
   });
 }
 
 /**
- * @param {Element} die
- * @param {number} position
+ * @param {Element} node
+ * @param {number} delay
  */
-function tumble(die, position) {
-  const turn = (position % 2 ? -1 : 1) * (280 + 160 * Math.random());
-  die.animate(
-    [
-      { transform: `translateY(-70%) rotate(${turn}deg) scale(0.6)`, filter: "blur(2px)" },
-      { transform: `translateY(8%) rotate(${turn / 14}deg)`, filter: "none", offset: 0.7 },
-      { transform: "none" },
-    ],
-    { duration: 380 + 35 * position, easing: "ease-out" },
-  );
+function reveal(node, delay) {
+  node.animate({ opacity: [0, 1] }, { duration: 250, delay, fill: "backwards" });
 }
 
 /**
- * @param {HTMLElement} felt
  * @param {Element} from
  * @param {Element} to
  * @param {number} delay
  */
-function slide(felt, from, to, delay) {
-  const frame = felt.getBoundingClientRect();
-  /** @param {Element} node */
-  const at = (node) => {
-    const { x, y, width, height } = node.getBoundingClientRect();
-    return `${x + width / 2 - frame.x}px ${y + height / 2 - frame.y}px`;
-  };
+function slide(from, to, delay) {
+  const path = { transform: [centreOf(from), centreOf(to)], opacity: [0, 1, 1, 1, 1, 0] };
   for (let count = 0; count < 3; count++) {
-    const chip = element("span", { className: "chip sliding" });
-    felt.append(chip);
-    const path = { translate: [at(from), at(to)], opacity: [1, 1, 1, 0.3] };
-    const motion = chip.animate(path, {
-      duration: 520,
-      delay: delay + 80 * count,
-      easing: "ease-in-out",
-    });
-    motion.onfinish = motion.oncancel = () => chip.remove();
+    fly("pile", path, { duration: 560, delay: delay + 90 * count, easing: "ease-in-out" });
   }
+}
+
+/**
+ * @param {Element} from
+ * @param {number} delay
+ */
+function confetti(from, delay) {
+  const start = centreOf(from);
+  for (let count = 0; count < 36; count++) {
+    const [x, y] = [26 * (Math.random() - 0.5), -3 - 10 * Math.random()];
+    const path = [
+      { transform: `${start} translate(0, 0) rotate(0deg)`, opacity: 1, easing: "ease-out" },
+      { transform: `${start} translate(${x * 0.8}em, ${y}em) rotate(1turn)`, offset: 0.3 },
+      { transform: `${start} translate(${x}em, ${y + 8}em) rotate(2turn)`, opacity: 1 },
+      { transform: `${start} translate(${x}em, ${y + 16}em) rotate(3turn)`, opacity: 0 },
+    ];
+    const piece = fly("confetti", path, { duration: 1700 + 700 * Math.random(), delay });
+    piece.style.setProperty("--hue", String([45, 5, 45, 150][count % 4]));
+  }
+}
+
+/**
+ * The transform that takes a flying thing to the centre of a node.
+ * @param {Element} node
+ */
+function centreOf(node) {
+  const felt = findById("felt").getBoundingClientRect();
+  const { x, y, width, height } = node.getBoundingClientRect();
+  return `translate(${x + width / 2 - felt.x}px, ${y + height / 2 - felt.y}px) translate(-50%, -50%)`;
+}
+
+/**
+ * @param {string} kind
+ * @param {Keyframe[] | PropertyIndexedKeyframes} path
+ * @param {KeyframeAnimationOptions} timing
+ */
+function fly(kind, path, timing) {
+  const thing = element("span", { className: `${kind} flying` });
+  findById("felt").append(thing);
+  const motion = thing.animate(path, timing);
+  motion.onfinish = motion.oncancel = () => thing.remove();
+  return thing;
 }

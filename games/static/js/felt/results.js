@@ -15,6 +15,12 @@ const OUTCOMES = {
   pushed: gettext("Tie: stake returned"),
 };
 
+const AGAINST = {
+  win: gettext("%(hand)s against %(bank)s."),
+  lose: gettext("%(hand)s against %(bank)s, with the stake on Lose."),
+  beat_two_aces: gettext("%(hand)s, with the stake on Beat two aces."),
+};
+
 /** @param {Stake} stake */
 export const outcomeWords = (stake) => fill(OUTCOMES[stake.outcome], stake);
 
@@ -43,6 +49,16 @@ export function resultLines(round, you) {
     lines.push({ what, why: gettext("Nobody matched it.") });
   }
   return lines;
+}
+
+/**
+ * Each stake's outcome is on its own seat, so the felt needs only yours and the bank's.
+ * @param {RoundView} round
+ * @param {string | null} you
+ */
+export function linesFor(round, you) {
+  const lines = resultLines(round, you);
+  return [...lines.filter((line) => line.staker === you), ...lines.filter((line) => !line.staker)];
 }
 
 /**
@@ -107,15 +123,11 @@ function bankLines(round, name) {
   };
   const bank = handWords(defined(players[banker].hand));
   /** @param {Stake} stake */
-  const why = (stake) =>
-    stake.outcome === "won" || stake.outcome === "lost"
-      ? capitalise(
-          fill(gettext("%(hand)s against %(bank)s."), {
-            hand: handWords(defined(players[stake.player].hand)),
-            bank,
-          }),
-        )
-      : `${outcomeWords(stake)}.`;
+  const why = (stake) => {
+    if (stake.outcome !== "won" && stake.outcome !== "lost") return `${outcomeWords(stake)}.`;
+    const hand = handWords(defined(players[stake.player].hand));
+    return capitalise(fill(AGAINST[stake.on ?? "win"], { hand, bank }));
+  };
   return [
     { what: net(banker), why: fill(gettext("The bank had %(bank)s."), { bank }) },
     ...stakes.map((stake) => ({

@@ -1,12 +1,21 @@
-// One seat on the felt: who it is, their dice, and what they last did.
+// The seats round the felt: who sits where, their dice, and what they last did.
 
 import { defined } from "../assert.js";
 import { asElement, drawList, find, findById, setText, showText } from "../dom.js";
-import { capitalise, chips, displayName, handWords, moveNote, signed } from "../words.js";
-import { drawSeatDice } from "./dice.js";
+import {
+  capitalise,
+  chips,
+  displayName,
+  handWords,
+  moveNote,
+  signed,
+  winsWords,
+} from "../words.js";
+import { diceLabel, drawDice } from "./dice.js";
+import { playerInMiddle } from "./middle.js";
 import { outcomeWords } from "./results.js";
 
-/** @import { PlayerView, SeatView } from "frames" */
+/** @import { PlayerView, RoundView, SeatView } from "frames" */
 /** @import { FeltView, Viewer } from "./felt.js" */
 
 /**
@@ -17,13 +26,57 @@ import { outcomeWords } from "./results.js";
 /** @type {Record<string, string>} */
 const LEVELS = { easy: gettext("easy"), steady: gettext("steady"), sharp: gettext("sharp") };
 
+const SPOTS = {
+  win: gettext("On Win"),
+  lose: gettext("On Lose"),
+  beat_two_aces: gettext("On two aces"),
+};
+
+// For each number of seats, which of the felt's ten places they take, clockwise from the viewer.
+const PLACES = [
+  "",
+  "0",
+  "05",
+  "046",
+  "0456",
+  "01469",
+  "014569",
+  "0134679",
+  "01345679",
+  "012346789",
+  "0123456789",
+];
+const MAX_SEATS = PLACES.length - 1;
+
+/** @param {string} name */
+export const findSeat = (name) =>
+  findById("felt").querySelector(`.seat[data-key="${CSS.escape(name)}"]`);
+
+/** @param {string} name */
+export const hueOf = (name) =>
+  String([...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 7));
+
+/**
+ * A copy of a template that has an avatar.
+ * @param {string} template
+ * @param {string} name
+ */
+export function makePerson(template, name) {
+  const { content } = findById(template, HTMLTemplateElement);
+  const node = asElement(find(content, "li").cloneNode(true));
+  // The last word's initial, so that not every bot is a B.
+  setText(find(node, ".avatar"), name[name.lastIndexOf(" ") + 1].toUpperCase());
+  node.style.setProperty("--hue", hueOf(name));
+  return node;
+}
+
 /**
  * Everyone to draw, round the table from `you`: those seated, and any who played and left.
  * @param {FeltView} view
  * @param {string | null} you
  * @returns {FeltSeat[]}
  */
-export function seatsToDraw({ table, seats, round, legal, standings = [] }, you) {
+function seatsToDraw({ table, seats, round, legal, standings = [] }, you) {
   const players = round?.players ?? [];
   const gone = players
     .filter(
@@ -39,7 +92,8 @@ export function seatsToDraw({ table, seats, round, legal, standings = [] }, you)
       const moving = seat.seat in legal && !round?.finished;
       return { ...seat, key: seat.name, number, player: players[number], moving };
     })
-    .sort((one, other) => one.seat - other.seat);
+    .sort((one, other) => one.seat - other.seat)
+    .slice(0, MAX_SEATS); // One who waits for a bot's seat at a full table has no place yet.
   const first = Math.max(
     0,
     all.findIndex((seat) => seat.name === you),
@@ -48,25 +102,19 @@ export function seatsToDraw({ table, seats, round, legal, standings = [] }, you)
 }
 
 /**
- * @param {HTMLElement} list
- * @param {FeltSeat[]} seats
+ * @param {HTMLElement} cloth
  * @param {FeltView} view
  * @param {Viewer} viewer
  */
-export function drawSeats(list, seats, view, viewer) {
-  drawList(list, seats, makeSeat, (node, seat) => drawSeat(node, seat, view, viewer));
-}
-
-/** @param {FeltSeat} seat */
-function makeSeat({ name, bot }) {
-  const node = asElement(
-    find(findById("seat", HTMLTemplateElement).content, ".seat").cloneNode(true),
-  );
-  const avatar = find(node, ".avatar");
-  avatar.textContent = bot ? "⚄" : name[0].toUpperCase();
-  const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 7);
-  avatar.style.setProperty("--hue", String(hue));
-  return node;
+export function drawSeats(cloth, view, viewer) {
+  const seats = seatsToDraw(view, viewer.you);
+  cloth.dataset.crowd = seats.length > 8 ? "full" : seats.length > 6 ? "many" : "few";
+  /** @param {FeltSeat} seat */
+  const make = ({ name }) => makePerson("seat", name);
+  drawList(find(cloth, ".seats"), seats, make, (node, seat) => {
+    node.dataset.place = PLACES[seats.length][seats.indexOf(seat)];
+    drawSeat(node, seat, view, viewer);
+  });
 }
 
 /**
@@ -75,22 +123,60 @@ function makeSeat({ name, bot }) {
  * @param {FeltView} view
  * @param {Viewer} viewer
  */
-function drawSeat(node, seat, view, { you, here }) {
+function drawSeat(node, seat, view, viewer) {
   const { player } = seat;
+  const { round } = view;
+  const { you, here } = viewer;
   /** @param {string} name */
   const part = (name) => find(node, `.${name}`);
   const away = !!here && !seat.bot && !seat.gone && seat.name !== you && !here.includes(seat.name);
+  const timed = seat.moving && typeof view.due_in === "number";
+  const best = holdsBestHand(seat, round);
+  const outOfTie = !!round?.tied && !round.tied.includes(seat.number);
   node.classList.toggle("moving", seat.moving);
+  node.classList.toggle("best", best);
   node.classList.toggle("won", !!player?.won);
+  node.classList.toggle("out", !!round && (!player || player.folded || outOfTie));
   setText(part("name"), displayName(seat.name, you));
-  showText(part("mark"), mark(seat, view, away));
+  part("stack").hidden = !!seat.house; // It is refilled for every round.
   setText(find(part("stack"), "span"), chips(seat.stack));
+  setText(part("level"), seat.level ? LEVELS[seat.level] : "");
+  part("crown").hidden = !best;
+
+  const inMiddle = seat.moving && player === playerInMiddle(round, viewer);
+  part("dice").hidden = !player;
+  part("dice").ariaLabel = diceLabel(player);
+  drawDice(part("dice"), inMiddle ? undefined : player);
   setText(part("hand"), player?.hand ? capitalise(handWords(player.hand)) : "");
-  setText(part("note"), note(seat, view));
-  part("paid").hidden = !player?.paid || !!view.round?.finished;
-  setText(part("amount"), player?.paid ?? "");
-  part("clock").hidden = !seat.moving || typeof view.due_in !== "number";
-  drawSeatDice(part("dice"), player, view.round);
+
+  showText(part("mark"), mark(seat, view, away));
+  drawWins(part("wins"), seat, view);
+  showText(part("note"), note(seat, view));
+  part("note").classList.toggle("unseen", timed);
+  part("clock").hidden = !timed;
+  part("paid").hidden = !player?.paid || !!round?.finished;
+  setText(find(part("paid"), "b"), chips(player?.paid ?? 0));
+}
+
+/**
+ * @param {HTMLElement} node
+ * @param {FeltSeat} seat
+ * @param {FeltView} view
+ */
+function drawWins(node, { name }, { table, standings = [] }) {
+  const wins = (table.first_to && standings.find((row) => row.name === name)?.wins) || 0;
+  showText(node, wins ? `★${wins}` : "");
+  node.ariaLabel = winsWords(wins);
+}
+
+/**
+ * The hand to beat or, once it is beaten, the mover's.
+ * @param {FeltSeat} seat
+ * @param {RoundView | null} round
+ */
+function holdsBestHand(seat, round) {
+  if (!round?.to_beat || round.to_beat.on === "beat_two_aces") return false;
+  return round.to_beat.beaten ? seat.moving : seat.number === round.to_beat.player;
 }
 
 /**
@@ -100,10 +186,10 @@ function drawSeat(node, seat, view, { you, here }) {
  */
 function mark(seat, { table, round }, away) {
   const banks = seat.number === round?.banker;
-  const marks = [banks && gettext("bank"), away && gettext("away")].filter(Boolean);
-  if (marks.length) return marks.join(", ");
-  if (seat.name === table.host && !table.started) return gettext("host");
-  return seat.level ? LEVELS[seat.level] : "";
+  const hosts = seat.name === table.host && !table.started;
+  return [banks && gettext("bank"), hosts && gettext("host"), away && gettext("away")]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /**
@@ -122,8 +208,10 @@ function note(seat, { table, round }) {
   if (seat.leaving) return gettext("Leaving");
   if (seat.moving) return gettext("To move");
   if (seat.sitting_out) return gettext("Sitting out");
+  if (!player && round?.throw_off) return "";
   if (!player) return seat.stack ? (round ? gettext("Next round") : "") : gettext("No chips");
-  if (!seat.stack) return gettext("All in");
+  if (!seat.stack && !seat.house) return gettext("All in");
+  if (player.on) return SPOTS[player.on];
   const last = round?.moves.findLast((move) => move.player === seat.number);
-  return last ? moveNote(last) : "";
+  return last && last.do !== "stake" ? moveNote(last) : ""; // A stake is there in chips.
 }

@@ -9,6 +9,8 @@ import { loadCoach } from "./coach.js";
 
 /** @import { Replay } from "frames" */
 
+const ADDRESS_MS = 350;
+
 /** @type {Replay} */
 const { table, moves, steps, you } = JSON.parse(findById("replay").textContent);
 const last = steps.length - 1;
@@ -27,19 +29,25 @@ let coach = null;
 /** @param {number} step */
 const anchor = (step) => (step ? `#move-${step - 1}` : "#start");
 
-function current() {
-  const step = steps.findIndex((_, each) => anchor(each) === location.hash);
-  return step < 0 ? last : step;
-}
+const linkedStep = () =>
+  Math.max(
+    0,
+    steps.findIndex((_, each) => anchor(each) === location.hash),
+  );
 
-/** @param {number} step */
-function go(step) {
-  history.replaceState(null, "", anchor(step));
+let step = linkedStep();
+let addressTimer = 0;
+
+/** @param {number} to */
+function go(to) {
+  step = to;
   draw();
+  // Debounced: WebKit throws after 100 calls in quick succession, as from a key held down.
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", anchor(step)), ADDRESS_MS);
 }
 
 function draw() {
-  const step = current();
   const round = { ...steps[step].round, moves: moves.slice(0, step) };
   drawFelt({ ...steps[step], table, round }, { you });
   const links = [...findById("moves").querySelectorAll("a")];
@@ -66,15 +74,15 @@ findById("outcome").append(
 );
 
 for (const button of document.querySelectorAll(".stepper button")) {
-  button.addEventListener("click", () => go(KEYS[defined(button.ariaKeyShortcuts)](current())));
+  button.addEventListener("click", () => go(KEYS[defined(button.ariaKeyShortcuts)](step)));
 }
 document.addEventListener("keydown", (event) => {
   if (!KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  go(KEYS[event.key](current()));
+  go(KEYS[event.key](step));
 });
 addEventListener("hashchange", () => {
-  draw();
+  go(linkedStep());
   findById("felt").scrollIntoView({ block: "nearest" });
 });
 

@@ -1,0 +1,79 @@
+// A match's end: the winner crowned, the first three on a podium, and the rest below.
+
+import { drawList, find, setText } from "../dom.js";
+import { chips, displayName, fill, formatList, winsWords } from "../words.js";
+import { LENGTHY } from "./middle.js";
+import { linesFor } from "./results.js";
+import { makePerson } from "./seats.js";
+
+/** @import { StandingView } from "frames" */
+/** @import { FeltView } from "./felt.js" */
+
+const PODIUM = 3;
+
+/**
+ * A table that was closed, by an admin or for standing idle, has no winner.
+ * @param {FeltView} view
+ */
+export const matchIsOver = ({ table, standings }) =>
+  table.rounds > 0 &&
+  table.started &&
+  (table.ending === "played" || table.ending === "host") &&
+  !!standings?.length;
+
+/**
+ * @param {HTMLElement} finale
+ * @param {FeltView} view
+ * @param {string | null} you
+ */
+export function drawFinale(finale, { table, round, standings = [] }, you) {
+  const winners = standings.filter((row) => row.place === 1).map((row) => row.name);
+  const title = headline(winners, you);
+  setText(find(finale, "h2"), title);
+  find(finale, "h2").classList.toggle("lengthy", title.length > LENGTHY);
+
+  /** @type {(node: HTMLElement, row: StandingView) => void} */
+  const draw = (node, row) => {
+    node.dataset.rank = String(row.place);
+    node.classList.toggle("yours", row.name === you);
+    find(node, ".crown").hidden = row.place > 1;
+    setText(find(node, ".name"), displayName(row.name, you));
+    setText(find(node, ".rank"), row.place);
+    setText(find(node, ".score span"), score(row, !!table.first_to));
+  };
+  const rows = standings.filter((row) => row.bought).map((row) => ({ ...row, key: row.name }));
+  /** @param {StandingView} row */
+  const make = (row) => makePerson("standing", row.name);
+  drawList(find(finale, ".podium"), rows.slice(0, PODIUM), make, draw);
+  drawList(find(finale, ".also-ran"), rows.slice(PODIUM), make, draw);
+
+  const [line] = round?.finished ? linesFor(round, you) : [];
+  const text = round?.throw_off
+    ? gettext("Throw-off: %(what)s. %(why)s")
+    : gettext("Last round: %(what)s. %(why)s");
+  setText(find(finale, ".last-round"), line ? fill(text, line) : "");
+}
+
+/**
+ * @param {string[]} winners
+ * @param {string | null} you
+ */
+function headline(winners, you) {
+  if (winners.length > 2)
+    return fill(gettext("%(count)s players share the match"), { count: winners.length });
+  const who = formatList(winners.map((name) => displayName(name, you)));
+  if (winners.length > 1) return fill(gettext("%(who)s share the match"), { who });
+  if (winners[0] === you) return gettext("You win the match");
+  return fill(gettext("%(who)s wins the match"), { who });
+}
+
+/**
+ * @param {StandingView} row
+ * @param {boolean} byWins
+ */
+function score(row, byWins) {
+  if (row.left_early) return gettext("Left early");
+  if (byWins) return winsWords(row.wins);
+  const text = ngettext("%(count)s chip", "%(count)s chips", row.chips);
+  return fill(text, { count: chips(row.chips) });
+}

@@ -1,0 +1,123 @@
+// The middle of the felt: the pot, the dice in play with a word on them, and the result.
+
+import { drawList, element, find, findAll, findById, setText } from "../dom.js";
+import { chips, displayName, fill, formatList, handWords } from "../words.js";
+import { drawDiceToPick } from "./dice.js";
+import { linesFor } from "./results.js";
+
+/** @import { PlayerView, RoundView } from "frames" */
+/** @import { FeltView, Viewer } from "./felt.js" */
+
+const MAX_LINES = 3; // The log has them all.
+export const LENGTHY = 26; // More letters than this do not fit a line of large type.
+
+/**
+ * Whose dice lie in the middle: yours to pick, the winner's, or the last that were thrown.
+ * @param {RoundView | null} round
+ * @param {Viewer} viewer
+ */
+export function playerInMiddle(round, { you, picked }) {
+  if (!round) return undefined;
+  const { players, moves, pots, banker, to_beat } = round;
+  const yours = players.find((player) => player.name === you && player.dice && !player.folded);
+  if (picked) return yours;
+  if (pots?.length) return players[pots[0].winners[0].player];
+  if (round.finished && banker !== null) return yours ?? players[banker];
+  const last = moves.at(-1);
+  if (last && ["throw", "stand"].includes(last.do)) return players[last.player];
+  return yours ?? (to_beat ? players[to_beat.player] : undefined);
+}
+
+/**
+ * @param {HTMLElement} cloth
+ * @param {FeltView} view
+ * @param {Viewer} viewer
+ */
+export function drawMiddle(cloth, view, viewer) {
+  const { round } = view;
+  const inPlay = !!round && !round.finished;
+  const player = playerInMiddle(round, viewer);
+  const row = findById("thrown");
+  row.hidden = !round;
+  row.dataset.key = player?.name ?? "";
+  row.ariaLabel = player ? fill(gettext("Dice of %(name)s"), player) : gettext("No dice yet");
+  drawDiceToPick(row, player, viewer);
+  const five = player?.hand?.kind === "five_of_a_kind" && player.throws > 0;
+  find(cloth, ".middle").classList.toggle("five", five);
+
+  for (const part of findAll(cloth, ".pot, .commentary")) part.hidden = !inPlay;
+  find(cloth, ".aside").hidden = !inPlay && !five;
+  setText(find(cloth, ".aside"), five ? gettext("Five of a kind") : aside(round, viewer));
+  if (inPlay) {
+    drawPot(find(cloth, ".pot"), view, round);
+    drawCommentary(find(cloth, ".commentary"), round, player, viewer.you);
+  }
+  drawResult(find(cloth, ".result"), view, viewer.you);
+}
+
+/**
+ * @param {HTMLElement} pot
+ * @param {FeltView} view
+ * @param {RoundView} round
+ */
+function drawPot(pot, { table }, round) {
+  let text = table.rounds ? gettext("Round %(number)s of %(rounds)s") : gettext("Round %(number)s");
+  if (table.first_to) text = gettext("Round %(number)s, first to %(first_to)s");
+  if (round.throw_off) text = gettext("Throw-off");
+  setText(find(pot, ".round-number"), fill(text, { ...table, number: round.number }));
+  setText(find(pot, "small"), round.banker === null ? gettext("Pot") : gettext("Staked"));
+  setText(find(pot, "b"), chips(round.pot));
+}
+
+/**
+ * @param {HTMLElement} line
+ * @param {RoundView} round
+ * @param {PlayerView | undefined} player
+ * @param {string | null} you
+ */
+function drawCommentary(line, round, player, you) {
+  let text = round.phase === "stakes" ? gettext("Place your stakes") : "";
+  if (player?.hand) {
+    text = gettext("%(name)s has %(hand)s");
+    if (round.players.indexOf(player) === round.banker) text = gettext("The bank has %(hand)s");
+    if (player.name === you) text = gettext("You have %(hand)s");
+  }
+  const [before, after = ""] = text.split("%(hand)s").map((part) => fill(part, player ?? {}));
+  const parts = [before, player?.hand ? handWords(player.hand) : "", after];
+  for (const [index, part] of parts.entries()) setText(line.children[index], part);
+}
+
+/**
+ * Who tied or, for a moment, how the round before came out.
+ * @param {RoundView | null} round
+ * @param {Viewer} viewer
+ */
+function aside(round, { you, lingering }) {
+  if (round?.tied) {
+    const who = formatList(round.tied.map((tied) => displayName(round.players[tied].name, you)));
+    return fill(gettext("A tie: %(who)s throw again"), { who });
+  }
+  if (!lingering) return "";
+  const [{ what, why }] = linesFor(lingering, you);
+  return `${what}. ${why}`;
+}
+
+/**
+ * @param {HTMLElement} list
+ * @param {FeltView} view
+ * @param {string | null} you
+ */
+function drawResult(list, { table, seats, round }, you) {
+  const lines = round?.finished ? linesFor(round, you).slice(0, MAX_LINES) : [];
+  if (!round && !table.ending) {
+    const values = { taken: seats.length, seats: table.seats };
+    lines.push({ what: fill(gettext("%(taken)s of %(seats)s seats taken"), values), why: "" });
+  }
+  list.classList.toggle("lengthy", lines[0]?.what.length > LENGTHY);
+  const keyed = lines.map((line, key) => ({ ...line, key }));
+  const make = () => element("li", {}, element("b"), " ", element("span"));
+  drawList(list, keyed, make, (item, { key, what, why }) => {
+    setText(find(item, "b"), key ? `${what}.` : what);
+    setText(find(item, "span"), why);
+  });
+}
