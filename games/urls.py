@@ -9,6 +9,7 @@ from games.views import (
     history,
     lobby,
     new_table,
+    play_now,
     players,
     round,
     rules,
@@ -34,7 +35,7 @@ at_a_table = [
 
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
-    path("play/", table.play_now, name="play_now"),
+    path("play/", play_now.play_now, name="play_now"),
     path("tables/new/", new_table.new_table, name="new_table"),
     path("tables/<code:code>/", include(at_a_table)),
     path("history/", history.history, name="history"),

@@ -10,9 +10,18 @@ from accounts import ledger
 from accounts.models import User
 from games.actions import tables
 from games.actions.change import change
+from games.lobby.quick_games import QuickGame
 from games.models import Seat, Table, Variant
+from games.play.commands.practice import Practise
 from games.play.commands.seating import PlayNow
-from games.play.matchmaking import MAX_BUY_IN, STAKES_IN_A_BUY_IN, left_to_bots, preference, suits
+from games.play.matchmaking import (
+    MAX_BUY_IN,
+    STAKES_IN_A_BUY_IN,
+    left_to_bots,
+    practises_at,
+    preference,
+    suits,
+)
 from games.play.table import Terms
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -21,16 +30,25 @@ from games.store.visitors import visitors
 SEATS, STAKE = 4, 5  # At a new table.
 
 
-def find_table(user: User, besides: str = "") -> Table:
-    """A table that has a seat and a game for the user: with people if it can be, else with bots."""
-    public = Table.objects.unfinished().exclude(code=besides)
-    public = public.filter(private=False, is_match=False, variant__on_offer=True)
+def find_table(
+    user: User, game: QuickGame | None = None, level: str = "", besides: str = ""
+) -> Table:
+    """A table that has a seat and a game for the user: with people if it can be, else with bots.
+
+    With a level, it is a private one, with bots of that level alone.
+    """
+    variants = game.variants() if game else Variant.objects.filter(on_offer=True)
+    found = Table.objects.unfinished().filter(is_match=False, variant__in=variants)
+    found = found.exclude(code=besides)
+    if level:
+        return _bots_table(found.filter(private=True), variants, user, level)
+    public = found.filter(private=False)
     command = PlayNow(tables.participant(user))
     for table in _suitable(public, user):
         with suppress(Refused):  # Somebody else took the last seat.
             change(table.code, command)
             return table
-    table = _practice_table(public, user)
+    table = _practice_table(public, variants, user)
     change(table.code, command)
     return table
 
@@ -52,11 +70,11 @@ def _suitable(public: QuerySet[Table], user: User) -> list[Table]:
 
 
 @transaction.atomic
-def _practice_table(public: QuerySet[Table], user: User) -> Table:
+def _practice_table(public: QuerySet[Table], variants: QuerySet[Variant], user: User) -> Table:
     """One of the user's making that only bots are at, or else a new one."""
     # With the wallet locked, a second press waits for the first, and finds its table.
     balance = ledger.lock(user.wallet.id)[user.wallet.id].balance
-    variant, terms = _practice_terms(user, balance)
+    variant, terms = _practice_terms(variants, user, balance)
     who = tables.participant(user)
     for table in public.filter(made_by=user, variant=variant, buy_in__lte=terms.buy_in):
         if table.table_state.terms.rules == terms.rules and left_to_bots(table.table_state, who):
@@ -64,8 +82,26 @@ def _practice_table(public: QuerySet[Table], user: User) -> Table:
     return tables.make_table(user, variant, terms)
 
 
-def _practice_terms(user: User, balance: int) -> tuple[Variant, Terms]:
-    on_offer = Variant.objects.filter(on_offer=True)
+@transaction.atomic
+def _bots_table(
+    private: QuerySet[Table], variants: QuerySet[Variant], user: User, level: str
+) -> Table:
+    """The one that the user sits at or has left, or else a new one."""
+    balance = ledger.lock(user.wallet.id)[user.wallet.id].balance
+    who = tables.participant(user)
+    for table in private.filter(made_by=user).select_related("variant").order_by("-id"):
+        state = table.table_state
+        rules = table.variant.rules_near(min_bet=state.terms.rules.min_bet)
+        affordable = state.seat_of(user.id) or table.buy_in <= balance
+        if affordable and state.terms.rules == rules and practises_at(state, who, level):
+            return table
+    variant, terms = _practice_terms(variants, user, balance)
+    table = tables.make_table(user, variant, replace(terms, private=True))
+    change(table.code, Practise(level))
+    return table
+
+
+def _practice_terms(on_offer: QuerySet[Variant], user: User, balance: int) -> tuple[Variant, Terms]:
     gentle = on_offer.filter(least_stake__lte=MAX_BUY_IN // STAKES_IN_A_BUY_IN)
     if not (variant := gentle.first() or on_offer.order_by("least_stake").first()):
         raise Refused("no_variant", _("No game is on offer just now."))
@@ -75,4 +111,4 @@ def _practice_terms(user: User, balance: int) -> tuple[Variant, Terms]:
         text = _("You have %(balance)s chips, and a game takes at least %(least)s.")
         raise Refused("not_enough_chips", text, balance=balance, least=least)
     terms = Terms(tables.usual_name(user), variant.title, rules, SEATS, buy_in, tables.SECONDS, 0)
-    return variant, replace(terms, hints=True, practice=True)
+    return variant, replace(terms, hints=True, practice=True, house_banks=variant.house_banks)

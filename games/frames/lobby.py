@@ -8,6 +8,7 @@ from games.frames.base import Frame, View
 class Section(StrEnum):
     YOURS = "yours"
     PUBLIC = "public"
+    HANDS = "hands"
 
 
 class LobbyRow(View):

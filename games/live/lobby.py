@@ -23,6 +23,8 @@ from games.live.login import Login
 from games.live.outbox import Close, Outbox
 from games.live.sockets import SiteConsumer
 from games.live.threads import run_db
+from games.lobby.big_hands import BigHand, big_hands
+from games.lobby.listing import Listing
 from games.lobby.lists import Listings, own_lists, public_list
 
 UPDATE_SECONDS = 1  # Changes are gathered for this long.
@@ -31,6 +33,8 @@ BEAT_SECONDS = 15  # The lists are then read again, which heals what Redis lost.
 READERS_AT_ONCE = 20
 BEAT = serialise(Beat(version=0))
 
+Rows = tuple[Listing | BigHand, ...]
+
 
 @dataclass(eq=False)
 class Reader:
@@ -38,12 +42,12 @@ class Reader:
     outbox: Outbox
     language: str
     stale: bool = True  # Their own list.
-    shown: dict[Section, Listings] = field(default_factory=dict)
+    shown: dict[Section, Rows] = field(default_factory=dict)
 
-    def show(self, section: Section, listings: Listings) -> None:
-        if (shown := self.shown.get(section)) != listings:
-            self.shown[section] = listings
-            self.outbox.post(_frame(section, shown or (), listings, self.language))
+    def show(self, section: Section, rows: Rows) -> None:
+        if (shown := self.shown.get(section)) != rows:
+            self.shown[section] = rows
+            self.outbox.post(_frame(section, shown or (), rows, self.language))
 
     def show_own(self, listings: Listings) -> None:
         """Whose turn it is changes with each move, so that is heard from the tables themselves."""
@@ -58,10 +62,10 @@ class Reader:
 
 
 @lru_cache(maxsize=64)
-def _frame(section: Section, shown: Listings, listings: Listings, language: str) -> str:
+def _frame(section: Section, shown: Rows, listed: Rows, language: str) -> str:
     with translation.override(language):
         rows = [
-            LobbyRow(each.code, None if each in shown else each.html.strip()) for each in listings
+            LobbyRow(each.code, None if each in shown else each.html.strip()) for each in listed
         ]
     return serialise(LobbyTables(section, rows))
 
@@ -71,13 +75,15 @@ class Lobby:
         self._readers: set[Reader] = set()
         self._public: Listings = ()
         self._public_is_stale = True
+        self._hands: Rows | None = None  # None until they are read again, as at each beat.
         self._stale_users: set[int] = set()
 
     def join(self, reader: Reader) -> None:
-        """The next update sends them both lists."""
+        """The next update sends them every list."""
         if not self._readers:
             hub.add(LOBBY_CHANNEL, self._receive)
             self._public_is_stale = True
+        self._hands = None  # Their page may have a later list than this one.
         self._readers.add(reader)
 
     def leave(self, reader: Reader) -> None:
@@ -90,6 +96,8 @@ class Lobby:
         if self._readers and self._public_is_stale:
             self._public_is_stale = False
             self._public = await run_db(public_list)
+        if self._readers and self._hands is None:
+            self._hands = await run_db(big_hands)
         stale = self._take_stale_readers()
         lists = await run_db(own_lists, set(stale.values())) if stale else {}
         for nth, reader in enumerate(list(self._readers), start=1):
@@ -97,12 +105,14 @@ class Lobby:
                 if reader in stale:
                     reader.show_own(lists[stale[reader]])
                 reader.show(Section.PUBLIC, self._public)
+                if self._hands is not None:
+                    reader.show(Section.HANDS, self._hands)
             if nth % READERS_AT_ONCE == 0:  # Moves never queue behind the work for every reader.
                 await asyncio.sleep(READERS_AT_ONCE * REST_FOR_A_READER)
 
     async def beat(self) -> None:
         ended = await queries.ended(reader.login for reader in self._readers)
-        self._public_is_stale = True
+        self._public_is_stale, self._hands = True, None
         for reader in self._readers:
             reader.stale = True
             if reader.login in ended:

@@ -40,6 +40,10 @@ class Listing(Value, cache_hash=True):
         return self.notice in (Notice.YOUR_TURN, Notice.AWAITED)
 
     @property
+    def empty_seats(self) -> range:
+        return range(self.terms.seats - len(self.names))
+
+    @property
     def html(self) -> str:
         return _html(self, translation.get_language())
 
@@ -77,4 +81,5 @@ def _notice(table: TableState, user: int) -> Notice | None:
 @lru_cache(maxsize=2048)
 def _html(listing: Listing, language: str) -> str:
     context = {"listing": listing, "terms": listing.terms}
-    return render_to_string("games/lobby_listing.html", context)
+    template = "games/lobby_own.html" if listing.own else "games/lobby_listing.html"
+    return render_to_string(template, context)

@@ -8,7 +8,16 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.models.wallet import unchanging
 from games.models.table import Table
+from games.rules.hands import Kind
 from games.wording import labels
+
+# Of players in a round, those whom the lobby shows off.
+BIG_HAND = models.Q(
+    hand__in=[Kind.FIVE_OF_A_KIND.value, Kind.FOUR_OF_A_KIND.value],
+    net__gt=0,
+    private=False,
+    user__isnull=False,
+)
 
 
 class Round(models.Model):
@@ -86,6 +95,7 @@ class RoundPlayer(models.Model):
             models.Index(
                 fields=["bot", "round"], condition=~models.Q(bot=""), name="round_player_by_bot"
             ),
+            models.Index(fields=["id"], condition=BIG_HAND, name="big_hands"),
         ]
         triggers = [unchanging()]
 

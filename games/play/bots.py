@@ -5,17 +5,20 @@ from games.play.seat import Participant
 from games.play.table import TableState
 from games.play.vacancies import seats_for_bots
 
-# One for each seat. No user can take a name with a space in it.
-BOT_NAMES = [
-    f"Bot {word}"
-    for word in ["Pip", "Deuce", "Trey", "Cater", "Cinque", "Sice", "Cup", "Felt", "Chip", "Ivory"]
-]
-COMPANY = ("easy", "steady")  # The levels of those that "Play now" provides.
+_WORDS = {
+    "easy": "Deuce Trey Button Biscuit Pebble Doodle Muffin Clover Tumble Wobble",
+    "steady": "Pip Cater Cup Felt Chip Baize Oak Anchor Ledger Tally",
+    "sharp": "Cinque Sice Ivory Razor Flint Falcon Viper Onyx Sabre Lynx",
+}
+# A name goes with one level, which has one for each seat. No user can take a name with a space.
+NAMES = {level: [f"Bot {word}" for word in words.split()] for level, words in _WORDS.items()}
+BOT_NAMES = [name for names in NAMES.values() for name in names]
+COMPANY = ("steady", "easy")  # The levels of those that "Play now" provides.
 
 
 def seat_bot(table: TableState, level: str, name: str = "") -> TableState:
     taken = {seat.who.name for seat in table.seats}
-    name = name or next(name for name in BOT_NAMES if name not in taken)
+    name = name or next(name for name in NAMES[level] if name not in taken)
     return chips.buy_in(table, seats_for_bots(table)[0], Participant(name, level=level))
 
 

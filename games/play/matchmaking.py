@@ -1,6 +1,6 @@
 """Which tables "Play now" may send somebody to, and which of them first."""
 
-from games.play.seat import Participant
+from games.play.seat import HOUSE, Participant
 from games.play.table import TableState, Terms
 from games.play.vacancies import kept_for, open_seats
 from games.rules.styles import style_of
@@ -36,6 +36,16 @@ def left_to_bots(table: TableState, who: Participant) -> bool:
         return False
     unused = (table.terms.practice or not table.host) and table.users <= {who.user}
     return unused and bool(open_seats(table, who)) and not any(s.leaving for s in table.seats)
+
+
+def practises_at(table: TableState, who: Participant, level: str) -> bool:
+    """Whether they would have a game there at once, against bots of that level alone."""
+    if table.pause or table.ending_since or not table.terms.practice:
+        return False
+    if any(seat.leaving or seat.idle_since for seat in table.seats):
+        return False
+    rivals = {seat.who.level for seat in table.seats if seat.who not in (who, HOUSE)}
+    return rivals == {level} and table.users <= {who.user}
 
 
 def _for_beginners(terms: Terms) -> bool:

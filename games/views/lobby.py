@@ -3,6 +3,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from games.forms.play_now import OPPONENTS
+from games.lobby import quick_games
+from games.lobby.big_hands import big_hands
 from games.lobby.lists import own_lists, public_list
 
 
@@ -11,6 +14,10 @@ def lobby(request: HttpRequest) -> HttpResponse:
     yours = own_lists([user.id])[user.id] if user.id else ()
     own_codes = {listing.code for listing in yours}
     context = {
+        "games": quick_games.on_offer(),
+        "opponents": OPPONENTS,
+        "opponent": request.session.get("opponent", ""),
+        "hands": big_hands(),
         "yours": yours,
         "public": [listing for listing in public_list() if listing.code not in own_codes],
         "your_turn": any(listing.your_turn for listing in yours),

@@ -1,4 +1,4 @@
-"""The table's page, and the two buttons that lead straight to a seat."""
+"""The table's page, and the rematch that leads straight to a seat."""
 
 import time
 
@@ -13,9 +13,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import invitations
 from accounts.links import public_link
-from accounts.models import User
 from games.actions import tables
-from games.actions.play_now import find_table
 from games.frames.base import for_page
 from games.frames.snapshot import snapshot
 from games.models import Table
@@ -45,22 +43,6 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "table/table.html", context)
 
 
-def play_now(request: HttpRequest) -> HttpResponse:
-    """A POST, or the GET that follows the sign-up which a visitor's POST led to."""
-    user = request.user
-    if request.method != "POST" and not request.session.pop("play_now", False):
-        return redirect("lobby")
-    if not isinstance(user, User):
-        request.session["play_now"] = True
-        page = "account_signup" if invitations.may_sign_up(request) else "account_login"
-        return redirect_to_login(request.path, page)
-    try:
-        return _sit_at(request, find_table(user, besides=request.POST.get("besides", "")))
-    except Refused as refusal:
-        messages.error(request, refusal.translated(gettext))
-        return redirect("lobby")
-
-
 @require_POST
 def rematch(request: HttpRequest, code: str) -> HttpResponse:
     old = get_object_or_404(Table.objects.defer("state"), code=code)
@@ -72,9 +54,9 @@ def rematch(request: HttpRequest, code: str) -> HttpResponse:
         messages.error(request, refusal.translated(gettext))
         return redirect(old)
     # Nobody is seated under rules that they have not seen.
-    return redirect(new) if new.table_state.terms.rules_changed else _sit_at(request, new)
+    return redirect(new) if new.table_state.terms.rules_changed else sit_at(request, new)
 
 
-def _sit_at(request: HttpRequest, table: Table) -> HttpResponse:
+def sit_at(request: HttpRequest, table: Table) -> HttpResponse:
     request.session["sit_at"] = table.code
     return redirect(table)

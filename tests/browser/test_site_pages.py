@@ -9,7 +9,10 @@ from playwright.sync_api import expect
 from accounts.first_admin import link_path
 from games.actions.chips import grant
 from games.models import Table
+from games.play.commands.hosting import End
 from tests.builders import PASSWORD, make_table, make_user, sit, started_table
+from tests.event_loop import submit
+from tests.games.big_hands import win_big
 from tests.races import at_once
 
 from .pages import PHONE, SMALL_PHONE, assert_accessible, assert_usable
@@ -29,6 +32,7 @@ def check_html(page, html):
 
 def test_a_visitors_pages_fit_a_small_phone_and_pass_axe(visit):
     started_table(make_user("W" * 20), make_user(), name="W" * 40, hints=True, rounds=10)
+    win_big(make_user("V" * 20))
     accounts = ["login/", "signup/", "inactive/"]
     page = visit("/", size=SMALL_PHONE)
     check(page, "/", "/rules/", link_path(), *(f"/accounts/{p}" for p in accounts))
@@ -96,6 +100,42 @@ def test_the_lobby_updates_and_leaves_focus_alone(visit):
     expect(page).to_have_title("Your turn · Lobby · Five Aces")
     expect(row).to_be_focused()
     assert not page.evaluate("window.blurred")
+
+
+def test_a_click_in_the_lobby_opens_no_table_that_has_only_just_come_under_it(visit):
+    def waiting_table():
+        sit(table := make_table(host := make_user()), host)
+        return table, page.locator(f"#public-{table.code}")
+
+    def place(row):
+        box = row.bounding_box()
+        return box["x"] + 20, box["y"] + 20
+
+    page = visit(
+        "/", size={"width": 1280, "height": 2000}, before=lambda page: page.clock.install()
+    )
+    first, first_row = waiting_table()
+    aim = place(first_row)
+    second, second_row = waiting_table()
+    expect(second_row).to_be_visible()
+    assert place(first_row) == aim
+
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 20"))
+    submit(first, End(first.made_by_id))
+    expect(first_row).to_have_count(0)
+    assert place(second_row) == aim
+    assert page.evaluate("([x, y]) => document.elementFromPoint(x, y).closest('a')", aim) is None
+    page.clock.run_for(1000)
+    page.mouse.click(*aim)
+    page.wait_for_url(f"**{second.get_absolute_url()}")
+
+
+def test_one_tap_starts_the_chosen_game_against_the_chosen_bots(visit):
+    page = visit("/", make_user(), PHONE)
+    page.get_by_label("Sharp bots").check()
+    page.get_by_role("button", name="Klondike").click()
+    expect(page.get_by_role("button", name="Stake").first).to_be_visible()
+    expect(page.get_by_role("main")).to_contain_text("Bot Cinque")
 
 
 def test_the_lobby_says_when_it_is_out_of_date(visit):

@@ -1,17 +1,29 @@
 // Keeps the lobby's lists up to date. The server sends a row's HTML only when it has changed.
 
 import { defined } from "./assert.js";
-import { drawList, find, findById } from "./dom.js";
+import { drawList, find, findAll, findById, setText } from "./dom.js";
+import { guardMoved, inShownOrder } from "./lobby-rows.js";
 import { patch } from "./patch.js";
 import { ReconnectingSocket } from "./socket.js";
 import { markTab } from "./tab.js";
 
 /** @import { Frame, LobbyTables } from "frames" */
+/** @typedef {LobbyTables["section"]} Section */
 
 const BEAT_MS = 15_000;
+/** @type {[Intl.RelativeTimeFormatUnit, number][]} In minutes. */
+const UNITS = [
+  ["day", 24 * 60],
+  ["hour", 60],
+  ["minute", 1],
+];
+const ago = new Intl.RelativeTimeFormat(document.documentElement.lang, {
+  numeric: "auto",
+  style: "short",
+});
 
-/** @type {{ yours?: Map<string, string>, public?: Map<string, string> }} Each row's HTML, by code. */
-const lists = {};
+/** @type {Map<Section, Map<string, string>>} Each row's HTML, by code. */
+const lists = new Map();
 /** @type {WeakMap<Element, string>} */
 const drawn = new WeakMap();
 
@@ -26,29 +38,25 @@ const socket = new ReconnectingSocket("/ws/lobby/", {
 
 /** @param {Frame} frame */
 function onFrame(frame) {
-  if (frame.type !== "tables") return;
-  const had = lists[frame.section];
-  const rows = frame.rows.map(({ code, html }) => [code, html ?? defined(had?.get(code))]);
-  lists[frame.section] = new Map(/** @type {[string, string][]} */ (rows));
-  if (lists.yours) findById("yours").hidden = !drawSection("yours", [...lists.yours]);
-  if (lists.public) {
-    const others = [...lists.public].filter(([code]) => !lists.yours?.has(code));
-    findById("no-tables").hidden = drawSection("public", others);
+  if (frame.type === "tables") {
+    const had = lists.get(frame.section);
+    const rows = frame.rows.map(({ code, html }) => [code, html ?? defined(had?.get(code))]);
+    lists.set(frame.section, new Map(/** @type {[string, string][]} */ (rows)));
+    guardMoved(drawSections);
   }
-  markTurn();
+  drawTurnAndTimes();
 }
 
-/**
- * @param {LobbyTables["section"]} section
- * @param {[string, string][]} rows
- * @returns {boolean} Whether it has any.
- */
-function drawSection(section, rows) {
-  const list = find(findById(section), "ul");
-  const items = rows.map(([key, html]) => ({ key, html }));
-  drawList(list, items, () => document.createElement("li"), drawRow);
-  list.hidden = !rows.length;
-  return rows.length > 0;
+function drawSections() {
+  const yours = lists.get("yours");
+  if (yours) findById("yours").hidden = !yours.size;
+  for (const [section, rows] of lists) {
+    const list = find(findById(section), "ul");
+    const keys = [...rows.keys()].filter((key) => section !== "public" || !yours?.has(key));
+    const order = section === "hands" ? keys : inShownOrder(list, keys);
+    const items = order.map((key) => ({ key, html: defined(rows.get(key)) }));
+    drawList(list, items, () => document.createElement("li"), drawRow);
+  }
 }
 
 /**
@@ -61,8 +69,16 @@ function drawRow(row, { html }) {
   patch(row, find(new DOMParser().parseFromString(html, "text/html"), "li"));
 }
 
-function markTurn() {
+function drawTurnAndTimes() {
   markTab(!!document.querySelector(".your-turn"));
+  for (const time of findAll(document, "time", HTMLTimeElement)) {
+    const minutes = (Date.now() - Date.parse(time.dateTime)) / 60_000;
+    const [unit, size] = UNITS.find(([, size]) => minutes >= size) ?? [];
+    setText(
+      time,
+      unit && size ? ago.format(-Math.floor(minutes / size), unit) : ago.format(0, "second"),
+    );
+  }
 }
 
-markTurn();
+drawTurnAndTimes();

@@ -5,9 +5,11 @@ from accounts.models import User
 from games.actions.change import change
 from games.actions.chips import grant, refill_due
 from games.actions.play_now import find_table
+from games.lobby.quick_games import QUICK_GAMES
 from games.models import Table, Variant
 from games.play.commands.hosting import Remove
 from games.play.commands.seating import Leave, SitOut
+from games.play.seat import HOUSE
 from games.rules.refusal import Refused
 from games.store import presence
 from games.store.loading import load
@@ -42,7 +44,7 @@ def set_wallet(user, chips):
 
 def test_a_lone_visitor_gets_a_table_with_bots(north):
     seats = load(find_table(north).code).seats
-    assert [seat.who.level for seat in seats] == ["easy", "steady"]
+    assert [seat.who.level for seat in seats] == ["steady", "easy"]
 
 
 def test_its_hints_end_when_a_second_person_sits(north, east):
@@ -176,3 +178,49 @@ def test_an_empty_wallet_is_refused_and_keeps_its_refill(north):
     with pytest.raises(Refused, match="You have 0 chips"):
         find_table(north)
     assert refill_due(north) == 1000
+
+
+@pytest.mark.parametrize(
+    ("game", "variant"),
+    [("poker_dice", "poker-dice"), ("betting", "poker-dice-betting"), ("klondike", "klondike")],
+)
+def test_a_chosen_game_is_joined_if_somebody_waits_at_it_and_else_made(north, game, variant):
+    for other in {"poker-dice", "poker-dice-betting", "klondike"} - {variant}:
+        waiting_at(make_user(), variant=other)
+    table = find_table(north, QUICK_GAMES[game])
+    assert (table.made_by, table.variant.slug) == (north, variant)
+    sit(table, north)
+    assert find_table(make_user(), QUICK_GAMES[game]) == table
+
+
+def test_a_game_that_is_not_on_offer_is_refused(north):
+    Variant.objects.filter(game="klondike").update(on_offer=False)
+    with pytest.raises(Refused, match="on offer"):
+        find_table(north, QUICK_GAMES["klondike"])
+
+
+@pytest.mark.parametrize("level", ["", "easy"])
+def test_the_house_banks_where_the_only_variant_says_so(north, level):
+    Variant.objects.exclude(slug="klondike-hall").update(on_offer=False)
+    sit(table := find_table(north, level=level), north)
+    assert load(table.code).in_play.players[0] == HOUSE
+
+
+def test_chosen_bots_play_at_once_and_no_stranger_is_sent_to_them(north, east):
+    waiting = waiting_at(make_user())
+    sit(table := find_table(north, level="sharp"), north)
+    assert [who.level for who in load(table.code).in_play.players] == ["sharp", "sharp", ""]
+    assert table.private
+    assert find_table(east) == waiting
+
+
+def test_a_user_goes_back_to_their_bots_of_that_level_and_game(north):
+    table = find_table(north, level="easy")
+    assert find_table(north, level="easy") == table
+    sit(table, north)
+    assert find_table(north, level="easy") == table
+    assert find_table(north, level="sharp") != table
+    assert find_table(north, QUICK_GAMES["klondike"], "easy") != table
+    change(table.code, Leave(north.id))
+    finish_round(table)
+    assert find_table(north, QUICK_GAMES["poker_dice"], "easy") == table

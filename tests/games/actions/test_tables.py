@@ -153,8 +153,8 @@ class TestRematch:
         finish_round(table)
         state = load(tables.rematch(table.code, north).code)
         assert {(row.who.name, row.who.level, row.evening) for row in standings(state)} == {
-            ("Bot Pip", "easy", -1),
-            ("Bot Deuce", "sharp", 2),
+            ("Bot Deuce", "easy", -1),
+            ("Bot Cinque", "sharp", 2),
         }
 
     def test_it_keeps_its_players_seats_from_strangers(self, match, north, east):

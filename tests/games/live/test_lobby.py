@@ -12,6 +12,7 @@ from games.live.lobby import BEAT_SECONDS
 from games.play.commands.hosting import End
 from tests.builders import make_table, make_user, move, session_cookie, sit, started_table
 from tests.event_loop import submit
+from tests.games.big_hands import win_big
 from tests.sockets import to_the_end
 
 
@@ -45,6 +46,12 @@ def open_lobby(server):
         yield open_lobby
 
 
+def test_a_visitor_is_told_of_big_hands(open_lobby):
+    win_big(user := make_user())
+    (row,) = open_lobby().until("hands", bool).values()
+    assert f"<bdi>{user}</bdi> won" in row
+
+
 def test_a_visitor_is_told_of_public_tables_and_gets_each_row_once(open_lobby):
     north, east = make_user(), make_user()
     first, second = make_table(north, name="<b>First"), make_table(north)
@@ -54,7 +61,8 @@ def test_a_visitor_is_told_of_public_tables_and_gets_each_row_once(open_lobby):
     assert "&lt;b&gt;First" in lobby.until("public", lambda rows: first.code in rows)[first.code]
     sit(second, north)
     lobby.until("public", lambda rows: second.code in rows)
-    assert {"code": first.code} in lobby.frames[-1]["rows"]
+    latest = [frame for frame in lobby.frames if frame["section"] == "public"][-1]
+    assert {"code": first.code} in latest["rows"]
     submit(first, End(north.id))
     lobby.until("public", lambda rows: first.code not in rows)
     assert private.code not in json.dumps(lobby.frames)

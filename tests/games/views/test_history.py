@@ -51,7 +51,7 @@ def test_each_filter_narrows_the_list(client, north, south, path):
 def test_the_opponent_may_be_a_bot(client, north, south):
     beat(north, south)
     table = make_table(north, name="bots")
-    change(table.code, AddBot(north.id, "easy"))
+    change(table.code, AddBot(north.id, "steady"))
     sit(table, north)
     finish_round(table)
     for name in "Bot Pip", "bot  pip", "Pip", "PIP":

@@ -6,13 +6,16 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from games.actions import tables
 from games.actions.change import change
+from games.actions.users import ban
 from games.lobby import lists
+from games.models import Table, Variant
 from games.play.commands.hosting import AddBot, End, Remove
 from games.play.commands.seating import Leave, SitOut
 from games.play.commands.site import Close, Tick
 from games.store import presence
 from games.store.loading import load
 from tests.builders import finish_round, make_table, make_user, sit, started_table, tamper
+from tests.games.big_hands import win_big
 
 pytestmark = pytest.mark.django_db
 
@@ -150,3 +153,38 @@ def test_lists_are_bounded_and_take_the_same_queries_however_long(
     with django_assert_num_queries(len(when_short)):
         page = client.get("/")
     assertContains(page, 'class="listing"', count=4 + 3 + 3)
+
+
+def test_big_hands_are_peoples_wins_at_public_tables_newest_first(client, south, east):
+    first, latest = win_big(south), win_big(east)
+    win_big(south, private=True)
+    finish_round(
+        started_table(south, east, hands=lambda *all: all[0].kind == all[1].kind == "one_pair")
+    )
+    page = client.get("/")
+    assert [hand.table for hand in page.context["hands"]] == [latest.code, first.code]
+    for text in "of a kind</strong>", "<bdi>east</bdi> won 1", f"/tables/{latest.code}/rounds/1/":
+        assertContains(page, text)
+    ban(east)
+    assert [hand.name for hand in client.get("/").context["hands"]] == ["south"]
+
+
+def test_only_games_on_offer_have_a_card(client):
+    Variant.objects.filter(style="betting").update(on_offer=False)
+    assert list(client.get("/").context["games"]) == ["poker_dice", "klondike"]
+
+
+def test_a_visitors_choice_outlasts_logging_in_and_is_offered_again(client, north):
+    client.post("/play/", {"game": "klondike", "opponent": "sharp"})
+    client.force_login(north)
+    client.get("/play/")
+    table = Table.objects.get().table_state
+    assert (table.terms.rules.game, table.seats[0].who.level) == ("klondike", "sharp")
+    assertContains(client.get("/"), 'value="sharp" checked')
+
+
+@pytest.mark.parametrize("field", ["game", "opponent"])
+def test_an_unknown_choice_seats_nobody(client, north, field):
+    client.force_login(north)
+    assertContains(client.post("/play/", {field: "x"}, follow=True), "no such game or opponent")
+    assert not Table.objects.exists()

@@ -1,0 +1,38 @@
+"""One tap, from the lobby to a seat."""
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext
+
+from accounts import invitations
+from accounts.models import User
+from games.actions.play_now import find_table
+from games.forms.play_now import PlayNowForm
+from games.lobby.quick_games import QUICK_GAMES
+from games.rules.refusal import Refused
+from games.views.table import sit_at
+
+
+def play_now(request: HttpRequest) -> HttpResponse:
+    """A POST, or the GET that follows the sign-up which a visitor's POST led to."""
+    posted = request.POST if request.method == "POST" else request.session.pop("to_play", None)
+    if posted is None:
+        return redirect("lobby")
+    if not (form := PlayNowForm(posted)).is_valid():
+        messages.error(request, gettext("There is no such game or opponent. Choose again."))
+        return redirect("lobby")
+    wish = form.cleaned_data
+    if not isinstance(user := request.user, User):
+        request.session["to_play"] = wish
+        page = "account_signup" if invitations.may_sign_up(request) else "account_login"
+        return redirect_to_login(request.path, page)
+    if "opponent" in posted:
+        request.session["opponent"] = wish["opponent"]  # The lobby offers the same again.
+    try:
+        table = find_table(user, QUICK_GAMES.get(wish["game"]), wish["opponent"], wish["besides"])
+    except Refused as refusal:
+        messages.error(request, refusal.translated(gettext))
+        return redirect("lobby")
+    return sit_at(request, table)
