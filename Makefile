@@ -18,7 +18,7 @@ ESLINT = npx --yes --loglevel error --package eslint@10.17.0 --package eslint-pl
 	--call 'NODE_PATH=$(call PACKAGES,eslint) eslint games/static/js'
 PEER = benchmarks/live/peer
 
-.PHONY: run install test faults bench bench-scale lint lint-browser format constraints
+.PHONY: run install test faults bench bench-scale bench-page lint lint-browser format constraints
 
 run: .venv/.runs
 	@exec $(BIN)/fiveaces serve --host '$(HOST)' --port '$(PORT)'
@@ -36,6 +36,9 @@ bench: install $(PEER)/node_modules
 
 bench-scale: install
 	@$(BIN)/python -m benchmarks.live.scale $(ARGS)
+
+bench-page: install
+	@$(BIN)/python -m benchmarks.page_load $(ARGS)
 
 $(PEER)/node_modules: $(PEER)/package.json
 	cd $(PEER) && npm install --no-package-lock --no-audit --no-fund --ignore-scripts
