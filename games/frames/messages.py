@@ -22,6 +22,10 @@ class Refusal(Frame, tag="refused"):
     id: Raw | UnsetType = UNSET  # Any JSON, as the sender gave it.
 
 
+class Done(Frame, tag="done"):
+    """For a message that asked with `ack`, and was not refused."""
+
+
 class ChatLine(View):
     id: int
     name: str

@@ -5,7 +5,7 @@ import asyncio
 from games.actions import chat
 from games.frames.base import Frame, serialise
 from games.frames.hint import hint_frame
-from games.frames.messages import PROTOCOL, Hello, Reported
+from games.frames.messages import PROTOCOL, Done, Hello, Reported
 from games.live import failures, limits, protocol
 from games.live.home import Home, TableSocket, home_for
 from games.live.login import Login
@@ -58,6 +58,8 @@ class TableConsumer(SiteConsumer):
             if not allowed:
                 raise _too_fast()
             await self._do(message)
+            if message.get("ack") is True:
+                self._post(Done())
         except Refused as refusal:
             self.outbox.post(self.refused(refusal, message))
             await asyncio.sleep(0)  # However many more it has sent, others get their turn.

@@ -1,12 +1,17 @@
 """Doing things at a table as a person does."""
 
+import json
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 from games.store.loading import load
-from tests.builders import PASSWORD, finish_round
+from tests.builders import PASSWORD, finish_round, move, started_table
 from tests.server import wait_until
+
+# Gives those of a selector's elements that are off the screen, cut short or covered.
+HIDDEN = Path(__file__).with_name("hidden.js").read_text()
 
 
 def live(page):
@@ -42,6 +47,30 @@ def play_round(page, user, table):
     """The user plays quietly in the browser, and the others through the site's actions."""
     while (state := finish_round(table, until=user)).in_play:
         expect(page.locator("#felt")).to_have_attribute("data-turn", state.turn)
-        button(page, r"Stand|Throw|Check|Call \d+|(Open for|Stake) \d+").click()
+        button(page, r"Stand|Throw|Check|Call \d+|(Open for|Stake) \d+( on Win)?").click()
         wait_until(lambda: load(table.code).version > state.version)
     return state
+
+
+def betting_table(users, **terms):
+    """With the first player to check or bet."""
+    table = started_table(*users, variant="poker-dice-betting", **terms)
+    move(table, users[0], "open", amount=1)
+    for user in users:
+        move(table, user, "throw")
+    return table
+
+
+def record_sends(page):
+    page.sent = []
+    page.on(
+        "websocket",
+        lambda socket: socket.on(
+            "framesent", lambda text: page.sent.append(json.loads(text)["do"])
+        ),
+    )
+
+
+def first_has(kind):
+    """For a table's `hands`."""
+    return lambda first, *_: first.kind == kind

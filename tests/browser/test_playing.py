@@ -55,6 +55,9 @@ def test_two_friends_sign_up_play_a_round_and_take_their_chips_home(visit):
 
     button(host, "Throw").click()
     expect(host.locator("#detail")).to_contain_text("They stay kept")
+    for die in host.get_by_role("button", name=re.compile(r"die \d")).all():
+        if die.get_attribute("aria-pressed") == "true":  # A made hand starts out picked.
+            die.click()
     host.get_by_role("button", name="die 2").click()
     button(host, "Throw 4 dice").click()
     expect(host.get_by_role("button", name="die 2, locked")).to_be_disabled()
@@ -70,8 +73,8 @@ def test_two_friends_sign_up_play_a_round_and_take_their_chips_home(visit):
 
     host_won = "You won 10" in host.locator(".result").inner_text()
     expect(friend.locator(".result")).to_contain_text("north won 10" if host_won else "You won 10")
-    host.get_by_role("button", name="Leave", exact=True).click()
-    expect(host.locator("#balance")).to_have_text("1,005" if host_won else "995")
+    menu(host, "Leave")
+    expect(host.locator("#wallet-balance")).to_have_text("1,005" if host_won else "995")
     menu(friend, "Leave")
     expect(button(friend, "Sit down for 100")).to_be_visible()
     wallets = [balance(User.objects.get(username=name)) for name in ("north", "east")]
@@ -121,7 +124,7 @@ def test_a_klondike_match_is_played_to_its_result_and_rematched(visit):
     answer(page, "Deal")
 
     page.get_by_label("Amount").fill("7")
-    button(page, "Stake").click()
+    button(page, "Stake 7").click()
     expect(seat(page, host).locator(".paid")).to_contain_text("7")
     finish_round(table)
     expect(seat(page, host)).to_contain_text("Tie: the bank wins")
@@ -131,7 +134,7 @@ def test_a_klondike_match_is_played_to_its_result_and_rematched(visit):
         expect(page.locator(".pot")).to_contain_text(f"Round {number} of 4")
         expect(seat(page, rival if number % 2 else host).locator(".mark")).to_have_text("bank")
         if number == 3:
-            button(page, "Same stake again: 7").click()
+            button(page, "Stake 7").click()
             expect(page.locator(".pot b")).to_have_text("7")
         finish_round(table)
 

@@ -1,5 +1,7 @@
 // DOM lookups and in-place updates, so that focus and typed text survive every snapshot.
 
+const DOUBLE_TAP_MS = 350;
+
 /**
  * For an element that a page may lack. The `find` functions throw where theirs is missing.
  * @param {string} id
@@ -92,6 +94,9 @@ export function showDialog(id) {
   const dialog = findById(id, HTMLDialogElement);
   dialog.returnValue = "";
   dialog.showModal();
+  // The second half of a double tap must not answer it.
+  dialog.style.pointerEvents = "none";
+  setTimeout(() => dialog.style.removeProperty("pointer-events"), DOUBLE_TAP_MS);
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true });
   });

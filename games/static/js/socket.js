@@ -3,8 +3,11 @@
 /** @import { Frame } from "frames" */
 
 const MISSED_BEATS = 3;
+const ANSWER_MS = 6000;
 const MAX_WAIT_MS = 5000;
 const AT_A_LIMIT = [4009, 4029]; // Close codes: too many sockets, and flooding.
+
+/** @typedef {"done" | "refused" | "lost" | "unsent"} Outcome A lost message may have arrived. */
 
 export class ReconnectingSocket {
   live = false;
@@ -13,6 +16,8 @@ export class ReconnectingSocket {
   #heard = 0;
   #failures = 0;
   #retry = 0;
+  /** @type {{ at: number, settle: (outcome: Outcome) => void }[]} The server answers in order. */
+  #unanswered = [];
 
   /**
    * @param {string} path
@@ -38,11 +43,13 @@ export class ReconnectingSocket {
   /**
    * Nothing is ever queued: by the time it went, it would answer a table that has moved on.
    * @param {object} message
+   * @returns {Promise<Outcome>}
    */
-  send(message) {
+  async send(message) {
     this.#dropIfSilent();
-    if (this.live) this.#socket?.send(JSON.stringify(message));
-    return this.live;
+    if (!this.live) return "unsent";
+    this.#socket?.send(JSON.stringify({ ...message, ack: true }));
+    return new Promise((settle) => this.#unanswered.push({ at: Date.now(), settle }));
   }
 
   #open() {
@@ -54,6 +61,8 @@ export class ReconnectingSocket {
       /** @type {Frame} */
       const frame = JSON.parse(data);
       this.#heard = Date.now();
+      if (frame.type === "done" || frame.type === "refused")
+        this.#unanswered.shift()?.settle(frame.type);
       const wakes = frame.type === this.liveOn && !this.live;
       if (wakes) [this.live, this.#failures] = [true, 0];
       this.onFrame(frame);
@@ -68,6 +77,7 @@ export class ReconnectingSocket {
     this.#socket.close();
     this.#socket = null;
     this.live = false;
+    for (const { settle } of this.#unanswered.splice(0)) settle("lost");
     // Random, so that a restarted server does not get everybody back at the same instant.
     const wait = Math.min(250 * 2 ** this.#failures++, MAX_WAIT_MS) * (0.5 + Math.random() / 2);
     this.#retry = setTimeout(
@@ -78,7 +88,9 @@ export class ReconnectingSocket {
   }
 
   #dropIfSilent() {
-    if (Date.now() - this.#heard > this.silenceMs) this.#drop();
+    const now = Date.now();
+    const ignored = this.#unanswered.some(({ at }) => now - at > ANSWER_MS);
+    if (ignored || now - this.#heard > this.silenceMs) this.#drop();
   }
 
   #wake() {

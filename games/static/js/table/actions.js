@@ -2,13 +2,13 @@
 
 import { find, findAll, findById, setText, showDialog } from "../dom.js";
 import { host, start } from "./hosting.js";
-import { narrow, openTab, selectTab } from "./side.js";
+import { focusChat, narrow, openTab, selectTab, toggleChat } from "./side.js";
 
 /** @import { View } from "./view.js" */
 
 /**
  * @typedef {{ do: string, [field: string]: unknown }} Command
- * @typedef {(command: Command) => boolean} Send False if there is no connection.
+ * @typedef {(command: Command) => Promise<boolean>} Send True once the server has done it.
  * @typedef {(view: View, send: Send) => void} Action
  */
 
@@ -22,18 +22,18 @@ export function act(name, view, send) {
   const actions = {
     sit,
     leave,
-    fold,
     start,
     host,
     invite,
     add_bot: () => send({ do: "add_bot", level: findById("level", HTMLSelectElement).value }),
     keys: () => showDialog("keys-dialog"),
-    log: () => openTab("log"),
+    chat: toggleChat,
+    write: focusChat,
     standings: () => openTab("standings"),
     rules: () => openTab("rules"),
     rematch: () => findById("rematch", HTMLFormElement).requestSubmit(),
     play_elsewhere: () => findById("play-elsewhere", HTMLFormElement).requestSubmit(),
-    lobby: () => location.assign(find(document, ".brand", HTMLAnchorElement).href),
+    lobby: () => location.assign(find(document, ".home", HTMLAnchorElement).href),
   };
   (actions[name] ?? (() => send({ do: name })))(view, send);
 }
@@ -55,12 +55,6 @@ async function leave({ seat, player, matchBegun }, send) {
   if (when === "stay") {
     if (seat?.leaving) send({ do: "sit_in" });
   } else if (when) send({ do: "leave", after_round: when === "after_round" });
-}
-
-/** @type {Action} */
-async function fold({ turn }, send) {
-  const choice = await showDialog("fold-dialog");
-  if (choice) send({ do: choice, turn });
 }
 
 function invite() {

@@ -4,25 +4,60 @@ import { findById, setText } from "../dom.js";
 import { markTab, usualTitle } from "../tab.js";
 import { readStored, writeStored } from "./storage.js";
 
+/** @import { View } from "./view.js" */
+
+const CHIME_WITHIN_MS = 1500;
+
 let signalled = false;
+let releaseChime = () => {};
 /** @type {AudioContext | null} */
 let audio = null;
 /** @type {Notification | null} */
 let notification = null;
 
-/** @param {boolean} yourTurn */
-export function signalTurn(yourTurn) {
+/** @param {View} view */
+export function signalTurn({ yourTurn, turn }) {
   if (yourTurn === signalled) return;
   signalled = yourTurn;
   markTab(yourTurn);
   notification?.close();
-  if (yourTurn && readStored("sound", true)) chime();
+  releaseChime();
+  if (yourTurn && readStored("sound", true)) chimeOnce(`${location.pathname}${turn}`);
   if (yourTurn && !document.hasFocus() && globalThis.Notification?.permission === "granted")
     notify();
 }
 
-function chime() {
-  if (!audio) return;
+/**
+ * In one tab, however many have the table open.
+ * @param {string} turn
+ */
+async function chimeOnce(turn) {
+  const asked = Date.now();
+  // The press that led to this page may allow sound. If it does not, this waits for the next.
+  const context = await wakeAudio();
+  if (Date.now() - asked > CHIME_WITHIN_MS || readStored("chimed", "") === turn) return;
+  const play = () => {
+    writeStored("chimed", turn);
+    chime(context);
+  };
+  if (!navigator.locks) return play(); // Over plain HTTP.
+  navigator.locks.request(turn, { ifAvailable: true }, async (lock) => {
+    if (!lock) return;
+    play();
+    await new Promise((resolve) => {
+      releaseChime = () => resolve(null);
+    });
+  });
+}
+
+async function wakeAudio() {
+  audio ??= new AudioContext();
+  await audio.resume().catch(() => {}); // With no sound device, the chime is silent.
+  return audio;
+}
+
+/** @param {AudioContext} audio */
+function chime(audio) {
   for (const [index, pitch] of [660, 880].entries()) {
     const start = audio.currentTime + 0.11 * index;
     const tone = new OscillatorNode(audio, { frequency: pitch });
@@ -55,12 +90,7 @@ function drawSettings() {
 }
 
 // The autoplay policy allows sound only after a user gesture.
-for (const type of ["click", "keydown"]) {
-  addEventListener(type, () => {
-    audio ??= new AudioContext();
-    audio.resume();
-  });
-}
+for (const type of ["click", "keydown"]) addEventListener(type, wakeAudio);
 findById("sound").addEventListener("click", () => {
   writeStored("sound", !readStored("sound", true));
   drawSettings();

@@ -1,29 +1,26 @@
 // The bar under the felt. When its buttons change their meaning, they all ignore clicks for a moment.
 
 import { defined } from "../assert.js";
-import { byId, drawList, element, find, findById, setText, showText } from "../dom.js";
+import { byId, drawList, element, find, findAll, findById, setText, showText } from "../dom.js";
+import { drawAmount } from "./amount.js";
+import { rangeOf } from "./choice.js";
 import { hintWords } from "./hints.js";
-import { offers } from "./offers.js";
+import { offers, reactionOffers } from "./offers.js";
 import { prompt } from "./prompt.js";
 
 /** @import { Hint } from "frames" */
-/** @import { Offer, Offers } from "./offers.js" */
+/** @import { Choice } from "./choice.js" */
+/** @import { Offer } from "./offers.js" */
 /** @import { View } from "./view.js" */
 
 /**
- * @typedef {(offer: Pick<Offer, "move" | "action">) => void} OnPress
- * @typedef {object} BarState
- * @property {Set<number> | null} picked
- * @property {Hint | null} hint
- * @property {number | null} lastStake
- * @property {boolean} live
- * @property {OnPress} onPress
+ * @typedef {(offer: Offer) => void} OnPress
+ * @typedef {{ choice: Choice, hint: Hint | null, live: boolean, onPress: OnPress }} BarState
  */
 
 const GUARD_MS = 550;
 
 const bar = findById("bar");
-const amountInput = findById("amount", HTMLInputElement);
 /** @type {WeakMap<Element, Offer>} */
 const offered = new WeakMap();
 let signature = "";
@@ -35,77 +32,70 @@ let signatureWhenPressed = "";
  * @param {View} view
  * @param {BarState} state
  */
-export function drawBar(view, { picked, hint, lastStake, live, onPress }) {
-  const [headline, detail] = prompt(view, picked);
+export function drawBar(view, state) {
+  const { choice, hint } = state;
+  const hadFocus = bar.contains(document.activeElement);
+  const [headline, detail] = prompt(view, choice.picked);
   setText(findById("headline"), headline);
   setText(findById("detail"), detail);
   findById("break").hidden = view.inPlay || !view.seat || view.table.status !== "playing";
-  showText(
-    findById("hint"),
-    view.yourTurn && hint?.turn === view.turn ? hintWords(hint, view) : "",
-  );
-  findById("spot").hidden = !view.options.stake?.on;
+  findById("time-left").hidden = !view.inPlay || view.due_in === null;
+  const advice = view.yourTurn && hint?.turn === view.turn ? hintWords(hint, view) : "";
+  showText(findById("hint"), advice);
+  find(bar, ".prompt").classList.toggle("crowded", !!advice && !!rangeOf(view.options));
   bar.classList.toggle("your-turn", view.yourTurn);
   byId("join")?.toggleAttribute("hidden", !view.canSit);
-  drawButtons(offers(view, picked, lastStake), { turn: view.turn, live, onPress });
-}
 
-/**
- * @param {Offers} offers
- * @param {{ turn: string, live: boolean, onPress: OnPress }} context
- */
-function drawButtons({ buttons, amounts }, { turn, live, onPress }) {
-  const hadFocus = bar.contains(document.activeElement);
-  const all = [...buttons, ...(amounts ? [...amounts.least, ...amounts.most] : [])];
-  // Labels are left out: picking dice changes a throw's, and must not start the guard.
-  const next = JSON.stringify([
-    all.some((each) => each.move) && turn,
-    all.map((each) => [each.key, each.move?.amount]),
-  ]);
-  if (next !== signature) {
-    signature = next;
-    clearTimeout(guardTimer);
-    guardTimer = setTimeout(endGuard, GUARD_MS);
-    amountInput.value = "";
-  }
-
-  /** @type {(parent: HTMLElement, list?: Offer[]) => void} */
-  const draw = (parent, list = []) =>
-    drawList(
-      parent,
-      list,
-      (offer) => makeButton(offer, onPress),
-      (button, offer) => {
-        offered.set(button, offer);
-        setText(button, offer.label);
-        button.classList.toggle("primary", !!offer.primary);
-        button.ariaKeyShortcuts = offer.shortcut ?? null;
-        button.dataset.off = String(offer.disabled || !live);
-      },
-    );
-  draw(findById("buttons"), buttons);
-  draw(findById("least"), amounts?.least);
-  draw(findById("typed"), amounts?.typed);
-  draw(findById("most"), amounts?.most);
-  findById("amounts").hidden = !amounts;
-  find(bar, ".typed").hidden = !amounts?.typed.length;
-  if (amounts) {
-    const { min, max } = amounts;
-    Object.assign(amountInput, { min, max, placeholder: `${min}–${max}` });
-  }
+  const buttons = offers(view, choice);
+  guardIfChanged(buttons, view.turn);
+  drawAmount(rangeOf(view.options), choice.amount);
+  drawButtons(findById("quick-reactions"), reactionOffers(view), state);
+  drawButtons(findById("buttons"), buttons, state);
   drawDisabled();
   // The button that had the focus may be gone. Keep the keyboard's place in the page.
   if (hadFocus && !document.activeElement?.closest("#bar :not([hidden] *)"))
     bar.focus({ preventScroll: true });
 }
 
-function endGuard() {
-  guardTimer = undefined;
-  drawDisabled();
+/**
+ * Labels are left out: the player's own picks change them, and must not start the guard.
+ * @param {Offer[]} buttons
+ * @param {string} turn
+ */
+function guardIfChanged(buttons, turn) {
+  const next = [buttons.some(({ move }) => move) && turn, ...buttons.map(({ key }) => key)].join();
+  if (next === signature) return;
+  signature = next;
+  clearTimeout(guardTimer);
+  guardTimer = setTimeout(() => {
+    guardTimer = undefined;
+    drawDisabled();
+  }, GUARD_MS);
+}
+
+/**
+ * @param {HTMLElement} row
+ * @param {Offer[]} buttons
+ * @param {BarState} state
+ */
+function drawButtons(row, buttons, { live, onPress }) {
+  drawList(
+    row,
+    buttons,
+    (offer) => makeButton(offer, onPress),
+    (button, offer) => {
+      offered.set(button, offer);
+      setText(button, offer.label);
+      button.classList.toggle("primary", !!offer.primary);
+      button.classList.toggle("priced", !!offer.move?.amount);
+      button.ariaKeyShortcuts = offer.shortcut ?? null;
+      button.dataset.off = String(offer.disabled || !live);
+    },
+  );
 }
 
 function drawDisabled() {
-  for (const button of bar.querySelectorAll("button")) {
+  for (const button of findAll(bar, "[data-off]")) {
     button.ariaDisabled = String(guardTimer !== undefined || button.dataset.off === "true");
   }
 }
@@ -113,18 +103,16 @@ function drawDisabled() {
 /**
  * @param {Offer} offer
  * @param {OnPress} onPress
+ * @returns {HTMLElement}
  */
-function makeButton({ typed }, onPress) {
-  const button = element("button", { className: "button", type: typed ? "submit" : "button" });
+function makeButton({ href }, onPress) {
+  /** @type {HTMLElement} */
+  const button = href ? element("a", { href }) : element("button", { type: "button" });
+  button.className = "button";
   button.addEventListener("click", (event) => {
-    event.preventDefault();
     const pressedEarlier = event.detail > 0 && signatureWhenPressed !== signature;
-    if (button.ariaDisabled === "true" || pressedEarlier) return;
-    const offer = defined(offered.get(button));
-    if (!offer.typed) onPress(offer);
-    else if (amountInput.reportValidity()) {
-      onPress({ move: { ...defined(offer.move), amount: amountInput.valueAsNumber } });
-    }
+    if (button.ariaDisabled === "true" || pressedEarlier) event.preventDefault();
+    else onPress(defined(offered.get(button)));
   });
   return button;
 }

@@ -1,11 +1,13 @@
-// Chat: sending, muting and reporting. Muting is local to this browser.
+// Reading the chat, muting and reporting. Muting is local to this browser.
 
 import { defined } from "../assert.js";
-import { byId, element, find, findAll, findById, setText } from "../dom.js";
+import { element, find, findAll, findById, setText } from "../dom.js";
+import { showBubble } from "../felt/bubbles.js";
 import { fill, formatList } from "../words.js";
 import { addLine } from "./log.js";
 import { announce } from "./notices.js";
-import { logIsVisible } from "./side.js";
+import { onOwnMessage } from "./say.js";
+import { countUnread } from "./side.js";
 import { readStored, writeStored } from "./storage.js";
 
 /** @import { Chat, ChatLine } from "frames" */
@@ -16,42 +18,32 @@ const lines = () => findAll(findById("log"), ".said");
 /** @returns {string[]} */
 const mutedNames = () => readStored("muted", []);
 
+/** @type {number | null} The latest message's id, once the first history has come. */
+let latest = null;
+
 /**
+ * @param {Chat} frame
  * @param {string | null} you
  * @param {Send} send
  */
-export function startChat(you, send) {
-  const input = () => find(findById("say"), "input", HTMLInputElement); // Only for a user.
-  let unconfirmed = "";
-  byId("say")?.addEventListener("submit", (event) => {
-    event.preventDefault();
-    if (!send({ do: "say", text: input().value, id: "say" })) return;
-    unconfirmed = input().value;
-    input().value = "";
-  });
-  find(findById("muted"), "button").addEventListener("click", () => setMuted([]));
-  setMuted(mutedNames());
-
-  return {
-    /** @param {Chat} frame */
-    onChat({ messages, history }) {
-      const ids = messages.map((message) => String(message.id));
-      if (history) {
-        for (const line of lines()) if (!ids.includes(defined(line.dataset.id))) line.remove();
-      }
-      for (const message of messages) {
-        if (lines().some((line) => line.dataset.id === String(message.id))) continue;
-        const line = addMessage(message, you, send);
-        if (history || line.hidden || message.name === you) continue;
-        announce(fill(gettext("%(name)s says: %(text)s"), message));
-        if (!logIsVisible()) countUnread();
-      }
-    },
-    /** Give a refused message back, so that it need not be typed again. */
-    onRefused() {
-      input().value ||= unconfirmed;
-    },
-  };
+export function onChat({ messages, history }, you, send) {
+  const ids = messages.map((message) => String(message.id));
+  if (history) {
+    for (const line of lines()) if (!ids.includes(defined(line.dataset.id))) line.remove();
+  }
+  for (const message of messages) {
+    if (lines().some((line) => line.dataset.id === String(message.id))) continue;
+    const line = addMessage(message, you, send);
+    if (line.hidden || (history && message.id <= (latest ?? Infinity))) continue;
+    if (!history) showBubble(message.name, message.text);
+    if (message.name === you) {
+      onOwnMessage(message);
+    } else {
+      announce(fill(gettext("%(name)s says: %(text)s"), message));
+      countUnread();
+    }
+  }
+  if (history || latest !== null) latest = Math.max(latest ?? 0, ...ids.map(Number));
 }
 
 /**
@@ -63,6 +55,7 @@ function addMessage({ id, name, text }, you, send) {
   const line = addLine("said", element("b", {}, name), " ", element("bdi", {}, text));
   Object.assign(line.dataset, { id, name });
   line.hidden = mutedNames().includes(name);
+  line.classList.toggle("own", name === you);
   if (name === you) return line;
   /** @type {(label: string, onclick: () => void) => HTMLButtonElement} */
   const button = (label, onclick) =>
@@ -76,7 +69,10 @@ function addMessage({ id, name, text }, you, send) {
     "details",
     {},
     summary,
-    button(gettext("Mute"), () => setMuted([...mutedNames(), name])),
+    button(gettext("Mute"), () => {
+      more.open = false;
+      setMuted([...mutedNames(), name]);
+    }),
   );
   if (you) {
     more.append(
@@ -101,8 +97,5 @@ function setMuted(names) {
   );
 }
 
-function countUnread() {
-  const badge = findById("unread");
-  setText(badge, badge.hidden ? 1 : Number(badge.textContent) + 1);
-  badge.hidden = false;
-}
+find(findById("muted"), "button").addEventListener("click", () => setMuted([]));
+setMuted(mutedNames());

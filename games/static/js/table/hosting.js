@@ -3,6 +3,7 @@
 import { drawList, element, find, findById, setText, showDialog } from "../dom.js";
 import { displayName, fill } from "../words.js";
 
+/** @import { SeatView } from "frames" */
 /** @import { Action, Send } from "./actions.js" */
 /** @import { View } from "./view.js" */
 
@@ -13,21 +14,21 @@ const ascending = (numbers) =>
   [...new Set(numbers)].sort((one, other) => (one || Infinity) - (other || Infinity));
 
 /** @type {Action} */
-export async function start({ table, seats, you }, send) {
-  const count = seats.length;
+export async function start({ table, playerSeats, you }, send) {
+  const count = playerSeats.length;
+  const bankPasses = table.has_banker && !table.house_banks;
   const firstSelect = findById("first", HTMLSelectElement);
   const roundsSelect = findById("rounds", HTMLSelectElement);
   firstSelect.replaceChildren(
-    ...seats.map((seat) => new Option(displayName(seat.name, you), String(seat.seat))),
+    ...playerSeats.map((seat) => new Option(displayName(seat.name, you), String(seat.seat))),
   );
   // At a bank the agreed number gives way to one at which everyone banks equally often.
-
   const even = Math.max(1, Math.floor(table.rounds / count)) * count;
-  const chosen = table.has_banker && table.rounds ? even : table.rounds;
+  const chosen = bankPasses && table.rounds ? even : table.rounds;
   /** @param {number} rounds */
   const label = (rounds) => {
     if (!rounds) return gettext("No end: an open table");
-    if (!table.has_banker || rounds % count) return String(rounds);
+    if (!bankPasses || rounds % count) return String(rounds);
     const times = rounds / count;
     return fill(
       ngettext(
@@ -42,7 +43,7 @@ export async function start({ table, seats, you }, send) {
     table.rounds,
     chosen,
     ...[1, 2, 3, 4, 6].map((times) => times * count),
-  ]);
+  ]).filter((rounds) => rounds >= table.first_to);
   roundsSelect.replaceChildren(
     ...choices.map((rounds) => new Option(label(rounds), String(rounds), false, rounds === chosen)),
   );
@@ -82,11 +83,18 @@ function clockWords(seconds) {
 export function drawHosting({ table, seats, you, hosting, matchBegun }, send) {
   if (!you) return; // A visitor's page has no such dialog.
   const dialog = findById("host-dialog", HTMLDialogElement);
+  // Somebody else may have taken the seat of the player who was to be removed.
+  const question = findById("remove-dialog", HTMLDialogElement);
+  if (!hosting || !seats.some(({ seat, name }) => question.dataset.seat === `${seat} ${name}`))
+    question.close();
   if (!hosting) return dialog.close();
-  find(dialog, "[value=pause]").hidden = table.status !== "playing" || table.pause > 0;
-  find(dialog, "[value=resume]").hidden = !table.pause;
-  findById("bots").hidden = matchBegun || seats.length >= table.seats;
-  const others = matchBegun ? [] : seats.filter((seat) => seat.name !== you);
+  // Disabled and never hidden, so that nothing slides under a finger.
+  /** @param {string} css */
+  const control = (css) => find(dialog, css, HTMLButtonElement);
+  control("[value=pause]").disabled = table.status !== "playing" || table.pause > 0;
+  control("[value=resume]").disabled = !table.pause;
+  control("[data-action=add_bot]").disabled = matchBegun || seats.length >= table.seats;
+  const others = matchBegun ? [] : seats.filter((seat) => seat.name !== you && !seat.house);
   const make = () =>
     element(
       "li",
@@ -105,7 +113,18 @@ export function drawHosting({ table, seats, you, hosting, matchBegun }, send) {
       button.ariaLabel = `${button.textContent} ${seat.name}`;
       button.disabled = !!seat.leaving;
       // The rows shift when one goes, so the second half of a double click is on somebody else.
-      button.onclick = ({ detail }) => detail > 1 || send({ do: "remove", seat: seat.seat });
+      button.onclick = ({ detail }) => detail > 1 || remove(seat, send);
     },
   );
+}
+
+/**
+ * A bot can be added again, but a person cannot come back.
+ * @param {SeatView} seat
+ * @param {Send} send
+ */
+async function remove({ seat, name, bot }, send) {
+  setText(findById("remove-title"), fill(gettext("Remove %(name)s?"), { name }));
+  findById("remove-dialog").dataset.seat = `${seat} ${name}`;
+  if (bot || (await showDialog("remove-dialog"))) send({ do: "remove", seat });
 }

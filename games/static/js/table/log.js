@@ -2,10 +2,10 @@
 
 import { element, findById } from "../dom.js";
 import { resultLines, resultParts } from "../felt/results.js";
-import { capitalise, fill, handWords, moveSentence } from "../words.js";
+import { capitalise, displayName, fill, handWords, moveSentence } from "../words.js";
 import { announce } from "./notices.js";
 
-/** @import { RoundView } from "frames" */
+/** @import { MoveView, RoundView } from "frames" */
 
 const MAX_LINES = 300;
 
@@ -18,7 +18,9 @@ let logged = null; // The round, as far as it has been logged.
  */
 export function addLine(className, ...children) {
   const log = findById("log");
-  const following = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+  // It holds still while somebody is pressing a line, or choosing whom to mute or report.
+  const held = log.matches(":active") || log.querySelector(":not([hidden]) > details[open]");
+  const following = !held && log.scrollHeight - log.scrollTop - log.clientHeight < 60;
   const line = element("li", { className }, ...children);
   log.append(line);
   if (log.children.length > MAX_LINES) log.firstChild?.remove();
@@ -50,14 +52,17 @@ export function logRound(round, you, aloud) {
   const before = logged?.number === round.number ? logged : null;
   logged = round;
   if (!before) {
-    const heading = fill(gettext("Round %(number)s"), round);
+    const heading = round.throw_off
+      ? gettext("Throw-off")
+      : fill(gettext("Round %(number)s"), round);
     addLine("heading", heading);
     say(heading);
   }
   for (const move of round.moves.slice(before?.moves.length ?? 0)) {
     const sentence = moveSentence(move, round, you);
     const { dice, hand } = round.players[move.player];
-    addLine("", sentence);
+    if (move.dice) addThrow(move, displayName(round.players[move.player].name, you), sentence);
+    else addLine("", sentence);
     say(hand && move.dice === dice ? `${sentence}. ${capitalise(handWords(hand))}.` : sentence);
   }
   if (round.rerolls > (before?.rerolls ?? round.rerolls)) {
@@ -70,4 +75,25 @@ export function logRound(round, you, aloud) {
     if (!round.void)
       addLine("", roundLink(round.number, fill(gettext("Replay round %(number)s"), round)));
   }
+}
+
+/**
+ * In pictures, with the sentence for a screen reader.
+ * @param {MoveView} move
+ * @param {string} who
+ * @param {string} sentence
+ */
+function addThrow({ dice = "", keep = [] }, who, sentence) {
+  const text = keep.length ? gettext("%(who)s kept %(count)s") : gettext("%(who)s threw");
+  const row = element("span", { className: "dice" });
+  for (const face of dice) {
+    row.appendChild(element("span", { className: "die" })).dataset.face = face;
+  }
+  const picture = element(
+    "p",
+    { ariaHidden: "true" },
+    fill(text, { who, count: keep.length }),
+    row,
+  );
+  addLine("throw", picture, element("span", { className: "unseen" }, sentence));
 }

@@ -3,30 +3,36 @@
 
 import "./keys.js";
 import { defined } from "../assert.js";
-import { asElement, findById } from "../dom.js";
+import { asElement, findAll, findById } from "../dom.js";
 import { drawFelt } from "../felt/felt.js";
 import { ReconnectingSocket } from "../socket.js";
 import { act } from "./actions.js";
+import { watchAmount } from "./amount.js";
 import { signalTurn } from "./attention.js";
 import { drawBar } from "./bar.js";
-import { startChat } from "./chat.js";
+import { onChat } from "./chat.js";
+import { firstChoice } from "./choice.js";
 import { drawCountdown, setCountdown } from "./countdown.js";
 import { checkDice, forgetOldSecrets, seedFor } from "./fair.js";
 import { hintWords } from "./hints.js";
 import { drawHosting } from "./hosting.js";
-import { logRound } from "./log.js";
+import { addLine, logRound } from "./log.js";
+import { logMissedRounds } from "./missed.js";
+import { newsSince } from "./news.js";
 import { announce, toast } from "./notices.js";
 import { drawPanels } from "./panels.js";
 import { prompt } from "./prompt.js";
-import { closeSheet, selectTab } from "./side.js";
+import { startSaying } from "./say.js";
+import { closeSheet, drawTurnInSheet, selectTab } from "./side.js";
 import { drawTitle } from "./title.js";
 import { viewOf } from "./view.js";
-import { newsForYou } from "./waiting.js";
+import { keepAwake } from "./wake-lock.js";
 import { refreshBalance } from "./wallet.js";
 
-/** @import { Frame, Hint, Presence, RoundView, Snapshot } from "frames" */
+/** @import { Frame, Hint, MoveView, Presence, RoundView, Snapshot, Spot } from "frames" */
 /** @import { Send } from "./actions.js" */
 /** @import { OnPress } from "./bar.js" */
+/** @import { Choice } from "./choice.js" */
 /** @import { View } from "./view.js" */
 
 const LINGER_MS = 5000;
@@ -40,12 +46,12 @@ let view; // From the latest snapshot.
 let justConnected = true; // The next snapshot is the first of a connection.
 /** @type {Presence | null} */
 let presence = null;
-/** @type {Set<number> | null} */
-let picked = null; // The positions to keep, while there is such a choice.
+/** @type {Choice} */
+let choice;
 /** @type {Hint | null} */
 let hint = null;
-/** @type {number | null} */
-let lastStake = null;
+/** @type {MoveView | undefined} */
+let lastStake;
 /** @type {RoundView | null} */
 let lingering = null; // The last result, shown for a moment into the next round.
 
@@ -55,14 +61,15 @@ const socket = new ReconnectingSocket(`/ws/tables/${opening.state.table.code}/`,
   onFrame,
   onConnection,
 });
-const chat = startChat(you, send);
 
 /** @type {Send} */
-function send(message) {
-  const seeded = ["say", "report", "hint"].includes(message.do) ? {} : { seed: seedFor(view) };
-  const sent = socket.send({ ...message, ...seeded });
-  if (!sent) toast(gettext("You are not connected, so nothing was sent."));
-  return sent;
+async function send(message) {
+  const seeded = ["say", "report"].includes(message.do) ? {} : { seed: seedFor(view) };
+  const outcome = await socket.send({ ...message, ...seeded });
+  if (outcome === "unsent") toast(gettext("You are not connected, so nothing was sent."));
+  if (outcome === "lost")
+    toast(gettext("The connection dropped, so what you just sent may not have arrived."));
+  return outcome === "done";
 }
 
 /** @param {Frame} frame */
@@ -74,11 +81,10 @@ function onFrame(frame) {
     case "state":
       return frame.version >= view.version && onSnapshot(frame);
     case "chat":
-      return chat.onChat(frame);
+      return onChat(frame, you, send);
     case "reported":
       return toast(gettext("Thank you. The moderators will look at it."));
     case "refused":
-      if (frame.id === "say") chat.onRefused();
       // A second click, or one that the clock beat: the page already shows what happened.
       return frame.code === "stale_turn" || toast(frame.message);
     case "presence":
@@ -104,63 +110,80 @@ function onSnapshot(snapshot) {
   if (justConnected) forgetOldSecrets(snapshot);
   justConnected = false;
   view = viewOf(snapshot, you);
-  const { options, player, round } = view;
+  const { round, table } = view;
   const newDecision = view.turn !== before?.turn || view.yourTurn !== before.yourTurn;
+  lastStake =
+    round?.moves.find((move) => move.do === "stake" && round.players[move.player].name === you) ??
+    lastStake;
   if (newDecision) {
-    picked =
-      player && options.throw && options.stand
-        ? new Set(player.kept.length < 5 ? player.kept : [])
-        : null;
-    findById("fold-dialog", HTMLDialogElement).close();
+    choice = firstChoice(view, lastStake);
     askForHint();
   }
-  lastStake =
-    round?.moves.find((move) => move.do === "stake" && round.players[move.player].name === you)
-      ?.amount ?? lastStake;
   if (round?.finished && !before?.round?.finished) linger(round);
-  if (before) refreshBalance(before, view);
-  const notice = before && newsForYou(before, view);
-  if (notice) toast(notice);
-  if (view.table.ending && !before?.table.ending) selectTab("standings");
-  if (view.yourTurn && !before?.yourTurn && !document.activeElement?.matches("input")) closeSheet();
+  if (before) tellWhatChanged(before);
 
   setCountdown(view);
   logRound(round, you, !!before);
   checkDice(view);
-  signalTurn(view.yourTurn);
+  keepAwake(table.status === "playing" && !view.waiting?.stalled);
   draw();
-  const news = (newDecision && view.yourTurn) || view.table.ending !== before?.table.ending;
-  if (before && news) announce(prompt(view, picked).join(". "));
+  signalTurn(view);
+  const news = (newDecision && view.yourTurn) || table.ending !== before?.table.ending;
+  if (before && news) announce(prompt(view, choice.picked).join(". "));
+}
+
+/** @param {View} before */
+function tellWhatChanged(before) {
+  refreshBalance(before, view);
+  logMissedRounds(before, view);
+  const news = newsSince(before, view);
+  for (const text of news) addLine("news", text);
+  if (news.length) toast(news.join(" "));
 }
 
 function draw() {
   const { live } = socket;
+  const { picked, spot } = choice;
   const locked = picked ? view.options.throw?.locked : [];
   drawTitle(view, live);
-  drawFelt(view, { you, here: presence?.here, picked, locked, onPick, lingering });
-  drawBar(view, { picked, hint, lastStake, live, onPress });
+  drawFelt(view, { you, here: presence?.here, picked, locked, onPick, spot, onSpot, lingering });
+  drawBar(view, { choice, hint, live, onPress });
   drawPanels(view, presence);
+  drawTurnInSheet(view);
   drawHosting(view, send);
   drawCountdown();
 }
 
-/** @param {number} position */
-function onPick(position) {
-  if (!picked?.delete(position)) picked?.add(position);
+/** @param {Partial<Choice>} change */
+function choose(change) {
+  choice = { ...choice, ...change };
   draw();
 }
 
+/** @param {number} position */
+function onPick(position) {
+  if (!choice.picked?.delete(position)) choice.picked?.add(position);
+  draw();
+}
+
+/** @param {Spot} spot */
+function onSpot(spot) {
+  choose({ spot });
+}
+
 /** @type {OnPress} */
-function onPress({ move, action }) {
-  if (!move) return act(defined(action), view, send);
+function onPress({ move, action, say }) {
+  if (action) act(action, view, send);
+  if (say) send({ do: "say", text: say });
+  if (!move) return;
   if (move.do === "ready") lingering = null;
-  const on = view.options.stake?.on && findById("spot", HTMLSelectElement).value;
-  send({ ...move, on, turn: view.turn });
+  else closeSheet();
+  send({ ...move, turn: view.turn });
 }
 
 function askForHint() {
   const decides = view.options.stand || view.options.fold || view.options.stake?.on;
-  if (view.table.hints && decides && socket.live) send({ do: "hint", turn: view.turn });
+  if (view.table.hints && decides) socket.send({ do: "hint", turn: view.turn });
 }
 
 /** @param {RoundView} round */
@@ -179,5 +202,11 @@ document.addEventListener("click", ({ target }) => {
   act(defined(button.dataset.action), view, send);
 });
 
-selectTab(opening.sit || opening.state.seats.some((seat) => seat.name === you) ? "log" : "rules");
+watchAmount(
+  (amount) => choose({ amount }),
+  () => findAll(document, ".priced[aria-keyshortcuts]").at(0)?.click(),
+);
+startSaying(() => view, send);
+const playing = opening.sit || opening.state.seats.some((seat) => seat.name === you);
+selectTab(opening.state.table.ending ? "standings" : playing ? "log" : "rules");
 onSnapshot(opening.state);

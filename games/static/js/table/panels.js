@@ -27,23 +27,28 @@ function drawWatching({ seats }, { here, guests }) {
 }
 
 /** @param {View} view */
-function drawStandings({ standings, you }) {
+function drawStandings({ standings, you, table: { first_to } }) {
   const table = findById("standings");
+  table.classList.toggle("by-wins", first_to > 0);
   table.classList.toggle(
     "carried",
     standings.some((row) => row.evening !== row.net),
   );
   const number = (more = "") => element("td", { className: `number ${more}` });
-  const make = () => element("tr", {}, element("td"), number(), number(), number("evening"));
+  const make = () =>
+    element("tr", {}, element("td"), number("wins"), number(), number(), number("evening"));
   const rows = standings.map((row) => ({ ...row, key: row.name }));
-  drawList(find(table, "tbody"), rows, make, ({ cells }, row) => {
+  drawList(find(table, "tbody"), rows, make, ({ cells, classList }, row) => {
+    classList.toggle("yours", row.name === you);
     const left = row.left_early ? ` (${gettext("left")})` : "";
-    const texts = [
-      `${row.place}. ${displayName(row.name, you)}${left}`,
+    const name = displayName(row.name, you);
+    const inThisGame = [
+      `${row.place}. ${name}${left}`,
+      row.wins,
       chips(row.chips),
       signed(row.net),
-      signed(row.evening),
     ];
+    const texts = [...(row.bought ? inThisGame : [name, "", "", ""]), signed(row.evening)];
     for (const [index, text] of texts.entries()) setText(cells[index], text);
   });
 }
@@ -52,19 +57,27 @@ function drawStandings({ standings, you }) {
  * The table's own terms, which the host can change while the page is open.
  * @param {TableView} table
  */
-function termsSentence({ rounds, seconds, buy_in, hints }) {
-  const game = rounds
-    ? ngettext(
-        "A match of %(rounds)s round, for a buy-in of %(buy_in)s.",
-        "A match of %(rounds)s rounds, for a buy-in of %(buy_in)s.",
-        rounds,
-      )
-    : gettext("An open table, for a buy-in of %(buy_in)s. Come and go between rounds.");
-  const clock = seconds
+function termsSentence(table) {
+  const start = table.for_points
+    ? gettext("Everyone starts with %(buy_in)s.")
+    : gettext("The buy-in is %(buy_in)s.");
+  const clock = table.seconds
     ? gettext("You have %(seconds)s seconds to decide.")
     : gettext("There is no clock.");
-  const hinted = hints
+  const hinted = table.hints
     ? gettext("Live hints are on, so these rounds stay off the leaderboard.")
     : "";
-  return fill(`${game} ${clock} ${hinted}`, { rounds, seconds, buy_in });
+  return fill(`${lengthSentence(table)} ${start} ${clock} ${hinted}`, table);
+}
+
+/** @param {TableView} table */
+function lengthSentence({ rounds, first_to }) {
+  if (!rounds) return gettext("An open table: come and go between rounds.");
+  return first_to
+    ? ngettext(
+        "It ends after %(rounds)s round at the latest.",
+        "It ends after %(rounds)s rounds at the latest.",
+        rounds,
+      )
+    : ngettext("A match of %(rounds)s round.", "A match of %(rounds)s rounds.", rounds);
 }

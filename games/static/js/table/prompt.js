@@ -4,7 +4,7 @@ import { defined } from "../assert.js";
 import { capitalise, chips, displayName, fill, formatList, handWords } from "../words.js";
 import { betweenRounds, holdUp } from "./waiting.js";
 
-/** @import { SeatView } from "frames" */
+/** @import { SeatView, TableView } from "frames" */
 /** @import { View } from "./view.js" */
 
 /**
@@ -95,7 +95,7 @@ function toBeat({ round, you, yourTurn }) {
  * @param {View} view
  * @param {SeatView} seat
  */
-function aboutYou({ removed, player, matchBegun, inPlay, table }, seat) {
+function aboutYou({ removed, player, matchBegun, inPlay, round, table }, seat) {
   if (removed) return gettext("The host has removed you. You leave when this round ends.");
   if (seat.leaving) return gettext("You leave when this round ends.");
   if (seat.timed_out && player && !seat.absent)
@@ -107,9 +107,16 @@ function aboutYou({ removed, player, matchBegun, inPlay, table }, seat) {
   if (seat.sitting_out)
     return gettext("You are sitting out. After ten minutes you lose your seat.");
   if (!player && !seat.stack) return gettext("You are out of chips.");
+  if (inPlay && !player && round?.throw_off)
+    return gettext("Only those who tied for first place throw.");
   if (inPlay && !player) return gettext("You will be dealt into the next round.");
-  if (inPlay && table.last_round) return gettext("The host has made this the last round.");
-  if (inPlay && table.pause) return gettext("The game pauses after this round.");
+  return inPlay ? hostsPlan(table) : undefined;
+}
+
+/** @param {TableView} table */
+function hostsPlan({ last_round, pause }) {
+  if (last_round) return gettext("The host has made this the last round.");
+  if (pause) return gettext("The game pauses after this round.");
 }
 
 /** @param {View} view */
@@ -117,10 +124,16 @@ function watching(view) {
   const { table, canSit, inPlay, you } = view;
   const notes = [];
   if (you && table.stood_up.includes(you))
-    notes.push(gettext("You were stood up after ten minutes, and your chips went home."));
+    notes.push(
+      table.for_points
+        ? gettext("You were stood up after ten minutes.")
+        : gettext("You were stood up after ten minutes, and your chips went home."),
+    );
   if (table.rules_changed && canSit)
     notes.push(gettext("The house rules have changed since the last match."));
-  if (inPlay) notes.push(`${othersTurn(view)[0]}.`, holdUp(view) || toBeat(view));
+  if (inPlay)
+    notes.push(`${othersTurn(view)[0]}.`, hostsPlan(table) ?? (holdUp(view) || toBeat(view)));
+  else if (canSit && table.for_points) notes.push(gettext("It is for points, and costs nothing."));
   else if (canSit) notes.push(fill(gettext("The buy-in is %(buy_in)s chips."), table));
   else notes.push(`${betweenRounds(view)[0]}.`);
   if (table.hints && canSit) notes.push(gettext("Live hints are on."));
@@ -143,23 +156,28 @@ function aboutSeats({ table, you, canSit, removed, matchBegun }) {
 }
 
 /** @param {View} view */
-function ended({ table, standings, you, matchBegun }) {
+function ended(view) {
+  const { table, standings, you, matchBegun } = view;
+  const paid = payOut(view);
   if (table.ending === "admin") {
-    const text = table.close_reason
-      ? gettext("The reason: “%(close_reason)s”. Every chip has gone home.")
-      : gettext("Every chip has gone home.");
-    return [gettext("An admin closed this table"), fill(text, table)];
+    const reason = table.close_reason && fill(gettext("The reason: “%(close_reason)s”."), table);
+    return [gettext("An admin closed this table"), `${reason} ${paid}`.trim()];
   }
-  if (table.ending === "idle")
-    return [gettext("This table stood idle, and closed"), gettext("Every chip has gone home.")];
-  const yours = standings.find((row) => row.name === you);
-  const paid = yours
-    ? fill(gettext("%(chips)s chips went back to your wallet."), { chips: chips(yours.chips) })
-    : gettext("Everyone has been paid out.");
+  if (table.ending === "idle") return [gettext("This table stood idle, and closed"), paid];
   const detail = table.rematch ? `${paid} ${gettext("A rematch is on.")}` : paid;
   if (!matchBegun) return [gettext("The host ended the game"), detail];
   const first = standings.filter((row) => row.place === 1);
   const text =
     first.length > 1 ? gettext("%(who)s shared the match") : gettext("%(who)s won the match");
-  return [fill(text, { who: formatList(first.map((row) => displayName(row.name, you))) }), detail];
+  const who = formatList(first.map((row) => displayName(row.name, you)));
+  const early = table.ending === "host" ? `${gettext("The host ended it early.")} ` : "";
+  return [fill(text, { who }), early + detail];
+}
+
+/** @param {View} view */
+function payOut({ table, standings, you }) {
+  if (table.for_points) return gettext("It was for points, so no wallet has changed.");
+  const yours = standings.find((row) => row.name === you && row.bought);
+  if (!yours) return gettext("Every chip has gone home.");
+  return fill(gettext("%(chips)s chips went back to your wallet."), { chips: chips(yours.chips) });
 }

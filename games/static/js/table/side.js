@@ -1,11 +1,14 @@
-// The tabs beside the felt, which on a phone are a sheet over it.
+// The tabs beside the felt. On a phone they are a sheet over the felt, which leaves the bar in view.
 
 import { defined } from "../assert.js";
-import { findAll, findById } from "../dom.js";
+import { byId, findAll, findById, setText } from "../dom.js";
 
-const side = findById("side");
-const tabs = findAll(side, "[role=tab]");
-export const narrow = matchMedia("(max-width: 800px)");
+/** @import { View } from "./view.js" */
+
+const stage = findById("stage");
+const tabs = findAll(stage, "[role=tab]");
+export const narrow = matchMedia("(max-width: 999.98px), (max-height: 540px)");
+let unread = 0;
 
 /** @param {string} name */
 export function selectTab(name) {
@@ -21,7 +24,7 @@ export function selectTab(name) {
 /** A hidden element cannot scroll, so the log does when it is shown again. */
 function scrollLogToEnd() {
   if (!logIsVisible()) return;
-  findById("unread").hidden = true;
+  setUnread(0);
   findById("log").scrollTop = findById("log").scrollHeight;
 }
 
@@ -32,18 +35,50 @@ export function openTab(name) {
   findById(`${name}-tab`).focus();
 }
 
+export function focusChat() {
+  openTab("log");
+  byId("message")?.focus();
+}
+
+export function toggleChat() {
+  if (logIsVisible()) closeSheet();
+  else openTab("log");
+}
+
 export function closeSheet() {
-  if (!side.classList.contains("open")) return;
+  if (!stage.classList.contains("sheet-open")) return;
   setOpen(false);
   findById("bar").focus();
 }
 
-export const logIsVisible = () => findById("log").offsetParent !== null;
+export function countUnread() {
+  if (!logIsVisible()) setUnread(unread + 1);
+}
+
+/**
+ * A phone's keyboard covers the bar, so the turn and the clock are beside the chat's box too.
+ * @param {View} view
+ */
+export function drawTurnInSheet({ yourTurn, due_in }) {
+  findById("back-to-turn").hidden = !yourTurn;
+  findById("sheet-clock").hidden = due_in === null;
+}
+
+const logIsVisible = () => findById("log").offsetParent !== null;
+
+/** @param {number} count */
+function setUnread(count) {
+  unread = count;
+  for (const badge of findAll(document, ".unread")) {
+    setText(badge, count);
+    badge.hidden = !count;
+  }
+}
 
 /** @param {boolean} open */
 function setOpen(open) {
-  side.classList.toggle("open", open && narrow.matches);
-  findById("stage").inert = open && narrow.matches;
+  stage.classList.toggle("sheet-open", open && narrow.matches);
+  findById("felt").inert = open && narrow.matches;
 }
 
 tabs.forEach((tab, index) => {
@@ -55,7 +90,7 @@ tabs.forEach((tab, index) => {
     if (step) openTab(name(defined(tabs.at((index + step) % tabs.length))));
   });
 });
-findById("close-side").addEventListener("click", closeSheet);
+for (const id of ["close-side", "back-to-turn"]) findById(id).addEventListener("click", closeSheet);
 narrow.addEventListener("change", () => {
   closeSheet();
   scrollLogToEnd();

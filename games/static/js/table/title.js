@@ -1,23 +1,50 @@
-// The row above the felt: whether the page is connected, and which of its buttons apply.
+// The top bar: how far the game has got, whether the page is connected, and the menu.
 
-import { findAll, findById, setText } from "../dom.js";
+import { find, findById, setText } from "../dom.js";
+import { fill } from "../words.js";
 
 /** @import { View } from "./view.js" */
+
+const menu = findById("table-menu", HTMLDetailsElement);
+/** @type {Record<string, unknown>} Which of the menu's actions apply. */
+let applies = {};
 
 /**
  * @param {View} view
  * @param {boolean} live
  */
-export function drawTitle({ seat, hosting }, live) {
+export function drawTitle(view, live) {
+  const { seat, hosting } = view;
   findById("connection").dataset.live = String(live);
   setText(findById("connection"), live ? gettext("Live") : gettext("Connecting…"));
-  const shown = {
+  setText(findById("progress"), progress(view));
+  applies = {
     host: hosting,
     top_up: seat?.can_top_up,
     sit_out: seat && !seat.sitting_out && !seat.leaving,
     leave: seat && seat.leaving !== "now",
   };
-  for (const [name, show] of Object.entries(shown)) {
-    for (const button of findAll(document, `[data-action=${name}]`)) button.hidden = !show;
+  drawMenu();
+}
+
+/** An open menu keeps its rows, so that none slides under a finger. */
+function drawMenu() {
+  for (const [action, show] of Object.entries(applies)) {
+    const button = find(menu, `[data-action=${action}]`, HTMLButtonElement);
+    button.disabled = !show;
+    if (!menu.open) button.hidden = !show;
   }
 }
+
+/** @param {View} view */
+function progress({ table, round }) {
+  if (table.ending) return gettext("Finished");
+  if (!round) return gettext("Not started");
+  if (round.throw_off) return gettext("Throw-off");
+  let text = gettext("Round %(number)s");
+  if (table.rounds) text = gettext("Round %(number)s of %(rounds)s");
+  if (table.first_to) text = gettext("Round %(number)s, first to %(first_to)s");
+  return fill(text, { ...table, number: round.number });
+}
+
+menu.addEventListener("toggle", drawMenu);

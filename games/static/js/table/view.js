@@ -18,6 +18,7 @@ export function viewOf(snapshot, you) {
   return {
     ...snapshot,
     you,
+    playerSeats: snapshot.seats.filter((each) => !each.house),
     seat,
     options,
     inPlay,

@@ -17,9 +17,12 @@ export function betweenRounds(view) {
   const values = { who: formatList(others), number: round?.number, rounds: table.rounds };
   switch (reason) {
     case "next_round": {
-      const text = table.rounds
-        ? gettext("Round %(number)s of %(rounds)s is over")
-        : gettext("Round %(number)s is over");
+      if (round && round.number === table.rounds && table.throw_off)
+        return [gettext("A tie for first place"), gettext("The throw-off begins in")];
+      const text =
+        table.rounds && !table.first_to
+          ? gettext("Round %(number)s of %(rounds)s is over")
+          : gettext("Round %(number)s is over");
       return [fill(text, values), gettext("The next begins in")];
     }
     case "pause":
@@ -39,7 +42,7 @@ export function betweenRounds(view) {
         ? [gettext("Start when you are ready"), gettext("You are the host.")]
         : [fill(gettext("Waiting for %(who)s to start"), values), advice(view)];
   }
-  const needsAll = table.rounds > 0 && !table.private && view.seats.length > 1;
+  const needsAll = table.rounds > 0 && !table.private && view.playerSeats.length > 1;
   const headline = needsAll ? gettext("Waiting for a full table") : gettext("Waiting for players");
   return [headline, advice(view)];
 }
@@ -69,15 +72,4 @@ export function holdUp({ waiting, seats, due_in }) {
   if (waiting?.stalled && due_in === null)
     notes.push(gettext("With no clock, a move may take a day."));
   return notes.join(" ");
-}
-
-/**
- * What has happened to the viewer without their asking.
- * @param {View} before
- * @param {View} view
- */
-export function newsForYou(before, view) {
-  if (view.hosting && !before.hosting && before.seat) return gettext("You are now the host.");
-  if (before.hosting && view.table.host && !view.hosting && !view.table.ending)
-    return fill(gettext("%(host)s is now the host."), view.table);
 }

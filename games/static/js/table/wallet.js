@@ -1,4 +1,4 @@
-// The balance in the masthead. A snapshot is the same for everybody, so it is not in one.
+// The balance in the menu. A snapshot is the same for everybody, so it is not in one.
 
 import { defined } from "../assert.js";
 import { findById, setText } from "../dom.js";
@@ -17,5 +17,5 @@ export async function refreshBalance(before, view) {
   if (!view.seat === !before.seat && bought(view) === bought(before)) return;
   const response = await fetch(defined(findById("stage").dataset.balance)).catch(() => null);
   if (response?.ok && !response.redirected)
-    setText(findById("balance"), chips((await response.json()).balance));
+    setText(findById("wallet-balance"), chips((await response.json()).balance));
 }
