@@ -2,6 +2,7 @@
 
 /static/0123456789/css/a.css          cached for good, if that is this process's version
 /static/0123456789/css/a.css+b.css    several sheets of one folder, in one request
+/static/0123456789/js/a.joined.js     a module, with all that it imports
 /static/css/a.css                     checked again each time
 """
 
@@ -19,6 +20,7 @@ from django.middleware.gzip import re_accepts_gzip
 from django.utils.cache import get_conditional_response
 from django.utils.decorators import async_only_middleware
 
+from config.static_files import modules
 from config.static_files.catalogue import VERSION_DIGITS, Catalogue, catalogue
 
 PATH = re.compile(rf"{settings.STATIC_URL}(?:([0-9a-f]{{{VERSION_DIGITS}}})/)?(.+)")
@@ -63,6 +65,8 @@ def _serve(request: HttpRequest, version: str | None, name: str) -> HttpResponse
 def _content(current: Catalogue, name: str) -> bytes | None:
     if name in current.files:
         return current.files[name]
+    if name.endswith(modules.SUFFIX):
+        return modules.joined(current, name.removesuffix(modules.SUFFIX) + ".js")
     folder, joined = posixpath.split(name)
     sheets = dict.fromkeys(f"{folder}/{sheet}" for sheet in joined.split("+"))
     if all(sheet.endswith(".css") and sheet in current.files for sheet in sheets):

@@ -1,17 +1,13 @@
 """Tags for a page's head, which fetch what it needs in as few round trips as can be."""
 
-import posixpath
-import re
-from functools import lru_cache
-
 from django import template
+from django.conf import settings
 from django.templatetags.static import static
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from config.static_files.catalogue import Catalogue, catalogue
-
-IMPORT = re.compile(r'^(?:import|export)\s(?:[^;"]*\sfrom\s)?"(\.[^"]+)";', re.MULTILINE)
+from config.static_files import modules
+from config.static_files.catalogue import catalogue
 
 register = template.Library()
 
@@ -25,18 +21,7 @@ def stylesheets(*names: str) -> SafeString:
 
 @register.simple_tag
 def module(name: str) -> SafeString:
-    """A module, with all that it imports fetched at once and not level by level."""
-    entry, *imported = (static(each) for each in _import_graph(catalogue(), name))
-    preloads = format_html_join("", '<link rel="modulepreload" href="{}">', zip(imported))
-    return format_html('<script type="module" src="{}"></script>{}', entry, preloads)
-
-
-@lru_cache(maxsize=32)
-def _import_graph(current: Catalogue, entry: str) -> list[str]:
-    found = [entry]
-    for name in found:
-        for relative in IMPORT.findall(current.files[name].decode()):
-            imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
-            if imported not in found:
-                found.append(imported)
-    return found
+    """A module with its imports, as one request. Under DEBUG, each is its own file."""
+    if not settings.DEBUG and modules.joined(catalogue(), name):
+        name = name.removesuffix(".js") + modules.SUFFIX
+    return format_html('<script type="module" src="{}"></script>', static(name))

@@ -7,7 +7,7 @@ from django.contrib.staticfiles.finders import find
 from django.template import Context, Template
 from django.templatetags.static import static
 
-from config.static_files import tags
+from config.static_files import modules, tags
 from config.static_files.catalogue import Catalogue
 
 
@@ -36,22 +36,58 @@ def test_sheets_come_in_one_request_and_in_order(client):
 
 
 @pytest.mark.parametrize(
-    "name", ["css/", "css/base.css+none.css", "js/site.js+dom.js", "../urls.py", "css/+"]
+    "name",
+    [
+        "css/",
+        "css/base.css+none.css",
+        "js/site.js+dom.js",
+        "../urls.py",
+        "css/+",
+        "js/none.joined.js",
+    ],
 )
 def test_anything_else_is_not_found(client, name):
     assert client.get(f"/static/{name}").status_code == 404
 
 
-def test_all_that_a_module_imports_is_preloaded_once(monkeypatch):
-    files = {
-        "js/a/main.js": b'import {\n  b,\n} from "../b.js";\nimport "./c.js";\n',
-        "js/b.js": b'/** @import { T } from "./types.js" */\nexport { d } from "./d.js";\n',
-        "js/a/c.js": b'import * as b from "../b.js";\nconst later = () => import("./e.js");\n',
-        "js/d.js": b'export const d = "./f.js";\n',
-    }
-    monkeypatch.setattr(tags, "catalogue", lambda: Catalogue(files, ""))
-    preloaded = re.findall(r'modulepreload" href="[^"]*/js/([^"]*)', tags.module("js/a/main.js"))
-    assert preloaded == ["b.js", "a/c.js", "d.js"]
+def join(**files):
+    sources = {f"js/{name}.js": text.encode() for name, text in files.items()}
+    return modules.joined(Catalogue(sources, ""), "js/main.js")
+
+
+def test_joined_modules_run_once_each_and_after_their_imports():
+    script = join(
+        main='import {\n  b as bee,\n} from "./b.js";\nimport "../js/c.js";\n',
+        b='import "./c.js";\nexport const b = 1;\nexport async function f() {\n  await b;\n}\n',
+        c="",
+    ).decode()
+    assert re.findall(r'(?m)^\$modules\["js/(\w+)', script) == ["c", "b", "main"]
+    assert 'const {\n  b: bee,\n} = $modules["js/b.js"];' in script
+    assert "return { b, f };" in script
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'import "./main.js";',
+        'import "./none.js";',
+        'import * as all from "./c.js";',
+        "export let changing = 1;",
+        "export default 1;",
+        "const late = await 1;",
+        'const later = () => import("./c.js");',
+    ],
+)
+def test_what_joining_would_change_is_not_joined(text):
+    assert join(main='import "./b.js";', b=text, c="") is None
+
+
+@pytest.mark.parametrize("entry", ["js/site", "js/lobby", "js/table/main"])
+def test_a_pages_script_is_one_request_except_under_debug(client, settings, entry):
+    assert static(f"{entry}.joined.js") in tags.module(f"{entry}.js")
+    assert client.get(static(f"{entry}.joined.js")).status_code == 200
+    settings.DEBUG = True
+    assert static(f"{entry}.js") in tags.module(f"{entry}.js")
 
 
 @pytest.mark.django_db

@@ -1,6 +1,5 @@
 // What every page does.
 
-import "./submit-once.js";
 import { asElement, findAll } from "./dom.js";
 
 // The server shows times in the reader's zone.
