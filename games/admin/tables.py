@@ -14,7 +14,7 @@ from games.admin.rounds import LatestRoundsAdmin
 from games.admin.row_actions import ReasonForm, RowActionsAdmin
 from games.models import Table
 from games.play.lineup import Status
-from games.wording import plain_words
+from games.wording import terms
 
 SEATS_SHOWN = 30
 
@@ -34,7 +34,7 @@ class TableAdmin(RowActionsAdmin, LatestRoundsAdmin, KeysetAdmin):
         "made_at",
         "rounds_link",
     ]
-    list_filter = ["status", "game", "private", "variant"]
+    list_filter = ["status", "game", "private", "for_points", "variant"]
     search_help_text = _(
         "A table's code, a user's whole name, or part of the name of a table that is not finished."
     )
@@ -78,7 +78,7 @@ class TableAdmin(RowActionsAdmin, LatestRoundsAdmin, KeysetAdmin):
 
     @admin.display(description=_("rules"))
     def rules(self, table: Table) -> str:
-        return " ".join(plain_words.sentences(table.table_state.terms.rules))
+        return " ".join(terms.sentences(table.table_state.terms))
 
     def has_close_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("games.close_table")
