@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from django.db.models.expressions import RawSQL
+
 from accounts.models import User
 from accounts.text import is_blank
 from config.broadcast.announcer import announcer
@@ -14,22 +16,45 @@ from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 RECENT = 40
+MAX_EARLIER_TABLES = 20  # Whose chat a rematch carries on. Each costs a look into an index.
+
+# The ids of the recent messages of a row of `games_table`, newest first.
+# With `=`, Postgres may drop the table from the order, and walk back through all chat by id.
+RECENT_IDS = f"""
+    ARRAY(
+        SELECT message.id
+        FROM unnest(games_table.earlier_tables || games_table.id) AS source, LATERAL (
+            SELECT id FROM games_message
+            WHERE table_id BETWEEN source AND source AND NOT hidden
+            ORDER BY table_id DESC, id DESC LIMIT {RECENT}
+        ) AS message
+        ORDER BY message.id DESC LIMIT {RECENT}
+    )
+"""
 # They turn the text after them around, so that it can pass for somebody else's.
 DIRECTION_MARKS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
 def history(code: str) -> Chat:
-    table = Table.objects.only("id").get(code=code).id
-    # With `=`, Postgres may drop the table from the order, and walk back through all chat by id.
-    shown = Message.objects.filter(table__id__range=(table, table), hidden=False)
-    messages = shown.order_by("-table_id", "-id")[:RECENT]
+    ids = Table.objects.values_list(RawSQL(RECENT_IDS, []), flat=True).get(code=code)
+    messages = Message.objects.filter(id__in=ids).order_by("id")
     lines = [ChatLine(*row) for row in messages.values_list("id", "author__username", "text")]
-    return Chat(history=True, messages=lines[::-1])
+    return Chat(history=True, messages=lines)
 
 
 def announce_history(code: str) -> None:
-    """Replace the chat on every page that has the table open."""
-    announcer.announce_on_commit(table_channel(code), history(code))
+    """Replace the chat on every page that shows this table's."""
+    for each in _with_rematches(code):
+        announcer.announce_on_commit(table_channel(each), history(each))
+
+
+def _with_rematches(code: str) -> list[str]:
+    codes, tables = [code], Table.objects.values_list("code", flat=True)
+    while len(codes) <= MAX_EARLIER_TABLES and (
+        later := list(tables.filter(rematch_of__code=codes[-1]))
+    ):
+        codes += later
+    return codes
 
 
 def clean(text: str) -> str:
@@ -50,11 +75,13 @@ def say(code: str, user: User, text: str) -> None:
         raise Refused("finished", _("An admin has closed this table, and its chat with it."))
     message = Message.objects.create(table=table, author=user, text=text)
     frame = Chat(history=False, messages=[ChatLine(message.id, user.username, text)])
-    announcer.announce_on_commit(table_channel(code), frame)
+    for each in _with_rematches(code) if table.table_state.rematch else [code]:
+        announcer.announce_on_commit(table_channel(each), frame)
 
 
 def report(code: str, user: User, message: int) -> None:
-    if not Message.objects.filter(id=message, table__code=code).exists():
+    own, earlier = Table.objects.values_list("id", "earlier_tables").get(code=code)
+    if not Message.objects.filter(id=message, table__in=[*earlier, own]).exists():
         raise Refused("no_message", _("There is no such message at this table."))
     Report.objects.get_or_create(message_id=message, reporter=user)
 

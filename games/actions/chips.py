@@ -34,8 +34,9 @@ class RefillStatus:
 
 
 def chips_at_tables(user: User) -> int:
-    """The user's stacks, with what they have in pots."""
-    return user.seats.filter(left_at=None).aggregate(chips=Sum("stack"))["chips"] or 0
+    """The user's stacks, with what they have in pots. Those for points are the house's."""
+    seats = user.seats.filter(left_at=None, table__for_points=False)
+    return seats.aggregate(chips=Sum("stack"))["chips"] or 0
 
 
 def refill_status(user: User) -> RefillStatus:

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, Max, Q, Sum
 from django.utils.translation import gettext as _
 
+from accounts.models import Transfer
 from games.models import RoundPlayer, Table
 from games.play.table import TableState
 from games.rules.refusal import Refused
@@ -31,9 +32,19 @@ def _faults(table: Table) -> Iterator[str]:
     if table.wallet.balance != stacks + pot:
         text = _("Its wallet holds %(balance)s chips, but its stacks and pot come to %(chips)s.")
         yield text % {"balance": table.wallet.balance, "chips": stacks + pot}
+    yield from _funding(table, state)
     yield from _seats(table, state)
     yield from _winnings(table)
     yield from _numbers(table, state)
+
+
+def _funding(table: Table, state: TableState) -> Iterator[str]:
+    if table.for_points != state.terms.for_points:
+        yield _("Its row and its state differ on whether it is for points.")
+    wallet = table.wallet_id
+    with_a_wallet = Q(source=wallet, target__isnull=False) | Q(target=wallet, source__isnull=False)
+    if state.terms.for_points and Transfer.objects.filter(with_a_wallet).exists():
+        yield _("It is for points, but chips have passed between it and another wallet.")
 
 
 def _seats(table: Table, state: TableState) -> Iterator[str]:

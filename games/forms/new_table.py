@@ -1,4 +1,7 @@
-"""The new-table form. Only the variant is required: whatever is left empty follows from it."""
+"""The new-table form. Only the variant is required: whatever is left empty follows from it.
+
+Programs say "an open table" and "no clock" with a 0. The page asks `kind` and `clock` instead.
+"""
 
 from math import ceil
 from typing import Any
@@ -6,6 +9,8 @@ from typing import Any
 from django import forms
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.validators import RegexValidator
+from django.db.models import TextChoices
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import asdict
 
@@ -13,20 +18,37 @@ from accounts.models import User
 from accounts.models.wallet import MAX_CHIPS
 from accounts.text import VisibleTextField
 from games.actions.tables import SECONDS, usual_buy_in, usual_name
+from games.forms import rule_fields
+from games.forms.rule_fields import FlagField
 from games.models import Variant
+from games.play.conflicts import conflicts
 from games.play.table import MAX_NAME, MAX_ROUNDS, Terms
 from games.play.timing import MAX_SECONDS, MIN_SECONDS
-from games.rules.house_rules import MAX_PLAYERS, MAX_RAISES, Game
+from games.rules.house_rules import MAX_PLAYERS, MAX_RAISES, Game, HouseRules
 
 DEFAULT_SEATS = 6
-MIN_ROUNDS = 12  # By default, in a Klondike match. Two, three, four or six share it equally.
-TEXT_WIDGETS = (forms.TextInput, forms.NumberInput)
+DEFAULT_FIRST_TO = 2  # Best of three.
+MIN_ROUNDS = 12  # By default, in a match. Two, three, four or six share it equally.
 
 no_control_characters = RegexValidator(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
     _("A name may not have control or direction characters in it. Type it again."),
     inverse_match=True,
 )
+
+
+class Kind(TextChoices):
+    OPEN = "open"
+    MATCH = "match"
+    FIRST_TO = "first_to"
+
+
+# The page posts every field, even those that its answers have put out of sight.
+MOOT: dict[tuple[str, object], tuple[str, ...]] = {
+    ("kind", Kind.OPEN): ("rounds", "first_to", "throw_off"),
+    ("kind", Kind.MATCH): ("first_to",),
+    ("clock", False): ("seconds",),
+}
 
 
 class NewTableForm(forms.Form):
@@ -37,12 +59,15 @@ class NewTableForm(forms.Form):
         empty_label=None,
         error_messages={"invalid_choice": _("That game is not on offer. Choose another.")},
     )
-    name = VisibleTextField(
-        label=_("Table's name"),
+    kind = forms.ChoiceField(choices=Kind, required=False)
+    first_to = forms.IntegerField(label=_("First to"), required=False, help_text=_("Rounds won."))
+    rounds = forms.IntegerField(label=_("Rounds"), required=False, help_text=_("At the most."))
+    throw_off = forms.BooleanField(
+        label=_("Throw-off"),
         required=False,
-        max_length=MAX_NAME,
-        validators=[no_control_characters],
+        help_text=_("One more round breaks a tie for first place."),
     )
+    for_points = FlagField(required=False)
     min_bet = forms.IntegerField(label=_("Stake"), required=False, help_text=_("The smallest bet."))
     max_bet = forms.IntegerField(label=_("Limit"), required=False, help_text=_("The largest bet."))
     raises = forms.IntegerField(
@@ -52,17 +77,16 @@ class NewTableForm(forms.Form):
         max_value=MAX_RAISES,
         help_text=_("In one betting round."),
     )
-    buy_in = forms.IntegerField(label=_("Buy-in"), required=False, help_text=_("What each brings."))
+    buy_in = forms.IntegerField(label=_("Buy-in"), required=False, help_text=_("For each player."))
+    clock = FlagField(required=False)
+    seconds = forms.IntegerField(label=_("Seconds to decide"), required=False)
     seats = forms.IntegerField(label=_("Seats"), required=False, help_text=_("For people or bots."))
-    seconds = forms.IntegerField(
-        label=_("Seconds to decide"), required=False, help_text=_("0 for no clock.")
-    )
-    rounds = forms.IntegerField(
-        label=_("Rounds"),
+    house_banks = FlagField(label=_("Banker"), required=False)
+    name = VisibleTextField(
+        label=_("Table's name"),
         required=False,
-        min_value=0,
-        max_value=MAX_ROUNDS,
-        help_text=_("0 for an open table."),
+        max_length=MAX_NAME,
+        validators=[no_control_characters],
     )
     private = forms.BooleanField(
         label=_("Private"),
@@ -78,60 +102,104 @@ class NewTableForm(forms.Form):
         ),
     )
 
-    def __init__(self, host: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, host: User, data: dict[str, str]) -> None:
+        super().__init__(data)
         self.host = host
-
-    def clean_seconds(self) -> int | None:
-        seconds: int | None = self.cleaned_data["seconds"]
-        if seconds and not MIN_SECONDS <= seconds <= MAX_SECONDS:
-            text = _("Choose from %(min)s to %(max)s, or 0 for no clock.")
-            raise forms.ValidationError(text % {"min": MIN_SECONDS, "max": MAX_SECONDS})
-        return seconds
+        self.fields |= {key: rule_fields.field_for(key) for key in rule_fields.KEYS}
 
     def clean(self) -> None:
+        for (question, answer), moot in MOOT.items():
+            for name in moot if self.cleaned_data.get(question) == answer else ():
+                self.errors.pop(name, None)
+                self.cleaned_data.pop(name, None)
+        for name in "rounds", "first_to":
+            self._check_range(name, 1, MAX_ROUNDS, or_zero=not self.cleaned_data.get("kind"))
+        self._check_range("seconds", MIN_SECONDS, MAX_SECONDS, not self.cleaned_data.get("clock"))
         if not (variant := self.cleaned_data.get("variant")):
             return
-        # In this order, since each range depends on the values before it.
-        self._check_range("seats", 2, MAX_PLAYERS[variant.game])
+        # In this order, since each check depends on the values before it.
+        self._check_rules(variant)
         self._check_range("min_bet", variant.least_stake, variant.most_stake)
+        self._check_range("seats", 2, MAX_PLAYERS[variant.game])
         terms = self.terms()
         self._check_range("max_bet", terms.rules.min_bet, variant.most_stake)
         self._check_range("buy_in", max(terms.rules.min_bet, terms.seats), MAX_CHIPS)
+        for name, text in conflicts(terms.rules.style, **asdict(terms)).items():
+            self.add_error(name, gettext(text))
 
-    def _check_range(self, field: str, low: int, high: int) -> None:
-        if not low <= self._value_or(field, low) <= high:
+    def _check_range(self, name: str, low: int, high: int, or_zero: bool = False) -> None:
+        value = self._value_or(name, low)
+        if not (low <= value <= high or (or_zero and value == 0)):
             text = _("Choose from %(min)s to %(max)s.")
-            self.add_error(field, text % {"min": intcomma(low), "max": intcomma(high)})
+            self.add_error(name, text % {"min": intcomma(low), "max": intcomma(high)})
 
-    def _value_or(self, field: str, default: int) -> int:
-        value: int | None = self.cleaned_data.get(field)
-        return default if value is None else value
+    def _check_rules(self, variant: Variant) -> None:
+        for key in self.changed_rules.keys() - set(variant.host_may_change):
+            text = _("This game does not let a host change “%(key)s”. Leave it as it is.")
+            self.add_error(key, text % {"key": key})
+        changed = self.changed_rules
+        errors = variant.rule_errors(**changed)
+        for key, message in errors.items():  # The rule at fault may be one that the host left.
+            self.add_error(key if key in changed else next(iter(changed), None), message)
+        for key in changed if errors else ():
+            self.cleaned_data.pop(key, None)
+
+    @property
+    def changed_rules(self) -> dict[str, Any]:
+        """Those that differ from the variant's, in more than letter case."""
+        variant = self.cleaned_data["variant"]
+        given = {key: self.cleaned_data.get(key) for key in rule_fields.KEYS}
+        return {
+            key: value
+            for key, value in given.items()
+            if str(value).lower() != str(getattr(variant, key)).lower() and value not in (None, "")
+        }
 
     def terms(self) -> Terms:
         """With a default in place of each value that is missing or was refused."""
-        variant: Variant = self.cleaned_data["variant"]
+        given, variant = self.cleaned_data, self.cleaned_data["variant"]
         rules = variant.rules_near(
             self._value_or("min_bet", variant.min_bet),
-            self.cleaned_data.get("max_bet"),
+            given.get("max_bet"),
             raises=self._value_or("raises", variant.raises),
+            **self.changed_rules,
         )
-        seats = self._value_or("seats", DEFAULT_SEATS)
-        equal_turns = ceil(MIN_ROUNDS / seats) * seats
+        house_banks = bool(self._value_or("house_banks", variant.house_banks))
+        seats = self._value_or("seats", self.usual_seats(rules, house_banks))
+        by_wins = given.get("kind") == Kind.FIRST_TO
+        first_to = self._value_or("first_to", DEFAULT_FIRST_TO if by_wins else 0)
+        for_points = bool(given.get("for_points"))
         return Terms(
-            name=self.cleaned_data.get("name") or usual_name(self.host),
+            name=given.get("name") or usual_name(self.host),
             variant=variant.title,
             rules=rules,
+            hosts_rules=tuple(self.changed_rules),
             seats=seats,
-            buy_in=self._value_or("buy_in", usual_buy_in(self.host, rules.min_bet)),
-            seconds=self._value_or("seconds", SECONDS),
-            rounds=self._value_or("rounds", equal_turns if rules.game is Game.KLONDIKE else 0),
-            private=self.cleaned_data["private"],
-            hints=self.cleaned_data["hints"],
+            buy_in=self._value_or("buy_in", usual_buy_in(self.host, rules.min_bet, for_points)),
+            seconds=0 if given.get("clock") is False else self._value_or("seconds", SECONDS),
+            rounds=self._value_or("rounds", self._usual_rounds(rules, seats, first_to)),
+            private=given.get("private", False),
+            hints=given["hints"],
+            house_banks=house_banks,
+            first_to=first_to,
+            throw_off=given.get("throw_off", False),
+            for_points=for_points,
         )
 
-    def show_defaults(self, terms: Terms) -> None:
-        """Each empty field shows the value that it will take."""
-        for name, value in (asdict(terms) | asdict(terms.rules)).items():
-            if name in self.fields and isinstance(self.fields[name].widget, TEXT_WIDGETS):
-                self.fields[name].widget.attrs["placeholder"] = value
+    def usual_seats(self, rules: HouseRules, house_banks: bool) -> int:
+        return DEFAULT_SEATS
+
+    def _usual_rounds(self, rules: HouseRules, seats: int, first_to: int) -> int:
+        if first_to:
+            return MAX_ROUNDS
+        usual = Kind.MATCH if rules.game is Game.KLONDIKE else Kind.OPEN
+        return 0 if (self.cleaned_data.get("kind") or usual) == Kind.OPEN else match_rounds(seats)
+
+    def _value_or(self, name: str, default: int) -> int:
+        value: int | None = self.cleaned_data.get(name)
+        return default if value is None else value
+
+
+def match_rounds(seats: int) -> int:
+    """So that everybody banks or leads equally often."""
+    return ceil(MIN_ROUNDS / seats) * seats

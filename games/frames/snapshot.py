@@ -46,6 +46,7 @@ class TableView(View):
     ending: Ending | None
     close_reason: str
     rematch: str | None
+    tied: tuple[int, ...] = ()  # The seats that a throw-off is called for, until the match ends.
 
 
 class SeatView(View):
@@ -143,6 +144,7 @@ def _table(table: TableState) -> TableView:
         ending=table.ending,
         close_reason=table.close_reason,
         rematch=table.rematch or None,
+        tied=() if table.ending else table.tied,
     )
 
 

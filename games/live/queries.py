@@ -27,15 +27,7 @@ CLAIM_OVERDUE = """
     ))
     RETURNING code
 """
-# With `=`, Postgres may drop the table from the order, and walk back through all chat by id.
-LATEST = """
-    SELECT code, version, ARRAY(
-        SELECT id FROM games_message
-        WHERE table_id BETWEEN games_table.id AND games_table.id AND NOT hidden
-        ORDER BY table_id DESC, id DESC LIMIT %s
-    )
-    FROM games_table WHERE code = ANY(%s)
-"""
+LATEST = f"SELECT code, version, {chat.RECENT_IDS} FROM games_table WHERE code = ANY(%s)"
 ENDED_LOGINS = """
     SELECT ordinality - 1
     FROM ROWS FROM (jsonb_to_recordset(%s::jsonb) AS (key text, id bigint, password text, bans int))
@@ -70,7 +62,7 @@ async def claim_overdue() -> list[str]:
 
 
 async def latest(codes: Collection[str]) -> list[Latest]:
-    rows = await _connection.fetch(LATEST, [chat.RECENT, list(codes)])
+    rows = await _connection.fetch(LATEST, [list(codes)])
     return [Latest(code, version, messages[::-1]) for code, version, messages in rows]
 
 

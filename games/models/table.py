@@ -1,6 +1,7 @@
 from functools import cached_property
 from typing import Self
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -31,11 +32,16 @@ class Table(models.Model):
     game = models.CharField(_("game"), choices=labels.GAMES)
     private = models.BooleanField(_("private"))
     buy_in = models.PositiveBigIntegerField(_("buy-in"))
+    for_points = models.BooleanField(_("for points"), default=False, db_default=False)
     wallet = models.OneToOneField(Wallet, models.PROTECT, verbose_name=_("wallet"))
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("made by"))
     made_at = models.DateTimeField(_("made at"), default=timezone.now)
     rematch_of = models.OneToOneField(
         "self", models.PROTECT, null=True, related_name="rematch", verbose_name=_("rematch of")
+    )
+    # The ids of that table and of those before it, whose chat this one shows with its own.
+    earlier_tables = ArrayField(
+        models.BigIntegerField(), default=list, db_default=[], editable=False
     )
 
     status = models.CharField(_("status"), choices=labels.STATUSES)

@@ -44,7 +44,7 @@ class PlayerDay(models.Model):
 
 
 class Ranking(models.Model):
-    """A line of a leaderboard: public rounds with no bot and no hints."""
+    """A line of a leaderboard: public rounds for chips, among people alone, with no hints."""
 
     pk = models.CompositePrimaryKey("user", "game", "since")
     user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)

@@ -4,7 +4,8 @@ from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.rules.house_rules import NO_WILD, HouseRules
+from games.play.conflicts import conflicts
+from games.rules.house_rules import NO_WILD, HouseRules, StyleName
 from games.rules.styles import STYLES
 from games.rules.validation import read_rules
 from games.wording import labels
@@ -207,9 +208,9 @@ class Variant(models.Model):
 
     def clean(self) -> None:
         errors = self.rule_errors()
-        banked = [name for name, style in STYLES.items() if style.banker is not None]
-        if self.house_banks and self.style not in banked:
-            errors["house_banks"] = gettext("This style has no bank. Turn “house_banks” off.")
+        if self.style in STYLES:
+            found = conflicts(StyleName(self.style), house_banks=self.house_banks)
+            errors |= {key: gettext(text) for key, text in found.items()}
         if "min_bet" not in errors and self.least_stake > self.min_bet:
             errors["least_stake"] = gettext("This must not be above the stake.")
         if "max_bet" not in errors and self.most_stake < self.max_bet:

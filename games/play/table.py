@@ -31,6 +31,7 @@ class Terms(Value):
     hints: bool = False
     practice: bool = False  # Nobody chose the hints, so they end when a second person sits.
     rules_changed: bool = False  # Since the match that this is a rematch of.
+    hosts_rules: tuple[str, ...] = ()  # The keys of those that the host changed from the variant's.
     house_banks: bool = False  # It then has one of the seats.
     first_to: int = 0  # The rounds won that end a match. 0 is a match for the most chips.
     throw_off: bool = False

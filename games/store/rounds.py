@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from games.play.deal import Deal
 from games.play.effects import RoundEnded, RoundVoided
 from games.play.step import Change
+from games.play.table import Terms
 from games.rules.fields import Json
 from games.rules.record import write_record
 from games.store.sql import Statement, for_rows
@@ -52,7 +53,7 @@ def statements(changes: Mapping[int, Change], now: datetime) -> Iterator[Stateme
         ended = [each for each in change.effects if isinstance(each, RoundEnded | RoundVoided)]
         rounds += [
             {
-                "round": _round(table, each, now),
+                "round": _round(table, change.after.terms, each, now),
                 "players": list(_players(each.deal, change.after.terms.private)),
                 "bets": [
                     {"nth": nth, "player": bet.player, "kind": bet.kind, "amount": bet.amount}
@@ -69,13 +70,14 @@ def statements(changes: Mapping[int, Change], now: datetime) -> Iterator[Stateme
         yield for_rows(UPDATE_STACKS, stacks)
 
 
-def _round(table: int, ended: RoundEnded | RoundVoided, now: datetime) -> Json:
+def _round(table: int, terms: Terms, ended: RoundEnded | RoundVoided, now: datetime) -> Json:
     deal, voided = ended.deal, ended if isinstance(ended, RoundVoided) else None
+    marks = {"throw_off": deal.throw_off, "for_points": terms.for_points}
     return {
         "table_id": table,
         "number": deal.number,
         "game": deal.round.rules.game,
-        "record": write_record(deal.round, deal.proof),
+        "record": write_record(deal.round, deal.proof) | {k: on for k, on in marks.items() if on},
         "started_at": datetime.fromtimestamp(deal.started, UTC),
         "ended_at": now,
         "void": deal.void,

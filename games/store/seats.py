@@ -10,7 +10,8 @@ from accounts.models import Transfer, User, Wallet
 from games import models
 from games.play.chips import standings
 from games.play.effects import Effect, Left, MatchEnded, Moved, Note, Sat, ToppedUp
-from games.play.table import TableState
+from games.play.seat import SeatState
+from games.play.table import TableState, Terms
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
@@ -20,11 +21,16 @@ PAYING = (Sat, ToppedUp, Left)
 
 def write_seats(row: models.Table, table: TableState, effects: Sequence[Effect]) -> None:
     users = _lock_wallets(row, effects)
+
+    def funds(seat: SeatState) -> int | None:
+        return _funding_wallet(table.terms, users.get(seat.who.user))
+
     for effect in effects:
         match effect:
             case Sat(seat):
+                _check_active(users.get(seat.who.user))
                 _check_room_to_sit(users.get(seat.who.user))
-                _pay_in(row, users.get(seat.who.user), seat.stack, Transfer.Reason.BUY_IN)
+                _pay_in(row, funds(seat), seat.stack, Transfer.Reason.BUY_IN)
                 row.seats.create(
                     number=seat.number,
                     user_id=seat.who.user,
@@ -33,12 +39,13 @@ def write_seats(row: models.Table, table: TableState, effects: Sequence[Effect])
                     stack=seat.stack,
                 )
             case ToppedUp(seat, amount):
-                _pay_in(row, users.get(seat.who.user), amount, Transfer.Reason.TOP_UP)
+                _check_active(users.get(seat.who.user))
+                _pay_in(row, funds(seat), amount, Transfer.Reason.TOP_UP)
                 _seat(row, seat.number).update(bought=F("bought") + amount, stack=seat.stack)
             case Moved(seat, number):
                 _seat(row, seat.number).update(number=number)
             case Left(seat):
-                _pay_out(row, users.get(seat.who.user), seat.stack)
+                ledger.transfer(row.wallet_id, funds(seat), seat.stack, Transfer.Reason.PAY_OUT)
                 _seat(row, seat.number).update(stack=seat.stack, left_at=timezone.now())
             case MatchEnded():
                 _write_places(row, table)
@@ -47,7 +54,7 @@ def write_seats(row: models.Table, table: TableState, effects: Sequence[Effect])
 
 
 def _lock_wallets(row: models.Table, effects: Sequence[Effect]) -> dict[int | None, User]:
-    """The users whose chips will move, read once their wallets are locked. Bots have none."""
+    """The users who come, go or top up, read once their wallets are locked. Bots have none."""
     seats = [effect.seat for effect in effects if isinstance(effect, PAYING)]
     users = [seat.who.user for seat in seats if seat.who.user]
     if not users:
@@ -63,22 +70,27 @@ def _check_room_to_sit(user: User | None) -> None:
         raise Refused("too_many_seats", text, most=MAX_SEATS_PER_USER)
 
 
-def _pay_in(row: models.Table, user: User | None, amount: int, reason: Transfer.Reason) -> None:
+def _check_active(user: User | None) -> None:
     if user and not user.is_active:
         raise Refused("signed_out", _("This account can no longer play."))
+
+
+def _funding_wallet(terms: Terms, user: User | None) -> int | None:
+    """Where a seat's chips come from, and go back to."""
+    if terms.for_points or not user or user.deleted_at:
+        return ledger.HOUSE
+    return user.wallet.id
+
+
+def _pay_in(row: models.Table, wallet: int | None, amount: int, reason: Transfer.Reason) -> None:
     try:
-        ledger.transfer(user.wallet.id if user else ledger.HOUSE, row.wallet_id, amount, reason)
+        ledger.transfer(wallet, row.wallet_id, amount, reason)
     except ledger.NotEnoughChips as short:
         if reason is Transfer.Reason.BUY_IN:
             text = _("You have %(balance)s chips, and this table's buy-in is %(amount)s.")
         else:
             text = _("You have %(balance)s chips, and topping up takes %(amount)s.")
         raise Refused("not_enough_chips", text, balance=short.balance, amount=amount) from None
-
-
-def _pay_out(row: models.Table, user: User | None, amount: int) -> None:
-    home = user.wallet.id if user and not user.deleted_at else ledger.HOUSE
-    ledger.transfer(row.wallet_id, home, amount, Transfer.Reason.PAY_OUT)
 
 
 def _seat(row: models.Table, number: int) -> QuerySet[models.Seat]:

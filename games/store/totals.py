@@ -49,11 +49,13 @@ class Totals:
 
     def _add_round(self, terms: Terms, deal: Deal, shard: int) -> None:
         round, game, day = deal.round, terms.rules.game.value, self.day
-        ranked = not terms.private and not terms.hints and all(who.user for who in deal.players)
+        unranked = terms.private or terms.hints or terms.for_points or terms.house_banks
+        ranked = not unranked and all(who.user for who in deal.players)
         for player, who in enumerate(deal.players):
             if not who.user:
                 continue
-            result = {"rounds": 1, "wins": int(round.won(player)), "net": round.net(player)}
+            net = 0 if terms.for_points else round.net(player)
+            result = {"rounds": 1, "wins": int(round.won(player)), "net": net}
             row = self.rows[PlayerDay][who.user, day, game, terms.private]
             row.update(result)
             dice = usual_dice(round.players[player].dice, round.rules)
@@ -66,7 +68,10 @@ class Totals:
 
     def _add_match(self, table: TableState) -> None:
         game, private = table.terms.rules.game.value, table.terms.private
-        for standing in standings(table):
+        rows = standings(table)
+        if len(rows) < 2:  # Alone against the house, there is nobody to finish above.
+            return
+        for standing in rows:
             if user := standing.who.user:
                 row = self.rows[PlayerDay][user, self.day, game, private]
                 row.update(matches=1, matches_won=int(standing.place == 1))

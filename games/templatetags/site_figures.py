@@ -18,10 +18,11 @@ DAYS = 7
 
 @register.inclusion_tag("admin/site_figures.html")
 def site_figures() -> dict[str, object]:
+    wallets = Wallet.objects.filter(balance__gt=0).exclude(table__for_points=True)
     return {
         "online": _online(),
         "tables": Table.objects.unfinished().filter(status=Status.PLAYING).count(),
-        "chips": Wallet.objects.filter(balance__gt=0).aggregate(n=Sum("balance", default=0))["n"],
+        "chips": wallets.aggregate(n=Sum("balance", default=0))["n"],
         "reports": Report.objects.filter(open=True).count(),
     }
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import invitations
 from accounts.links import public_link
-from games.actions import tables
+from games.actions import rematches
 from games.frames.base import for_page
 from games.frames.snapshot import snapshot
 from games.models import Table
@@ -49,12 +49,17 @@ def rematch(request: HttpRequest, code: str) -> HttpResponse:
     if not request.user.is_authenticated:  # Coming back here after the login would be a GET.
         return redirect_to_login(old.get_absolute_url())
     try:
-        new = tables.rematch(code, request.user)
+        new = rematches.rematch(code, request.user)
     except Refused as refusal:
         messages.error(request, refusal.translated(gettext))
         return redirect(old)
+    if not new.table_state.terms.rules_changed:
+        return sit_at(request, new)
     # Nobody is seated under rules that they have not seen.
-    return redirect(new) if new.table_state.terms.rules_changed else sit_at(request, new)
+    if new.made_by != request.user:
+        text = gettext("%(name)s made the rematch, with other rules. Read them before you sit.")
+        messages.warning(request, text % {"name": new.made_by})
+    return redirect(new)
 
 
 def sit_at(request: HttpRequest, table: Table) -> HttpResponse:

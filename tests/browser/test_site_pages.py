@@ -149,13 +149,14 @@ def test_the_lobby_says_when_it_is_out_of_date(visit):
 def test_the_new_table_form_follows_the_variant(visit):
     host = make_user()
     page = visit("/tables/new/", host, PHONE)
-    game, limit, raises = map(page.get_by_label, ["Game", "Limit", "Raises"])
+    game, limit, raises = (page.get_by_label(x, exact=True) for x in ["Game", "Limit", "Raises"])
     expect(limit).to_be_hidden()
     game.select_option("poker-dice-betting")
     raises.fill("9")  # Out of range, and left behind in a field that Klondike hides.
     game.select_option("klondike")
-    page.get_by_label("Stake").fill("5")
+    page.get_by_label("Stake", exact=True).fill("5")
     expect(page.locator("#preview")).to_contain_text("Everyone stakes 5 to 50")
+    expect(page.get_by_label("Rounds", exact=True)).to_have_attribute("placeholder", "12")
     expect(limit).to_have_attribute("placeholder", "50")
     expect(raises).to_be_hidden()
     page.get_by_role("button", name="Make the table").click()
@@ -165,7 +166,20 @@ def test_the_new_table_form_follows_the_variant(visit):
 def test_the_new_table_form_works_with_no_script(visit):
     host = make_user()
     page = visit("/tables/new/", host, java_script_enabled=False)
-    page.get_by_label("Game").select_option("poker-dice-betting")
+    page.get_by_label("Game", exact=True).select_option("poker-dice-betting")
+    page.get_by_role("button", name="Show the rules").click()
     page.get_by_label("Raises").fill("3")
+    page.get_by_label("No clock").check()
+    expect(page.get_by_label("Seconds to decide")).to_be_hidden()
     page.get_by_role("button", name="Make the table").click()
-    assert Table.objects.get(made_by=host).table_state.terms.rules.raises == 3
+    terms = Table.objects.get(made_by=host).table_state.terms
+    assert (terms.rules.raises, terms.seconds) == (3, 0)
+
+
+def test_choosing_points_makes_a_match_and_lifts_the_warning_about_the_buy_in(visit):
+    page = visit("/tables/new/", make_user(), PHONE)
+    page.get_by_label("Buy-in").fill("5000")
+    expect(page.locator("#short")).to_contain_text("You have 1,000 chips")
+    page.get_by_label("For points").check()
+    expect(page.locator("#preview")).to_contain_text("It is a match of 12 rounds")
+    expect(page.locator("#short")).to_be_hidden()

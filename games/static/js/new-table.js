@@ -1,62 +1,107 @@
 // Shows the fields, defaults and plain words that go with what the host has chosen so far.
 // The server works them all out: this asks it for the same page with those choices filled in.
 
-import { defined } from "./assert.js";
-import { asElement, find, findAll } from "./dom.js";
+import { find, findAll } from "./dom.js";
+
+const TYPING_MS = 300;
+const NOT_CHOICES = ["csrfmiddlewaretoken", "idempotency_key"];
 
 /** @type {AbortController | undefined} */
 let request;
+let timer = 0;
+// Until the host says, a game is a match or an open table as is usual for it.
+let kindIsChosen = false;
 
-/**
- * @param {HTMLFormElement} form
- * @param {string} [names]
- */
-function hideUnused(form, names = "") {
-  for (const field of findAll(form, "[data-field]")) {
-    const name = defined(field.dataset.field);
-    const unused = names.split(" ").includes(name);
-    field.hidden = unused;
-    find(field, `[name=${name}]`).toggleAttribute("disabled", unused); // So that it is not sent.
+/** @param {HTMLFormElement} form */
+function previewUrl(form) {
+  const url = new URL(form.action);
+  for (const [name, value] of new FormData(form)) {
+    const skipped = NOT_CHOICES.includes(name) || (name === "kind" && !kindIsChosen);
+    if (!skipped) url.searchParams.set(name, String(value));
   }
+  return url;
 }
 
 /**
- * @param {HTMLFormElement} form
+ * Take the fresh part, but leave in place the control that the host is using.
+ * @param {HTMLElement} part
  * @param {HTMLElement} fresh
  */
-function show(form, fresh) {
-  hideUnused(form, fresh.dataset.unused);
-  for (const { name, placeholder } of findAll(fresh, "[placeholder]", HTMLInputElement)) {
-    find(form, `[name=${name}]`, HTMLInputElement).placeholder = placeholder;
+function update(part, fresh) {
+  const focused = document.activeElement;
+  if (!focused || !part.contains(focused)) {
+    if (!part.isEqualNode(fresh)) part.replaceWith(fresh);
+    return;
   }
-  find(form, "#preview").replaceWith(find(fresh, "#preview"));
+  part.querySelector(".errorlist")?.remove();
+  focused.after(...fresh.querySelectorAll(".errorlist"));
+  const counterpart = fresh.querySelector("input, select");
+  for (const name of ["aria-invalid", "aria-describedby", "placeholder"]) {
+    const value = counterpart?.getAttribute(name);
+    if (value) focused.setAttribute(name, value);
+    else focused.removeAttribute(name);
+  }
 }
 
 /** @param {HTMLFormElement} form */
 async function preview(form) {
-  const query = new URLSearchParams();
-  const inputs = findAll(form, "[type=number]", HTMLInputElement);
-  for (const { name, value } of [...form.querySelectorAll("select"), ...inputs]) {
-    query.set(name, value);
-  }
-  request?.abort();
   request = new AbortController();
-  const { signal } = request;
   try {
-    const response = await fetch(`${form.action}?${query}`, { signal });
+    const response = await fetch(previewUrl(form), { signal: request.signal, redirect: "error" });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    show(form, find(page, `#${form.id}`));
+    for (const fresh of findAll(page, "[data-part]")) update(find(form, `#${fresh.id}`), fresh);
   } catch {
-    if (!signal.aborted) hideUnused(form); // With every field, it still works.
+    // The form still works, and its post is checked.
   }
 }
 
+function cancelPreview() {
+  clearTimeout(timer);
+  request?.abort();
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} name
+ * @param {string} value
+ */
+const answer = (form, name, value) =>
+  find(form, `[name=${name}][value=${value}]`, HTMLInputElement);
+
+/**
+ * Withdraw the earlier answers that this one rules out.
+ * @param {HTMLFormElement} form
+ * @param {HTMLInputElement | HTMLSelectElement} control
+ */
+function reconcile(form, { name, value }) {
+  if (name === "variant") {
+    const own = "#house-rules [name], [name=house_banks], [name=raises]";
+    for (const control of form.querySelectorAll(own)) Object.assign(control, { value: "" });
+    return;
+  }
+  const points = name === "for_points" && value === "true";
+  if (points && answer(form, "kind", "open").checked) answer(form, "kind", "match").checked = true;
+  if (name === "kind" && value === "open") answer(form, "for_points", "false").checked = true;
+  kindIsChosen ||= points || ["kind", "rounds", "throw_off"].includes(name);
+}
+
 for (const form of findAll(document, "#new-table", HTMLFormElement)) {
-  hideUnused(form, form.dataset.unused);
-  findAll(form, "[aria-invalid=true]").at(0)?.focus(); // On a phone it may be out of sight.
+  kindIsChosen = !answer(form, "kind", "open").checked || form.querySelector(".errorlist") !== null;
+  form.querySelector(".errorlist, .notice.error")?.scrollIntoView({ block: "center" });
+  findAll(form, "[aria-invalid=true]").at(0)?.focus();
   form.addEventListener("input", ({ target }) => {
-    if (asElement(target).matches("select, [type=number]")) preview(form);
+    if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
+    reconcile(form, target);
+    cancelPreview();
+    const typed = ["number", "text"].includes(target.type);
+    timer = setTimeout(() => preview(form), typed ? TYPING_MS : 0);
   });
+  form.addEventListener("submit", cancelPreview);
   // Going back to this page restores its choices, but not what followed from them.
-  window.addEventListener("pageshow", () => preview(form));
+  window.addEventListener("pageshow", () => {
+    const [visit] = performance.getEntriesByType("navigation");
+    if (!(visit instanceof PerformanceNavigationTiming) || visit.type !== "back_forward") return;
+    kindIsChosen = true;
+    preview(form);
+  });
 }

@@ -1,6 +1,6 @@
 import pytest
 
-from games.actions import tables, users
+from games.actions import rematches, users
 from games.models import Table
 from games.store.loading import load
 from tests.builders import finish_round, make_table, make_user, sit, started_table
@@ -35,7 +35,7 @@ def test_deleting_an_account_leaves_the_name_of_another_hosts_table(north):
     friday = make_user("Friday")
     match = started_table(north, friday, name="Good Friday", seats=2, rounds=1)
     finish_round(match)
-    rematch = tables.rematch(match.code, friday)
+    rematch = rematches.rematch(match.code, friday)
     users.delete_account(friday)
     assert names(match) == names(rematch) == {"Good Friday"}
     assert '"Friday"' not in Table.objects.get(id=rematch.id).state
@@ -45,6 +45,6 @@ def test_deleting_an_account_renames_its_own_tables_and_their_rematches_wholly(n
     maria = make_user("maria")
     match = started_table(maria, north, name="Maria's birthday", seats=2, rounds=1)
     finish_round(match)
-    rematch = tables.rematch(match.code, north)
+    rematch = rematches.rematch(match.code, north)
     users.delete_account(maria)
     assert names(match) == names(rematch) == {f"deleted-{maria.id}'s table"}

@@ -8,7 +8,7 @@ from django.db import connection
 from games.actions import chat, moderation
 from games.actions.change import change
 from games.live import queries
-from games.models import Message, Report
+from games.models import Message, Report, Table
 from games.play.commands.site import Close
 from games.store import presence
 from games.store.loading import load
@@ -112,12 +112,13 @@ def test_there_is_no_chat_at_a_table_that_an_admin_closed(join):
 @pytest.mark.parametrize("busy_tables", [1, 30])
 def test_a_silent_tables_heartbeat_reads_none_of_the_other_tables_chat(live_db, busy_tables):
     north, silent = make_user(), make_table(make_user())
+    Table.objects.filter(id=silent.id).update(earlier_tables=[make_table(north).id])
     busy = [make_table(make_user()) for _ in range(busy_tables)]
     lines = (Message(table=busy[n % busy_tables], author=north, text="Hi") for n in range(3000))
     Message.objects.bulk_create(lines)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE games_message")
-        cursor.execute(f"EXPLAIN ANALYZE {queries.LATEST}", [chat.RECENT, [silent.code]])
+        cursor.execute(f"EXPLAIN ANALYZE {queries.LATEST}", [[silent.code]])
         [chat_plan] = re.findall(r"SubPlan.*", "".join(line for [line] in cursor))
     assert "message_by_table" in chat_plan
     assert "Rows Removed" not in chat_plan

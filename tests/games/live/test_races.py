@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection, transaction
 
-from games.actions import tables
+from games.actions import rematches
 from games.models import Table
 from games.store.loading import load
 from tests.builders import balance, finish_round, make_table, make_user, sit, started_table
@@ -75,7 +75,7 @@ def test_two_who_ask_for_a_rematch_at_once_get_the_same_table(server):
     def ask(user):
         together.wait()
         try:
-            return tables.rematch(table.code, user).code
+            return rematches.rematch(table.code, user).code
         finally:
             connection.close()
 

@@ -10,6 +10,7 @@ from games.play import timing
 from games.play.commands.playing import BotPlay, Play
 from games.play.commands.seating import Sit
 from games.play.commands.site import Attendance, SeatHouse, Tick
+from games.play.conflicts import conflicts
 from games.play.lineup import status
 from games.play.seat import Participant
 from games.play.step import step
@@ -24,6 +25,18 @@ NAMES = {NORTH: "north", EAST: "east", SOUTH: "south", WEST: "west"}
 
 def person(user):
     return Participant(NAMES.get(user, f"user{user}"), user)
+
+
+def random_terms(random, style, rounds):
+    """Any of the optional terms that go with this style and length."""
+    terms = {
+        "house_banks": random.random() < 0.5,
+        "first_to": random.choice([0, 0, 1, 2]),
+        "throw_off": random.random() < 0.6,
+        "for_points": random.random() < 0.5,
+    }
+    impossible = conflicts(style, rounds, **terms)
+    return {key: value for key, value in terms.items() if key not in impossible}
 
 
 class Evening:

@@ -8,13 +8,13 @@ from msgspec.structs import asdict
 from games.play import timing
 from games.play.commands import hosting, playing, seating
 from games.play.effects import Left, Sat, ToppedUp
-from games.play.seat import Leaving
+from games.play.seat import HOUSE, Leaving
 from games.play.state_format import read_state, write_state
 from games.rules import flow
 from games.rules.refusal import Refused
 from tests.games.rules.builders import any_rules, random_choice
 
-from .evening import Evening, person
+from .evening import Evening, person, random_terms
 
 
 def random_command(table, random):
@@ -43,10 +43,11 @@ def random_command(table, random):
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
-@given(any_rules(), st.integers(2, 4), st.sampled_from([0, 0, 4]), st.booleans(), st.integers())
+@given(any_rules(), st.integers(2, 4), st.sampled_from([0, 2, 4]), st.booleans(), st.integers())
 def test_any_evening_keeps_every_chip_and_never_stalls(rules, seats, rounds, private, seed):
     random = Random(seed)
-    evening = Evening(seats=seats, buy_in=12, rounds=rounds, private=private, **asdict(rules))
+    terms = random_terms(random, rules.style, rounds) | {"rounds": rounds, "private": private}
+    evening = Evening(seats=seats, buy_in=12, **terms, **asdict(rules))
     for _ in range(120):
         before = evening.table
         if before.ending:
@@ -59,9 +60,14 @@ def test_any_evening_keeps_every_chip_and_never_stalls(rules, seats, rounds, pri
                 evening.do(random_command(before, random))
 
         table = evening.table
-        bought = 12 * len(evening.of(Sat)) + sum(each.amount for each in evening.of(ToppedUp))
+        bought = sum(each.seat.stack for each in evening.of(Sat))
+        bought += sum(each.amount for each in evening.of(ToppedUp))
         paid = sum(each.seat.stack for each in evening.of(Left))
         pot = table.in_play.round.pot if table.in_play else 0
         assert sum(map(table.stack, table.seats)) + pot == bought - paid
         assert table.in_play or all(seat.number < seats for seat in table.seats)
+        assert all(score.who != HOUSE for score in table.scores)
+        if (deal := table.in_play) and table.terms.house_banks and not deal.throw_off:
+            assert deal.players[0] == HOUSE
+            assert deal.round.stacks[0] >= rules.max_bet * (len(deal.players) - 1)
         assert read_state(write_state(table)) == table

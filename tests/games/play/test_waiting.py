@@ -8,7 +8,7 @@ from games.play.commands import hosting, playing, seating, site
 from games.play.seat import Cause, Leaving
 from games.rules.refusal import Refused
 
-from .evening import EAST, NORTH, Evening, person
+from .evening import EAST, NORTH, Evening, person, random_terms
 
 USERS = range(1, 6)
 EVENINGS = 300
@@ -47,14 +47,16 @@ def test_being_away_costs_no_turn_at_a_table_with_no_clock():
 
 def random_evening(random, clocks):
     """A table after some random comings and goings."""
-    rules = random.choice([{}, {"style": "betting"}, {"game": "klondike"}])
+    style, rounds = random.choice(["pot", "betting", "bank"]), random.choice([0, 0, 2, 6])
     evening = Evening(
         seats=random.randint(2, 4),
         buy_in=random.choice([4, 20]),
         seconds=random.choice(clocks),
-        rounds=random.choice([0, 0, 6]),
+        rounds=rounds,
         private=random.random() < 0.4,
-        **rules,
+        game="klondike" if style == "bank" else "poker_dice",
+        style=style,
+        **random_terms(random, style, rounds),
     )
     for _ in range(random.randint(3, 40)):
         if evening.table.ending:
@@ -135,6 +137,8 @@ def has_a_move(view, who):
 def is_out_of_the_match(view, who):
     playing = view.round and not view.round.finished
     dealt_in = playing and any(player.name == who.name for player in view.round.players)
+    if playing and view.round.throw_off and not dealt_in:
+        return True
     return view.table.rounds and not seat_in(view, who).stack and not dealt_in
 
 

@@ -4,7 +4,7 @@ import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
 from accounts.models import User
-from games.actions import chat, tables
+from games.actions import chat, rematches
 from games.history import own_data
 from games.models import Message, RoundPlayer, Table
 from games.store.loading import load
@@ -102,7 +102,7 @@ def test_the_name_goes_from_every_table(client, north, south):
     started_table(south, north)
     match = started_table(south, north, rounds=1)
     finish_round(match)
-    tables.rematch(match.code, south)
+    rematches.rematch(match.code, south)
     delete(client)
     left = list(Table.objects.values_list("name", "state"))
     assert len(left) == 4

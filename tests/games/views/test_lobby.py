@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 from pytest_django.asserts import assertContains, assertNotContains
 
-from games.actions import tables
+from games.actions import rematches
 from games.actions.change import change
 from games.actions.users import ban
 from games.lobby import lists
@@ -88,7 +88,7 @@ def test_the_lobby_says_what_became_of_your_last_three_tables(client, north, sou
 def test_a_rematch_that_keeps_your_seat_is_in_your_list(client, north, south):
     match = started_table(south, north, seats=2, rounds=1, private=True)
     finish_round(match)
-    rematch = tables.rematch(match.code, south)
+    rematch = rematches.rematch(match.code, south)
     assert listed(client, "yours") == [rematch.code, match.code]
     assertContains(client.get("/"), "A seat is kept for you")
 
