@@ -14,7 +14,10 @@ from games.rules.fields import Json
 
 BATCH = 100
 
-COLUMNS = "ended_at_utc table round game opponents dice hand result net returned".split()  # noqa: SIM905
+COLUMNS = [
+    *["ended_at_utc", "table", "round", "game", "opponents", "dice", "hand", "result", "net"],
+    *["returned", "banker", "for_points"],
+]
 _MONTHS = "|".join([*calendar.month_abbr[1:], *calendar.month_name[1:], "sept"])
 # What a spreadsheet would take for a formula, a number, a truth value or a date.
 _NOT_TEXT = re.compile(rf"(?i)[\W\d_]|(true|false)\Z|({_MONTHS})\W*\d")
@@ -80,6 +83,8 @@ def _row(round: ListedRound, own: ListedPlayer) -> Iterable[str | int]:
         _result(own),
         own.net,
         own.returned,
+        int(own.banker),
+        int(round.for_points),
     )
 
 

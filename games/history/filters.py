@@ -17,10 +17,12 @@ from accounts.models import User
 from games.history.paging import Keys, Paging
 from games.models import RoundPlayer, Seat, Table
 from games.play.bots import BOT_NAMES
+from games.play.seat import HOUSE
 from games.wording import labels
 
 RECENT_SEATS = 15
 BOTS = {name.removeprefix("Bot ").lower(): name for name in BOT_NAMES}
+BOTS |= dict.fromkeys(["house", "thehouse"], HOUSE.name)
 ANY = {"": _("Any")}
 RESULTS = {"won": _("Won"), "lost": _("Lost"), "folded": _("Folded")}
 

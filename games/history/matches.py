@@ -13,7 +13,13 @@ from games.history.paging import Page
 from games.history.people import People, Person, Row
 from games.models import Seat
 
-MATCH_COLUMNS = ["table__code", "table__name", "table__game", "table__seats__left_at"]
+MATCH_COLUMNS = [
+    "table__code",
+    "table__name",
+    "table__game",
+    "table__for_points",
+    "table__seats__left_at",
+]
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class ListedMatch:
     table_code: str
     table_name: str
     game: str
+    for_points: bool
     left_at: datetime  # When the reader did.
     standings: list[Placing]
 
@@ -57,6 +64,7 @@ def _match(seats: Sequence[Row], people: People) -> ListedMatch:
         table_code=row["table__code"],
         table_name=row["table__name"],
         game=row["table__game"],
+        for_points=row["table__for_points"],
         left_at=row["table__seats__left_at"],
         standings=[Placing(people.of(seat), seat["place"], seat["net"]) for seat in seats],
     )

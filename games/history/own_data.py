@@ -60,6 +60,7 @@ def _lists(user: User, wallet: Wallet) -> dict[str, Rows]:
             "left_at",
             table_code=F("table__code"),
             table_name=F("table__name"),
+            for_points=F("table__for_points"),
             key=F("id"),
         ),
         "rounds": RoundPlayer.objects.filter(user=user).values(
@@ -73,6 +74,7 @@ def _lists(user: User, wallet: Wallet) -> dict[str, Rows]:
             number=F("round__number"),
             started_at=F("round__started_at"),
             void=F("round__void"),
+            for_points=F("round__table__for_points"),
             record=F("round__record"),
             key=F("round_id"),
         ),

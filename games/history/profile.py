@@ -72,7 +72,7 @@ def _chart(days: QuerySet[PlayerDay], dealt: QuerySet[RoundPlayer]) -> Chart | N
         steps = [min(nets).toordinal() - 1, *(day.toordinal() for day in nets)]
         chips = accumulate(nets.values(), initial=0)
         return Chart(list(zip(steps, chips, strict=True)), min(nets), max(nets))
-    played = dealt.filter(round__void=False).values_list("ended_at", "net")
+    played = dealt.filter(round__void=False, table__for_points=False).values_list("ended_at", "net")
     if not (rounds := list(played[:CHARTED_ROUNDS])[::-1]):
         return None
     times, changes = zip(*rounds, strict=True)

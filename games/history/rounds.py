@@ -6,17 +6,24 @@ from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 
-from django.db.models import QuerySet
+from django.db.models import Case, F, QuerySet, When
 
 from games.history.filters import RoundFilter
 from games.history.paging import Page, Paging
 from games.history.people import People, Person, Row
 from games.models import Round, RoundPlayer, Table
+from games.rules.styles import STYLES
 
 COLUMNS = [
     *["round", "round__number", "round__void", "table__code", "table__name", "game", "ended_at"],
-    *["user", "bot", "dice", "hand", "net", "won", "folded", "returned"],
+    *["position", "user", "bot", "dice", "hand", "net", "won", "folded", "returned"],
+    "table__for_points",
 ]
+# From the record, which every round has had. Only the first player's row pays for opening it.
+RECORDED = {
+    name: Case(When(position=0, then=F(f"round__record__{path}")))
+    for name, path in {"style": "rules__style", "throw_off": "throw_off"}.items()
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,7 @@ class ListedPlayer:
     won: bool
     folded: bool
     returned: int
+    banker: bool
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,8 @@ class ListedRound:
     id: int
     number: int
     void: bool
+    throw_off: bool
+    for_points: bool
     game: str
     ended_at: datetime
     table_code: str
@@ -62,9 +72,10 @@ def table_page(table: Table, paging: Paging, reader: int | None) -> Page[ListedR
 
 def list_rounds(reader: int | None, **lookups: object) -> list[ListedRound]:
     """Newest first, by lookups on `RoundPlayer`. Building models would be slow."""
-    rows = RoundPlayer.objects.filter(**lookups).order_by("-round_id", "position").values(*COLUMNS)
+    players = RoundPlayer.objects.filter(**lookups).order_by("-round_id", "position")
+    rows = players.values(*COLUMNS, **RECORDED)
     people = People(rows, reader)
-    return [_round(list(players), people) for _, players in groupby(rows, itemgetter("round"))]
+    return [_round(list(group), people) for _, group in groupby(rows, itemgetter("round"))]
 
 
 def in_playing_order(round: Round) -> QuerySet[RoundPlayer]:
@@ -73,19 +84,22 @@ def in_playing_order(round: Round) -> QuerySet[RoundPlayer]:
 
 def _round(players: Sequence[Row], people: People) -> ListedRound:
     row = players[0]
+    banker = STYLES[row["style"]].banker
     return ListedRound(
         id=row["round"],
         number=row["round__number"],
         void=row["round__void"],
+        throw_off=bool(row["throw_off"]),
+        for_points=row["table__for_points"],
         game=row["game"],
         ended_at=row["ended_at"],
         table_code=row["table__code"],
         table_name=row["table__name"],
-        players=[_player(player, people.of(player)) for player in players],
+        players=[_player(player, people.of(player), banker) for player in players],
     )
 
 
-def _player(row: Row, person: Person) -> ListedPlayer:
+def _player(row: Row, person: Person, banker: int | None) -> ListedPlayer:
     return ListedPlayer(
         person=person,
         dice=row["dice"],
@@ -94,4 +108,5 @@ def _player(row: Row, person: Person) -> ListedPlayer:
         won=row["won"],
         folded=row["folded"],
         returned=row["returned"],
+        banker=row["position"] == banker,
     )

@@ -89,6 +89,8 @@ def test_a_row_tells_the_users_side_of_the_round(client, north):
         "result": "won",
         "net": "1",
         "returned": "6",
+        "banker": "0",
+        "for_points": "0",
     }
 
 
