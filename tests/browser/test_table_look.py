@@ -1,11 +1,22 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from games.rules import flow
 from games.rules.moves import Spot
-from tests.builders import finish_round, make_user, move, started_table
+from games.store.loading import load
+from tests.builders import (
+    finish_round,
+    first_wins,
+    last_wins,
+    make_user,
+    move,
+    started_table,
+    tamper,
+    tie,
+)
 
 from .pages import (
     DESKTOP,
@@ -17,7 +28,8 @@ from .pages import (
 from .players import answer, button, live, menu, seat
 
 MISPLACED = Path(__file__).with_name("misplaced.js").read_text()
-SIZES = [(320, 568), (360, 553), (390, 664), (1024, 640), (1280, 800)]
+SIZES = [(320, 568), (360, 553), (390, 664), (844, 340), (1024, 640), (1280, 800)]
+IVORY = "rgb(255, 252, 243)"
 TIMED = {"seconds": 600, "private": True}
 
 
@@ -124,9 +136,51 @@ def test_dice_tumble_and_chips_move_unless_motion_is_reduced(visit, motion, move
     move(table, users[0], "open", amount=1)
     move(table, users[0], "throw")
     expect(page.locator("#log")).to_contain_text("threw")
-    assert set(page.evaluate("[...moved]")) & {"pile", "die"} == (
-        {"pile", "die"} if moves else set()
-    )
+    assert ({"pile", "die"} <= set(page.evaluate("[...moved]"))) is moves
+    expect(page.locator(".flying")).to_have_count(0)
+    page.wait_for_function("() => !felt.getAnimations({ subtree: true }).length")
+
+
+def five_kings(first, _):
+    return first.counts_as == "KKKKK"
+
+
+def test_a_wild_die_shows_what_it_stands_for(visit):
+    users = make_user(), make_user()
+    table = started_table(*users, variant="poker-dice-wild", hands=five_kings)
+    move(table, users[0], "throw")
+    page = visit(table.get_absolute_url(), users[0], forced_colors="active")
+    die = page.get_by_role("button", name="Wild ace as king").first.locator(".wild")
+    expect(die).to_have_attribute("data-face", "K")
+    expect(die.locator(".die")).to_have_attribute("data-face", "A")
+    expect(die.locator(".die")).to_have_css("background-color", IVORY)
+    expect(page.locator(".five .aside")).to_have_text("Five of a kind")
+
+
+def two_tie_above_the_first(first, second, third):
+    return tie(second, third) and first_wins(second, first)
+
+
+def test_a_tie_that_is_thrown_again_says_who_tied(visit):
+    users = [make_user() for _ in range(3)]
+    table = started_table(*users, variant="klondike-pot", hands=two_tie_above_the_first, **TIMED)
+    for user in users:
+        move(table, user, "throw")
+    page = visit(table.get_absolute_url(), users[0])
+    expect(page.locator(".aside")).to_have_text(f"A tie: {users[1]} and {users[2]} throw again")
+
+
+def test_the_crown_goes_to_the_winner_of_the_match_and_not_of_its_last_round(visit, long_names):
+    table = started_table(*long_names, hands=last_wins, seats=10, rounds=1, **TIMED)
+    first, *others = load(table.code).scores
+    tamper(table, scores=(replace(first, cashed=50), *others))  # As if from earlier rounds.
+    state = finish_round(table)
+    page = visit(table.get_absolute_url())
+    expect(page.locator(".finale h2")).to_have_text(f"{first.who.name} wins the match")
+    expect(page.locator(".finale li:has(.crown:visible) .name")).to_have_text([first.who.name])
+    expect(page.locator(".last-round")).to_contain_text(f"{long_names[-1]} won 10")
+    assert_tidy_at_every_size(page, state)
+    assert_accessible(page)
 
 
 def test_a_first_visit_is_light_and_asks_no_other_host(visit, server):

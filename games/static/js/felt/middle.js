@@ -76,13 +76,15 @@ function drawPot(pot, { table }, round) {
  * @param {string | null} you
  */
 function drawCommentary(line, round, player, you) {
-  let text = round.phase === "stakes" ? gettext("Place your stakes") : "";
+  const [leader] = round.players;
+  let text = leader.name === you ? gettext("You go first") : gettext("%(name)s goes first");
+  if (round.phase === "stakes") text = gettext("Place your stakes");
   if (player?.hand) {
     text = gettext("%(name)s has %(hand)s");
     if (round.players.indexOf(player) === round.banker) text = gettext("The bank has %(hand)s");
     if (player.name === you) text = gettext("You have %(hand)s");
   }
-  const [before, after = ""] = text.split("%(hand)s").map((part) => fill(part, player ?? {}));
+  const [before, after = ""] = text.split("%(hand)s").map((part) => fill(part, player ?? leader));
   const parts = [before, player?.hand ? handWords(player.hand) : "", after];
   for (const [index, part] of parts.entries()) setText(line.children[index], part);
 }
