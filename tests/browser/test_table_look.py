@@ -170,15 +170,16 @@ def test_a_tie_that_is_thrown_again_says_who_tied(visit):
     expect(page.locator(".aside")).to_have_text(f"A tie: {users[1]} and {users[2]} throw again")
 
 
-def test_the_crown_goes_to_the_winner_of_the_match_and_not_of_its_last_round(visit, long_names):
-    table = started_table(*long_names, hands=last_wins, seats=10, rounds=1, **TIMED)
+def test_the_crown_goes_to_the_winner_of_the_match_and_not_of_its_last_round(visit):
+    users = [make_user(f"{'M' * 19}{number}") for number in range(10)]
+    table = started_table(*users, hands=last_wins, seats=10, rounds=1, **TIMED)
     first, *others = load(table.code).scores
     tamper(table, scores=(replace(first, cashed=50), *others))  # As if from earlier rounds.
     state = finish_round(table)
     page = visit(table.get_absolute_url())
     expect(page.locator(".finale h2")).to_have_text(f"{first.who.name} wins the match")
     expect(page.locator(".finale li:has(.crown:visible) .name")).to_have_text([first.who.name])
-    expect(page.locator(".last-round")).to_contain_text(f"{long_names[-1]} won 10")
+    expect(page.locator(".last-round")).to_contain_text(f"{users[-1]} won 10")
     assert_tidy_at_every_size(page, state)
     assert_accessible(page)
 
