@@ -183,3 +183,10 @@ def test_choosing_points_makes_a_match_and_lifts_the_warning_about_the_buy_in(vi
     page.get_by_label("For points").check()
     expect(page.locator("#preview")).to_contain_text("It is a match of 12 rounds")
     expect(page.locator("#short")).to_be_hidden()
+
+
+def test_the_page_after_a_table_knows_the_readers_zone(visit):
+    page = visit(make_table(make_user()).get_absolute_url(), timezone_id="Asia/Tokyo")
+    with page.expect_request(lambda request: "/signup/" in request.url) as sent:
+        page.get_by_role("link", name="Sign up to play").click()
+    assert "zone=Asia/Tokyo" in sent.value.header_value("cookie")
