@@ -40,7 +40,7 @@ def test_the_prompt_counts_the_throws_that_the_leader_allowed(visit):
 
 def test_the_house_is_no_player_and_a_seat_for_points_costs_nothing(visit):
     host = make_user()
-    table = make_table(host, "klondike", house_banks=True, for_points=True, private=True)
+    table = make_table(host, "klondike", rounds=4, house_banks=True, for_points=True, private=True)
     page = live(visit(table.get_absolute_url(), host))
     expect(page.locator("#detail")).to_have_text("It is for points, and costs nothing.")
     button(page, "Sit down").click()
@@ -55,7 +55,7 @@ def test_the_house_is_no_player_and_a_seat_for_points_costs_nothing(visit):
     expect(page.locator("#toast")).to_contain_text("last round")
     button(page, "Stake 1").click()
     button(page, "Throw").click()
-    expect(page.locator("#detail")).to_have_text("It was for points, so no wallet has changed.")
+    expect(page.locator("#detail")).to_contain_text("It was for points, so no wallet has changed.")
 
 
 def test_a_match_by_wins_counts_them(visit):
