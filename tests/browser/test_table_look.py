@@ -192,6 +192,6 @@ def test_a_first_visit_is_light_and_asks_no_other_host(visit, server):
         .filter((each) => each.transferSize)
         .map((each) => [each.name, each.transferSize])"""
     )
-    assert len(entries) > 10
+    assert any("dice.svg" in name for name, _ in entries)
     assert all(name.startswith(server.url) for name, _ in entries)
     assert sum(size for _, size in entries) < 200_000
