@@ -1,19 +1,18 @@
 """How fast the pages answer with a million rounds stored, and with a tenth of that.
 
-Run it with `python -m benchmarks.history [--baseline PATH] [ROUNDS ...]`. It makes a site of its
+Run it with `python -m benchmarks.history [--baseline] [ROUNDS ...]`. It makes a site of its
 own in a temporary folder, and removes it afterwards. A million rounds need about 5 GB, and twice
 that with a baseline.
 """
 
 import argparse
 import os
-import socket
-import subprocess
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from http.client import HTTPConnection
 from itertools import product
 from pathlib import Path
@@ -26,6 +25,7 @@ import psycopg
 from django.core.management import call_command
 from django.db import connection
 
+from benchmarks.live.sites import Site, baseline_site, this_checkout
 from launcher import environment, signals
 from launcher.folder import DataFolder
 from launcher.postgres import DATABASE, Postgres
@@ -34,7 +34,6 @@ from launcher.redis import Redis
 if TYPE_CHECKING:
     from benchmarks.history_pages import Page
 
-FIVEACES = Path(sys.executable).with_name("fiveaces")
 WARM_UPS = 2
 REQUESTS = 15
 
@@ -64,40 +63,15 @@ def own_site() -> Iterator[Path]:
                 connection.close_pool()  # type: ignore[attr-defined]
 
 
-def copy_for_baseline() -> str:
-    """The URL of a copy of the database, migrated back to 1.0.0, which refuses a newer one."""
+def copy_database(site: Site) -> None:
+    """Give the baseline a copy of the database, migrated back, since it refuses a newer one."""
     connection.close()
     connection.close_pool()  # type: ignore[attr-defined]
-    url = os.environ["DATABASE_URL"].removesuffix(DATABASE) + "baseline"
     with psycopg.connect(**connection.get_connection_params(), autocommit=True) as postgres:
-        postgres.execute("DROP DATABASE IF EXISTS baseline")
-        postgres.execute(f"CREATE DATABASE baseline TEMPLATE {DATABASE}")
+        postgres.execute(f"DROP DATABASE IF EXISTS {site.database}")
+        postgres.execute(f"CREATE DATABASE {site.database} TEMPLATE {DATABASE}")
     for app in "games", "accounts":
-        subprocess.run(
-            [sys.executable, "-m", "django", "migrate", app, "0001", "--verbosity=0"],
-            env=os.environ | {"DATABASE_URL": url},
-            check=True,
-        )
-    return url
-
-
-@contextmanager
-def serving(fiveaces: Path, database_url: str) -> Iterator[int]:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
-    with subprocess.Popen(
-        [fiveaces, "serve", "--port", str(port)],
-        cwd=os.environ["FIVEACES_DATA"],  # So that it reads nobody's `.env`.
-        env=os.environ | {"DATABASE_URL": database_url},
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as server:
-        try:
-            if not any("Five Aces is at" in line for line in server.stdout or ()):
-                sys.exit("The server did not start.")
-            yield port
-        finally:
-            server.terminate()
+        replace(this_checkout(), database=site.database).run("migrate", app, "0001")
 
 
 def fetch(port: int, path: str, session: str) -> tuple[int, float]:
@@ -126,22 +100,21 @@ def _figure(answers: Sequence[tuple[int, float]]) -> str:
     return f"{median(times):,.0f} ms" if max(statuses) == 200 else f"HTTP {max(statuses)}"
 
 
-def measure(rounds: int, baseline: Path | None) -> Iterator[list[str]]:
+def measure(rounds: int, with_baseline: bool) -> Iterator[list[str]]:
     from benchmarks import history_pages, history_rows  # These need Django set up.
 
     print(f"Filling a database with {rounds:,} rounds.", file=sys.stderr)
     call_command("flush", interactive=False, verbosity=0)
     history_rows.fill(rounds)
     pages, downloads = list(history_pages.pages()), history_pages.downloads()
-    sites = {"this checkout": (FIVEACES, os.environ["DATABASE_URL"])}
-    if baseline:
-        sites["1.0.0"] = (baseline.resolve(), copy_for_baseline())
-        # 1.0.0 cannot read the tables in play, which the lobby lists.
-        pages = [page for page in pages if page.path != "/"]
-    yield [f"{rounds:,} rounds", *sites]
+    sites = [this_checkout()]
+    if with_baseline:
+        sites.append(baseline_site())
+        copy_database(sites[-1])
+    yield [f"{rounds:,} rounds", *(site.title for site in sites)]
     yield ["---"] * (1 + len(sites))
     with ExitStack() as stack:
-        ports = [stack.enter_context(serving(*site)) for site in sites.values()]
+        ports = [stack.enter_context(site.serving()).port for site in sites]
         list(time_pages(pages, ports, WARM_UPS))
         yield from time_pages(pages, ports, REQUESTS)
         yield from time_pages(downloads, ports, laps=1)
@@ -150,12 +123,10 @@ def measure(rounds: int, baseline: Path | None) -> Iterator[list[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rounds", type=int, nargs="*", default=[100_000, 1_000_000])
-    parser.add_argument("--baseline", type=Path, help="the `fiveaces` of 1.0.0, to time as well")
+    parser.add_argument("--baseline", action="store_true", help="time 1.0.0 as well")
     options = parser.parse_args()
     if min(options.rounds) < 5000:
         parser.error("Give at least 5000 rounds.")
-    if options.baseline and not options.baseline.is_file():
-        parser.error(f"There is no program at {options.baseline}.")
     signals.exit_cleanly_when_told()
     with own_site():
         for rounds in options.rounds:

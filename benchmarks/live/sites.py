@@ -83,9 +83,14 @@ def this_checkout() -> Site:
     return Site("Five Aces", CHECKOUT, Path(sys.executable).with_name("fiveaces"), DATABASE)
 
 
-def released() -> Site:
+def baseline_site() -> Site:
+    """Its database is yet to be made."""
     folder = baseline.checkout()
-    site = Site(baseline.TITLE, folder, folder / ".venv/bin/fiveaces", "baseline")
+    return Site(baseline.TITLE, folder, folder / ".venv/bin/fiveaces", "baseline")
+
+
+def released() -> Site:
+    site = baseline_site()
     with connection.cursor() as cursor:
         cursor.execute(f"CREATE DATABASE {site.database}")
     site.run("migrate")
