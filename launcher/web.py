@@ -71,7 +71,7 @@ def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = 
         callback_notify=_stop_with_parent,  # The one hook that uvicorn runs in each worker.
         reload=bool(watch),
         reload_dirs=[str(folder) for folder in watch] or None,
-        reload_includes=["*.html", "*.mo"] if watch else None,
+        reload_includes=["*.css", "*.html", "*.js", "*.mo", "*.svg"] if watch else None,
     )
     server = uvicorn.Server(config)
     if watch:

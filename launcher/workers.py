@@ -18,6 +18,7 @@ import uvicorn
 
 TABLE_SOCKET = re.compile(rb"GET /ws/tables/(\w+)")
 SILENT_SECONDS = 60  # After which a connection that has sent nothing is dropped.
+RETRY_SECONDS = 0.1  # While a worker's inbox is full.
 STALLED_SECONDS = 2  # After which a worker gets no connections while another answers.
 HUNG_SECONDS = 30  # After which it is killed, and started again.
 
@@ -82,13 +83,21 @@ class Worker:
     def silent_for(self) -> float:
         return time.monotonic() - self._ticked_at.value
 
-    def give(self, connection: socket.socket) -> None:
-        socket.send_fds(self._outbox, [b"."], [connection.fileno()])
+    def is_stalled(self) -> bool:
+        return self.silent_for() > STALLED_SECONDS
+
+    def take(self, connection: socket.socket) -> bool:
+        """False while the inbox is full."""
+        with suppress(BlockingIOError):
+            socket.send_fds(self._outbox, [b"."], [connection.fileno()])
+            return True
+        return False
 
 
 class Dispatcher:
     def __init__(self, config: uvicorn.Config, listener: socket.socket) -> None:
         self._listener = listener
+        listener.listen(config.backlog)
         self._workers = [Worker(config) for _ in range(config.workers)]
         self._turns = count()
 
@@ -130,7 +139,10 @@ class Dispatcher:
             table = TABLE_SOCKET.match(await _peek(connection))
             first = (crc32(table[1]) if table else next(self._turns)) % len(self._workers)
             in_turn = self._workers[first:] + self._workers[:first]
-            min(in_turn, key=lambda each: each.silent_for() > STALLED_SECONDS).give(connection)
+            for _ in range(int(SILENT_SECONDS / RETRY_SECONDS)):
+                if min(in_turn, key=Worker.is_stalled).take(connection):
+                    break
+                await asyncio.sleep(RETRY_SECONDS)
 
 
 async def _peek(connection: socket.socket) -> bytes:

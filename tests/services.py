@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from django.test.utils import modify_settings, setup_databases
+from django.test.utils import setup_databases
 
 from launcher import account, environment
 from launcher.folder import DataFolder
@@ -148,13 +148,6 @@ def empty_database():
         cursor.execute("SET LOCAL session_replication_role = replica")  # No trigger may object.
         cursor.execute(";".join(f"DELETE FROM {table}" for table in tables))
         seed_defaults()
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _no_static_files():
-    """Each of Django's test clients would list them all afresh. Real servers still serve them."""
-    with modify_settings(MIDDLEWARE={"remove": "servestatic.middleware.ServeStaticMiddleware"}):
-        yield
 
 
 @pytest.fixture(autouse=True)

@@ -12,11 +12,11 @@ from games.play.seat import Cause
 
 
 def leave_every_table(user: User) -> None:
-    """Where they sit, are the host, or may have a seat kept in a rematch."""
+    """Where they sit, are the host, or may have a seat kept: as its maker, or in a rematch."""
     cause = Cause.DELETED if user.deleted_at else Cause.BANNED
     seated = Q(id__in=user.seats.filter(left_at=None).values("table"))
     expected = Q(rematch_of__in=user.seats.values("table"))
-    tables = Table.objects.unfinished().filter(seated | expected | Q(host=user))
+    tables = Table.objects.unfinished().filter(seated | expected | Q(host=user) | Q(made_by=user))
     for code in tables.values_list("code", flat=True):
         change(code, Expel(user.id, cause))
 

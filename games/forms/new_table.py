@@ -19,7 +19,7 @@ from accounts.models.wallet import MAX_CHIPS
 from accounts.text import VisibleTextField
 from games.actions.tables import SECONDS, usual_buy_in, usual_name
 from games.forms import rule_fields
-from games.forms.rule_fields import FlagField
+from games.forms.rule_fields import FlagCheckbox, FlagField
 from games.models import Variant
 from games.play.conflicts import conflicts
 from games.play.table import MAX_NAME, MAX_ROUNDS, Terms
@@ -62,7 +62,8 @@ class NewTableForm(forms.Form):
     kind = forms.ChoiceField(choices=Kind, required=False)
     first_to = forms.IntegerField(label=_("First to"), required=False, help_text=_("Rounds won."))
     rounds = forms.IntegerField(label=_("Rounds"), required=False, help_text=_("At the most."))
-    throw_off = forms.BooleanField(
+    throw_off = FlagField(
+        widget=FlagCheckbox,
         label=_("Throw-off"),
         required=False,
         help_text=_("One more round breaks a tie for first place."),
@@ -182,7 +183,7 @@ class NewTableForm(forms.Form):
             hints=given["hints"],
             house_banks=house_banks,
             first_to=first_to,
-            throw_off=given.get("throw_off", False),
+            throw_off=bool(given.get("throw_off")),
             for_points=for_points,
         )
 

@@ -25,6 +25,15 @@ class FlagField(forms.Field):
             raise forms.ValidationError(_("Give “true” or “false”.")) from None
 
 
+class FlagCheckbox(forms.CheckboxInput):
+    """Leaves the reading to `FlagField`, where Django's own would take any word for a tick."""
+
+    value_from_datadict = forms.Widget.value_from_datadict
+
+    def __init__(self) -> None:
+        super().__init__(check_test=lambda value: bool(FlagField.WORDS.get(str(value).lower())))
+
+
 def field_for(key: str) -> forms.Field:
     """It reads the value. Whether that is a possible one is for `Variant.rule_errors` to say."""
     column = _column(key)

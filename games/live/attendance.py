@@ -20,6 +20,8 @@ from games.store.presence import Visitors
 
 GRACE_SECONDS = 10  # For a reload or a tunnel, before the table counts somebody as away.
 
+_telling: dict[str, asyncio.Task[None]] = {}
+
 
 async def renew() -> None:
     """Every so often, so that a crowd arriving makes one frame and not one for each."""
@@ -36,9 +38,9 @@ async def renew() -> None:
         seen += _comings_and_goings(home, own, others)
         if not home.sockets and not home.presence_is_due:
             home.close()
-        elif home.code in elsewhere:
-            with failures.logged(home.code):
-                await _tell_the_table(home, _users([own, *others]))
+        elif home.code in elsewhere and home.code not in _telling:
+            task = asyncio.create_task(_tell_the_table(home, _users([own, *others])))
+            _telling[home.code] = task  # Not awaited, as a locked row would hold up other tables.
         await asyncio.sleep(0)  # A move may come between any two tables.
     if seen:
         with suppress(DatabaseError):
@@ -62,13 +64,15 @@ def _show(home: Home, everyone: list[Visitors]) -> None:
 
 
 async def _tell_the_table(home: Home, present: set[int]) -> None:
-    table, now = await home.loop.table(), time.time()
-    missing = table.users - present - {absence.user for absence in table.away}
-    home.missed_at = {user: home.missed_at.get(user, now) for user in missing}
-    recent = {user for user, at in home.missed_at.items() if now - at < GRACE_SECONDS}
-    attendance = Attendance(frozenset(present | recent))
-    if attendance.apply(table, now) != table:
-        await home.loop.submit(attendance)
+    with failures.logged(home.code):
+        table, now = await home.loop.table(), time.time()
+        missing = table.users - present - {absence.user for absence in table.away}
+        home.missed_at = {user: home.missed_at.get(user, now) for user in missing}
+        recent = {user for user, at in home.missed_at.items() if now - at < GRACE_SECONDS}
+        attendance = Attendance(frozenset(present | recent))
+        if attendance.apply(table, now) != table:
+            await home.loop.submit(attendance)
+    del _telling[home.code]
 
 
 def _users(entries: list[Visitors]) -> set[int]:

@@ -15,12 +15,14 @@ from games.play import timing
 from games.play.commands.playing import BotPlay
 from games.play.commands.site import Tick
 from games.play.table import TableState
+from games.rules.moves import By
 from games.rules.refusal import Refused
 from games.store import presence, visits
 from games.strategy import bots
 
 DOWN_SECONDS = 2  # A gap this long in the polls means that this process could not serve.
 STUCK_SECONDS = 2  # A process that is this late with its own player's time-out is frozen.
+STALE_SECONDS = 5  # So is one that has not renewed its visitors for this long.
 
 LastHeard = Mapping[int, float]  # When, for each user who has a socket at the table here.
 
@@ -78,15 +80,27 @@ class Clock:
         """Only the process that has a player's socket knows whether it could have heard them."""
         movers = {seat.who.user for seat in timing.movers(table) if seat.who.user}
         # Without Redis this raises, so nobody times out while news may not be reaching them.
-        spared = movers & await presence.users_elsewhere(table.code) - heard.keys()
-        stuck = spared and time.time() > timing.deadline(table) + STUCK_SECONDS
-        up_since = time.time() if stuck else self.up_since()
+        others = [each for each in await presence.elsewhere(table.code) if movers & set(each.users)]
+        spared = {user for each in others for user in each.users} & movers - heard.keys()
+        now, up_since = time.time(), self.up_since()
+        if spared and now > timing.deadline(table) + STUCK_SECONDS:
+            up_since = now
+        for frozen in (each for each in others if each.at < now - STALE_SECONDS):
+            # Its player may have come here since, once their page gave up on it.
+            up_since = max(up_since, min(now, frozen.at + presence.SHOWN_SECONDS))
         after = await loop.submit(Tick(up_since, frozenset(spared)))
-        still_to_move = {seat.who.user for seat in timing.movers(after) if after.turn == table.turn}
-        timed_out = (movers - still_to_move) & heard.keys()
-        kind = Event.Kind.TIMED_OUT
-        if timed_out:
-            await run_db(visits.record, [(table.code, u, kind, heard[u]) for u in timed_out])
+        if users := _timed_out(table, after) & heard.keys():
+            rows = [(table.code, user, Event.Kind.TIMED_OUT, heard[user]) for user in users]
+            await run_db(visits.record, rows)
+
+
+def _timed_out(before: TableState, after: TableState) -> set[int]:
+    """Not somebody whose own move came at the last moment."""
+    if not before.deal or not after.deal or before.dealt != after.dealt:
+        return set()
+    moves = after.deal.round.moves[len(before.deal.round.moves) :]
+    players = (after.deal.players[move.player] for move in moves if move.by is By.CLOCK)
+    return {who.user for who in players if who.user}
 
 
 def _is_due(table: TableState) -> bool:

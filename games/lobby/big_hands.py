@@ -36,8 +36,8 @@ class BigHand(Value, cache_hash=True):
 
 
 def big_hands() -> tuple[BigHand, ...]:
-    rows = RoundPlayer.objects.filter(BIG_HAND, user__is_active=True).order_by("-id")
-    found = rows.values_list(
+    rows = RoundPlayer.objects.filter(BIG_HAND, user__is_active=True, table__for_points=False)
+    found = rows.order_by("-id").values_list(
         "id", "user__username", "hand", "dice", "net", "ended_at", "table__code", "round__number"
     )
     return tuple(BigHand(*row) for row in found[:MAX_HANDS])

@@ -61,12 +61,12 @@ async def renew(tables: Mapping[str, Visitors]) -> dict[str, list[Visitors]]:
     return dict(zip(tables, others, strict=True))
 
 
-async def users_elsewhere(code: str) -> set[int]:
-    """Those with a socket at the table in another process that is still running."""
+async def elsewhere(code: str) -> list[Visitors]:
+    """The table's visitors in each other process that is still running, even if frozen."""
     entries = map(_entry.decode, await redis.async_client().hvals(_key(code)))
     others = [each for each in _within(KEPT_SECONDS, entries) if each.process != PROCESS]
     running = await subscribers(each.process for each in others)
-    return {user for each in others if running[each.process] for user in each.users}
+    return [each for each in others if running[each.process]]
 
 
 def users_at(codes: Iterable[str]) -> dict[str, set[int]]:

@@ -9,9 +9,10 @@ from games.actions import rematches, users
 from games.actions.change import change
 from games.models import Bet, Round, RoundPlayer, Seat, Table, Variant
 from games.play.chips import standings
-from games.play.commands.hosting import AddBot, End
+from games.play.commands.hosting import AddBot, End, TakeOver
 from games.play.commands.seating import Leave, TopUp
 from games.play.commands.site import Close
+from games.play.seat import Absence
 from games.rules.refusal import Refused
 from games.store.loading import load
 from tests.builders import (
@@ -26,6 +27,7 @@ from tests.builders import (
     rig,
     sit,
     started_table,
+    tamper,
 )
 
 pytestmark = pytest.mark.usefixtures("audited")
@@ -91,6 +93,16 @@ def test_a_place_goes_to_the_stay_in_which_the_match_was_played(north, east):
     sit(table, north, east)
     finish_round(table)
     assert list(north.seats.order_by("id").values_list("stack", "place")) == [(100, None), (101, 1)]
+
+
+def test_a_seat_kept_for_a_former_host_is_freed_when_they_are_banned(north, east):
+    table = make_table(north, private=True, seats=2)
+    sit(table, east)
+    tamper(table, away=(Absence(north.id, since=0),))
+    change(table.code, TakeOver(east.id))
+    users.ban(north)
+    sit(table, make_user())
+    assert len(load(table.code).seats) == 2
 
 
 def test_a_stored_record_holds_no_names(north, east):

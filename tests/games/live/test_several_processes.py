@@ -3,6 +3,8 @@
 import os
 import signal
 import time
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -53,6 +55,19 @@ def test_nobody_loses_a_turn_while_their_server_is_frozen(join, second):
     stuck.until(lambda state: state["round"])
     stuck.send("throw")
     assert waiting.until(moves(1))["round"]["moves"][0]["by"] == "player"
+
+
+def test_a_player_who_reconnects_from_a_frozen_server_gets_their_time_back(join, second):
+    north, east = make_user(), make_user()
+    table = make_table(north, seconds=6)
+    submit(table, Sit(participant(north)))
+    join(table, north, server=second)
+    join(table).next("presence", lambda frame: frame["here"])
+    with frozen(second.process.pid):
+        submit(table, Sit(participant(east)))
+        join(table, north)
+        first = wait_until(table.events.filter(kind__in=["time_given_back", "timed_out"]).first)
+    assert first.kind == Event.Kind.TIME_GIVEN_BACK
 
 
 def test_a_player_whose_server_was_killed_does_not_stop_the_clock(join, second):
@@ -121,6 +136,16 @@ def test_workers_give_a_table_one_home_and_a_dead_one_is_replaced(join, redis_se
         found = set()
         wait_until(both_have_a_table)
         assert [len(homes(make_table(make_user()))) for _ in range(3)] == [1, 1, 1]
+        with ExitStack() as stack:
+            for worker in workers():
+                stack.enter_context(frozen(worker))
+            # More than their inboxes hold.
+            burst = [HTTPConnection("127.0.0.1", server.port, timeout=60) for _ in range(700)]
+            for connection in burst:
+                connection.request("GET", "/static/img/icon.svg")
+        for connection in burst:
+            with closing(connection):
+                assert connection.getresponse().status == 200
         os.kill(killed := workers().pop(), signal.SIGKILL)
         assert [get(server, "/health")[0] for _ in range(2)] == [200, 200]
         wait_until(lambda: len(workers() - {killed}) == 2)

@@ -158,6 +158,7 @@ def test_lists_are_bounded_and_take_the_same_queries_however_long(
 def test_big_hands_are_peoples_wins_at_public_tables_newest_first(client, south, east):
     first, latest = win_big(south), win_big(east)
     win_big(south, private=True)
+    win_big(south, for_points=True, rounds=1, seats=2)
     finish_round(
         started_table(south, east, hands=lambda *all: all[0].kind == all[1].kind == "one_pair")
     )

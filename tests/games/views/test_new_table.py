@@ -85,6 +85,7 @@ def test_klondike_is_a_match_with_equal_turns_unless_rounds_is_0(client, variant
         ("first_to", {"first_to": 2, "rounds": 0}),
         ("first_to", {"first_to": 2, "variant": "klondike"}),
         ("throw_off", {"throw_off": "true"}),
+        ("throw_off", {"throw_off": "no", "rounds": 4}),
         ("for_points", {"for_points": "true"}),
         ("for_points", {"for_points": "perhaps", "rounds": 3}),
         ("house_banks", {"house_banks": "true"}),
