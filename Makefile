@@ -12,7 +12,7 @@ TSC = npx --yes --package typescript@7.1.2 tsc
 # npx keeps its packages out of the project, so each linter is told where its plugin is.
 PACKAGES = "$$(dirname "$$(command -v $(1))")/.."
 STYLELINT = npx --yes --loglevel error --package stylelint@17.16.0 \
-	--package stylelint-browser-compat@1.0.0-beta.180 \
+	--package stylelint-browser-compat@1.0.0-beta.180 --package tslib@2.8.1 \
 	--call 'stylelint --config-basedir $(call PACKAGES,stylelint) "games/static/**/*.css"'
 ESLINT = npx --yes --loglevel error --package eslint@10.17.0 --package eslint-plugin-compat@6.2.1 \
 	--call 'NODE_PATH=$(call PACKAGES,eslint) eslint games/static/js'

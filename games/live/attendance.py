@@ -84,13 +84,11 @@ def _comings_and_goings(
 ) -> Iterator[visits.Visit]:
     """Only a user's first socket at the table counts, and their last."""
     before, home.listed = home.listed, set(own.users)
-    if before == home.listed:
-        return
     elsewhere = _users(others)
-    home.last_heard()
+    connected = home.last_heard().keys()  # Some may have come since `own` was counted.
     for user in home.listed - before - elsewhere:
         yield home.code, user, Event.Kind.CONNECTED, None
-    for user in before - home.listed:
-        heard_at = home.heard.pop(user, None)
+    for user in home.heard.keys() - home.listed - connected:
+        heard_at = home.heard.pop(user)
         if user not in elsewhere:
             yield home.code, user, Event.Kind.DISCONNECTED, heard_at

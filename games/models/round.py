@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.models.wallet import unchanging
 from games.models.table import Table
+from games.play.seat import HOUSE
 from games.rules.hands import Kind
 from games.wording import labels
 
@@ -55,6 +56,9 @@ class Round(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("round", args=[self.table.code, self.number])
+
+    def house_banked(self) -> bool:
+        return self.players.filter(bot=HOUSE.name).exists()
 
 
 class RoundPlayer(models.Model):

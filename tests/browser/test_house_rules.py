@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from games.play.commands.hosting import Start
 from tests.builders import (
     begin_round,
     finish_round,
@@ -9,9 +10,12 @@ from tests.builders import (
     make_table,
     make_user,
     move,
+    rig,
+    sit,
     started_table,
     tie,
 )
+from tests.event_loop import submit
 
 from .players import answer, button, live, menu
 
@@ -77,3 +81,15 @@ def test_a_throw_off_is_announced_and_named(visit):
     expect(page.locator("#headline")).to_have_text("A tie for first place")
     begin_round(table)
     expect(page.locator("#progress")).to_have_text("Throw-off")
+
+
+def test_somebody_who_loses_alone_against_the_house_has_not_won_the_match(visit):
+    user = make_user()
+    table = make_table(user, "klondike", rounds=1, house_banks=True, private=True)
+    rig(table, first_wins)
+    sit(table, user)
+    submit(table, Start(user.id))
+    finish_round(table)
+    page = live(visit(table.get_absolute_url(), user))
+    expect(page.get_by_role("heading", name="The house wins the match")).to_be_visible()
+    expect(page.locator(".finale .crown")).to_be_hidden()

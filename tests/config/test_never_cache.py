@@ -5,6 +5,7 @@ from tests.routes import fill, parameters, routes, site_in_play
 
 SAME_FOR_EVERYONE = {
     "/catalog.js",
+    "/manifest.json",
     "/tables/<code>/rounds/<number>.json",
     "/tables/<code>/rounds/<number>/coach/",
 }

@@ -50,6 +50,8 @@ def behind(live_db, postgres_server):
     given = {"host": str(postgres_server.sockets), "user": "fiveaces", "autocommit": True}
     with psycopg.connect(dbname="postgres", **given) as postgres:
         postgres.execute("DROP DATABASE fiveaces")
+        idle = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
+        postgres.execute(idle, [site])  # Those of this process's batches, which reconnect.
         postgres.execute(f"CREATE DATABASE fiveaces TEMPLATE {site}")
     with psycopg.connect(dbname="fiveaces", **given) as private:
         private.execute("DROP TABLE django_session")

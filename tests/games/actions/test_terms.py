@@ -59,6 +59,12 @@ class TestTheHouseBanks:
         assert not Ranking.objects.exists()
         assert dict(table.seats.values_list("bot", "place")) == {"The house": None, "": 1}
 
+    def test_its_rounds_do_not_say_that_the_bank_passes(self, north, client):
+        finish_round(table := against_the_house(north, last_wins))
+        page = client.get(table.rounds.get().get_absolute_url()).text
+        assert "The house holds the bank" in page
+        assert "the bank passes" not in page
+
     def test_it_is_player_0_in_the_record_and_the_banker_in_history(self, north):
         table = against_the_house(north, last_wins)
         finish_round(table)

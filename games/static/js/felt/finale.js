@@ -22,12 +22,24 @@ export const matchIsOver = ({ table, standings }) =>
   !!standings?.length;
 
 /**
+ * The house has no place in the standings, so somebody alone against it is first even if they lose.
+ * @param {FeltView} view
+ */
+export function matchWinners({ table, round, standings = [] }) {
+  const [first, second] = standings.filter((row) => row.bought);
+  if (table.house_banks && round && first && !second && first.net < 0)
+    return [round.players[0].name];
+  return standings.filter((row) => row.place === 1).map((row) => row.name);
+}
+
+/**
  * @param {HTMLElement} finale
  * @param {FeltView} view
  * @param {string | null} you
  */
-export function drawFinale(finale, { table, round, standings = [] }, you) {
-  const winners = standings.filter((row) => row.place === 1).map((row) => row.name);
+export function drawFinale(finale, view, you) {
+  const { table, round, standings = [] } = view;
+  const winners = matchWinners(view);
   const title = headline(winners, you);
   setText(find(finale, "h2"), title);
   find(finale, "h2").classList.toggle("lengthy", title.length > LENGTHY);
@@ -36,7 +48,7 @@ export function drawFinale(finale, { table, round, standings = [] }, you) {
   const draw = (node, row) => {
     node.dataset.rank = String(row.place);
     node.classList.toggle("yours", row.name === you);
-    find(node, ".crown").hidden = row.place > 1;
+    find(node, ".crown").hidden = !winners.includes(row.name);
     setText(find(node, ".name"), displayName(row.name, you));
     setText(find(node, ".rank"), row.place);
     setText(find(node, ".score span"), score(row, !!table.first_to));

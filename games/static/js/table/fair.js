@@ -83,7 +83,7 @@ export async function checkDice({ table, round, seat, you }) {
   if (!crypto.subtle) return explainNoCheck(round);
 
   const promised = { commitment, player, seed: taken && player >= 0 ? seed : undefined };
-  const wrong = await findFault(round, table.rules.game, promised).catch(() =>
+  const wrong = await findFault(round, table.rules, promised).catch(() =>
     gettext("The proof cannot be read."),
   );
   if (wrong) return raiseAlarm(round, wrong);

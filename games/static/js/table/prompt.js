@@ -1,6 +1,7 @@
 // What the bar under the felt says: `[headline, detail]`.
 
 import { defined } from "../assert.js";
+import { matchWinners } from "../felt/finale.js";
 import { capitalise, chips, displayName, fill, formatList, handWords } from "../words.js";
 import { betweenRounds, holdUp } from "./waiting.js";
 
@@ -157,7 +158,7 @@ function aboutSeats({ table, you, canSit, removed, matchBegun }) {
 
 /** @param {View} view */
 function ended(view) {
-  const { table, standings, you, matchBegun } = view;
+  const { table, you, matchBegun } = view;
   const paid = payOut(view);
   if (table.ending === "admin") {
     const reason = table.close_reason && fill(gettext("The reason: “%(close_reason)s”."), table);
@@ -166,10 +167,10 @@ function ended(view) {
   if (table.ending === "idle") return [gettext("This table stood idle, and closed"), paid];
   const detail = table.rematch ? `${paid} ${gettext("A rematch is on.")}` : paid;
   if (!matchBegun) return [gettext("The host ended the game"), detail];
-  const first = standings.filter((row) => row.place === 1);
+  const first = matchWinners(view);
   const text =
     first.length > 1 ? gettext("%(who)s shared the match") : gettext("%(who)s won the match");
-  const who = formatList(first.map((row) => displayName(row.name, you)));
+  const who = formatList(first.map((name) => displayName(name, you)));
   const early = table.ending === "host" ? `${gettext("The host ended it early.")} ` : "";
   return [fill(text, { who }), early + detail];
 }

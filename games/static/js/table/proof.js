@@ -2,20 +2,10 @@
 
 import { defined } from "../assert.js";
 
-/** @import { Game, RoundView } from "frames" */
+/** @import { HouseRules, RoundView } from "frames" */
 
 // Not taken from the snapshot, since a server could then choose the dice by reordering them.
 const FACES = { cards: "AKQJT9", pips: "654321", klondike: "165432" };
-
-/**
- * Poker Dice's cards and pips rank alike, so the dice themselves may say which are in use.
- * @param {Game} game
- * @param {string} dice
- */
-function facesOf(game, dice = "") {
-  if (game === "klondike") return FACES.klondike;
-  return FACES.pips.includes(dice[0]) ? FACES.pips : FACES.cards;
-}
 
 /** @param {ArrayBuffer | Uint8Array} bytes */
 export const toHex = (bytes) =>
@@ -24,10 +14,10 @@ export const toHex = (bytes) =>
 /**
  * What is wrong with the round, in words, or nothing. `seed` is one that the server took.
  * @param {RoundView} round
- * @param {Game} game
+ * @param {HouseRules} rules
  * @param {{ commitment: string, player: number, seed?: string }} promised
  */
-export async function findFault(round, game, { commitment, player, seed }) {
+export async function findFault(round, rules, { commitment, player, seed }) {
   const proof = defined(round.proof);
   const secret = Uint8Array.from(proof.secret.match(/../g) ?? [], (pair) => parseInt(pair, 16));
   if (toHex(await crypto.subtle.digest("SHA-256", secret)) !== commitment) {
@@ -47,7 +37,7 @@ export async function findFault(round, game, { commitment, player, seed }) {
   /** @type {string[][]} */
   const dice = round.players.map(() => []);
   const thrown = round.moves.filter((each) => each.do === "throw");
-  const faces = facesOf(game, thrown[0]?.dice);
+  const faces = FACES[rules.game === "klondike" ? rules.game : (rules.faces ?? "cards")];
   for (const move of thrown) {
     for (let position = 0; position < 5; position++) {
       if (move.keep?.includes(position)) continue;
