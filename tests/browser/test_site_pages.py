@@ -81,7 +81,7 @@ def test_a_friend_goes_from_a_link_through_sign_up_and_straight_back(visit):
     expect(page.get_by_label("Username")).to_have_attribute("aria-invalid", "true")
     assert_accessible(page)
     sign_up(page, "west")
-    expect(page.get_by_label("Game")).to_have_value("klondike")
+    expect(page.get_by_label("Game", exact=True)).to_have_value("klondike")
 
 
 def test_the_lobby_updates_and_leaves_focus_alone(visit):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.builders import finish_round, make_user, move, started_table
+from tests.builders import finish_round, first_wins, make_user, move, started_table
 
 from .players import HIDDEN, button, live
 
@@ -12,6 +12,11 @@ CONTROLS = ".title .tool, .prompt, #bar button, .seat [data-countdown]"
 DICE = "#thrown .die"
 SCROLLS = """() => [document.documentElement, document.querySelector("#stage")].some(
     (box) => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth)"""
+
+
+def wordiest(first, second, *others):
+    """So that the prompt says whose full house the second player is ahead of."""
+    return first.kind == "full_house" and first_wins(second, first) and first_wins(first, *others)
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +30,9 @@ def seated(visit, everyone):
 
     def seated(count, **terms):
         users = everyone[:count]
-        table = started_table(*users, seats=count, seconds=600, private=True, **terms)
+        table = started_table(
+            *users, hands=wordiest, seats=count, seconds=600, private=True, **terms
+        )
         return table, users, live(visit(table.get_absolute_url(), users[1]))
 
     return seated

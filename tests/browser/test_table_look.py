@@ -76,7 +76,9 @@ def options(state):
 @pytest.mark.parametrize("seats", [2, 6, 8])
 def test_the_felt_holds_klondikes_layout_and_its_stakes(visit, long_names, seats):
     _, *stakers = users = long_names[:seats]
-    table = started_table(*users, variant="klondike", rules={"layout": True}, seats=seats, **TIMED)
+    table = started_table(
+        *users, hands=first_wins, variant="klondike", rules={"layout": True}, seats=seats, **TIMED
+    )
     you = stakers[-1]
     page = live(visit(table.get_absolute_url(), you))
     for user in stakers:

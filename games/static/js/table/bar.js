@@ -42,7 +42,8 @@ export function drawBar(view, state) {
   findById("time-left").hidden = !view.inPlay || view.due_in === null;
   const advice = view.yourTurn && hint?.turn === view.turn ? hintWords(hint, view) : "";
   showText(findById("hint"), advice);
-  find(bar, ".prompt").classList.toggle("crowded", !!advice && !!rangeOf(view.options));
+  find(bar, ".prompt").classList.toggle("beside-chips", !!rangeOf(view.options));
+  find(bar, ".prompt").classList.toggle("with-hint", !!advice);
   bar.classList.toggle("your-turn", view.yourTurn);
   byId("join")?.toggleAttribute("hidden", !view.canSit);
 
