@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 import time_machine
 from django.utils import timezone
 
@@ -27,3 +28,9 @@ def test_the_figures(admin, north, south, django_assert_num_queries):
 def test_the_page_outlives_redis(admin, redis_server):
     with redis_server.stopped():
         assert "Unknown" in admin.get("/admin/").text
+
+
+@pytest.mark.parametrize(("zone", "named"), [("Asia/Tokyo", "Asia/Tokyo"), ("Nowhere", "UTC")])
+def test_the_admin_names_the_zone_of_its_times(admin, zone, named):
+    admin.cookies["zone"] = zone
+    assert f"Times are in {named}." in admin.get("/admin/games/round/").text
