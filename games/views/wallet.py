@@ -24,7 +24,6 @@ def statement(request: UserRequest) -> HttpResponse:
         form,
         page=form.is_valid() and statement_page(user.wallet, form),
         at_tables=chips.chips_at_tables(user),
-        refill=chips.refill_due(user),
     )
 
 

@@ -54,7 +54,7 @@ def test_chips_at_tables_count_against_the_refill(client, north):
 
 def test_the_refill_is_offered_until_it_is_taken(client, north):
     grant(north, -300, "", north)
-    assertContains(client.get(PATH), "refill of 300 chips")
+    assertContains(client.get(PATH), "Take 300 chips")
     assertRedirects(client.post("/accounts/wallet/refill/", {"next": PATH}), PATH)
     assert balance(north) == 1000
-    assertNotContains(client.get(PATH), "refill of")
+    assertNotContains(client.get(PATH), "Take 300 chips")
