@@ -58,7 +58,7 @@ class Round(models.Model):
         return reverse("round", args=[self.table.code, self.number])
 
     def house_banked(self) -> bool:
-        return self.players.filter(bot=HOUSE.name).exists()
+        return any(player.bot == HOUSE.name for player in self.players.all())
 
 
 class RoundPlayer(models.Model):

@@ -1,5 +1,6 @@
 """A finished round's page, for anyone with its table's code."""
 
+from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext
@@ -15,7 +16,8 @@ from games.rules.refusal import Refused
 
 def round_page(request: HttpRequest, code: str, number: int) -> HttpResponse:
     row = _find(code, number)
-    round, players = replay.played(row), list(in_playing_order(row))
+    prefetch_related_objects([row], Prefetch("players", in_playing_order(row)))
+    round, players = replay.played(row), list(row.players.all())
     context = {
         "round": row,
         "rules": round.rules,
