@@ -21,8 +21,3 @@ def checkout() -> Path:
     make = ["make", "--silent", ".venv/.runs", f"PYTHON={sys.executable}"]
     subprocess.run(make, cwd=folder, stdout=sys.stderr, check=True)
     return folder
-
-
-def install() -> Path:
-    """Its `fiveaces` command."""
-    return checkout() / ".venv/bin/fiveaces"

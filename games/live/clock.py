@@ -54,15 +54,12 @@ class Clock:
 
     async def _act(self, code: str, heard: LastHeard) -> None:
         loop, tried = loop_for(code), None
-        try:
+        with failures.logged(code):
             while (table := await loop.table()).version != tried and _is_due(table):
                 tried = table.version
                 with suppress(Refused):  # Somebody moved first.
                     await self._do_what_is_due(loop, table, heard)
-        except Exception as error:
-            failures.log(error, code)
-        finally:
-            del self._acting[code]
+        del self._acting[code]
 
     async def _do_what_is_due(self, loop: TableLoop, table: TableState, heard: LastHeard) -> None:
         deal, bot, now = table.in_play, timing.next_bot(table), time.time()

@@ -8,7 +8,6 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts import invitations
@@ -21,7 +20,6 @@ from games.models.chat import MAX_LENGTH
 from games.rules.refusal import Refused
 
 
-@never_cache
 def table(request: HttpRequest, code: str) -> HttpResponse:
     row = get_object_or_404(Table, code=code)
     if row.private and not row.table_state.ending and not request.user.is_authenticated:
