@@ -111,6 +111,8 @@ def measure(rounds: int, with_baseline: bool) -> Iterator[list[str]]:
     if with_baseline:
         sites.append(baseline_site())
         copy_database(sites[-1])
+        # 1.0.0 can read neither today's tables in play nor the newer variants.
+        pages = [page for page in pages if page.path not in ("/", "/admin/games/variant/")]
     yield [f"{rounds:,} rounds", *(site.title for site in sites)]
     yield ["---"] * (1 + len(sites))
     with ExitStack() as stack:
