@@ -22,6 +22,7 @@ from games.rules.round import Phase, RoundState
 from games.rules.validation import read_rules
 from games.strategy import coach
 from games.strategy.bots import Level
+from games.strategy.review import review
 
 TABLES = [("pot", 2), ("pot", 5), ("pot", 10), ("betting", 2), ("betting", 4), ("betting", 10)]
 # Each has rules of its own, so that none finds another's tables.
@@ -81,7 +82,7 @@ def answering() -> None:
             if seed < ROUNDS:
                 answers += [timed(partial(coach.chances, round)) for round in rounds]
             else:
-                reviews.append(timed(partial(coach.review, rounds[-1]))[0])
+                reviews.append(timed(partial(review, rounds[-1]))[0])
         wall, cpu = zip(*answers, strict=True)
         figures = median(wall), quantiles(wall, n=100)[-1], median(cpu), median(reviews)
         print(f"{style:8}{players:3} players", *(f"{figure:7.1f}" for figure in figures))

@@ -25,6 +25,7 @@ from games.rules.house_rules import HouseRules
 from games.rules.record import read_record
 from games.rules.round import RoundState
 from games.strategy import coach
+from games.strategy.review import review
 
 
 class ReplayTable(View):
@@ -105,9 +106,9 @@ def _step(deal: Deal) -> ReplayStep:
 
 
 def coach_view(round: RoundState) -> CoachView:
-    review = coach.review(round)
-    throws = [_remark(verdict, round.rules) for verdict in review.throws if not verdict.forced]
-    return CoachView(review.chances, throws, review.calls)
+    judged = review(round)
+    throws = [_remark(verdict, round.rules) for verdict in judged.throws if not verdict.forced]
+    return CoachView(judged.chances, throws, judged.calls)
 
 
 def _remark(verdict: coach.ThrowVerdict, rules: HouseRules) -> ThrowRemark:

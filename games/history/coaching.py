@@ -9,6 +9,7 @@ from games.models import Round, RoundPlayer
 from games.rules.moves import By, Choice, MoveKind
 from games.rules.record import replay
 from games.strategy import coach
+from games.strategy.review import review
 
 SEARCHED_ROUNDS = 300
 RECENT_ROUNDS = 30
@@ -68,7 +69,7 @@ def _decisions(player: RoundPlayer) -> list[Decision]:
     round = replay(player.round.record).round
     return [
         _decision(verdict, round.moves[verdict.move].choice)
-        for verdict in coach.review(round).throws
+        for verdict in review(round).throws
         if verdict.player == player.position
         and not verdict.forced
         and round.moves[verdict.move].by is By.PLAYER

@@ -1,4 +1,4 @@
-"""Chances, hints and reviews, as numbers for a page or a command to put into words.
+"""Chances, hints and verdicts, as numbers for a page or a command to put into words.
 
 A chance is a player's expected share of the main pot, if everybody throws as well as possible from
 there on and nobody folds. Style `bank` has no pot: there it is a player's chance of winning their
@@ -8,10 +8,12 @@ stake, with a push as half, and the banker's mean chance against the others.
 from dataclasses import dataclass
 
 from games.rules import figures, flow
-from games.rules.moves import Choice, Move, MoveKind, Price, Spot, StakeRange
+from games.rules.moves import Choice, MoveKind, Price, Spot, StakeRange
 from games.rules.round import RoundState
 from games.strategy.position import contests
 from games.strategy.solver import Odds, solve
+
+CHIP_DIGITS = 6  # So that rounding error makes no slip of a call that just breaks even.
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,16 @@ class CallHint:
     price: float  # The amount's share of what the player could win: the chance that breaks even.
     chance: float  # Where they could win side pots too, the mean over all, by their chips.
     exact: bool
+    pot: int  # What the player could win, the call included.
 
     @property
     def worth_calling(self) -> bool:
         return self.chance >= self.price
+
+    @property
+    def gain(self) -> float:
+        """How many more chips calling is worth than folding, if no more is bet."""
+        return round(self.chance * self.pot - self.amount, CHIP_DIGITS)
 
 
 @dataclass(frozen=True)
@@ -70,6 +78,11 @@ class ThrowVerdict:
         """The chance given away, which is exactly 0 for a best choice."""
         return self.best - self.chosen
 
+    @property
+    def real(self) -> bool:
+        """Whether anything hung on it. Standing on a sure win takes no skill."""
+        return not self.forced and (0 < self.best < 1 or self.cost > 0)
+
 
 @dataclass(frozen=True)
 class CallVerdict:
@@ -78,12 +91,10 @@ class CallVerdict:
     called: bool  # Else folded.
     hint: CallHint
 
-
-@dataclass(frozen=True)
-class Review:
-    chances: tuple[Chances, ...]  # Before the first move, then after each.
-    throws: tuple[ThrowVerdict, ...]
-    calls: tuple[CallVerdict, ...]
+    @property
+    def cost(self) -> float:
+        """The chips given away, which is 0 for a right call and for a right fold."""
+        return max(0.0, -self.hint.gain if self.called else self.hint.gain)
 
 
 def chances(round: RoundState) -> Chances:
@@ -132,28 +143,19 @@ def weigh_call(round: RoundState, player: int) -> CallHint:
         chips = sum(min(each.paid, level) for each in called.players) - pot
         pot, winnings = pot + chips, winnings + chips * odds.chances[player]
         exact &= odds.exact
-    return CallHint(amount, amount / pot, winnings / pot, exact)
+    return CallHint(amount, amount / pot, winnings / pot, exact, pot)
 
 
-def review(round: RoundState) -> Review:
-    """Go through the moves of a round, be it finished or void."""
-    so_far = flow.begin(round.rules, round.stacks)
-    plot, throws, calls = [], [], []
-    for number, move in enumerate(round.moves):
-        odds = solve(so_far)
-        plot.append(Chances(odds.chances, odds.exact))
-        if move.do in (MoveKind.THROW, MoveKind.STAND):
-            throws.append(_verdict(so_far, move, odds))
-        elif move.do in (MoveKind.CALL, MoveKind.FOLD):
-            called = move.do is MoveKind.CALL
-            calls.append(CallVerdict(number, move.player, called, weigh_call(so_far, move.player)))
-        so_far = flow.apply(so_far, move)
-    return Review((*plot, chances(so_far)), tuple(throws), tuple(calls))
+def judge_throw(round: RoundState, choice: Choice, odds: Odds | None = None) -> ThrowVerdict:
+    """For a throw or stand that is about to be made. Give the round's `odds` if they are known."""
+    odds, mover = odds or solve(round), round.waiting[0]
+    dice = round.players[mover].dice if round.players[mover].throws else ""
+    advice = choice if odds.choices[choice] == odds.choices[odds.best] else odds.best
+    chosen, best = odds.choices[choice], odds.choices[advice]
+    return ThrowVerdict(len(round.moves), mover, dice, chosen, best, advice, odds.exact)
 
 
-def _verdict(round: RoundState, move: Move, odds: Odds) -> ThrowVerdict:
-    player = round.players[move.player]
-    dice = player.dice if player.throws else ""
-    advice = move.choice if odds.choices[move.choice] == odds.choices[odds.best] else odds.best
-    chosen, best = odds.choices[move.choice], odds.choices[advice]
-    return ThrowVerdict(len(round.moves), move.player, dice, chosen, best, advice, odds.exact)
+def judge_call(round: RoundState, choice: Choice) -> CallVerdict:
+    """For a call or fold that is about to be made."""
+    mover, called = round.waiting[0], choice.do is MoveKind.CALL
+    return CallVerdict(len(round.moves), mover, called, weigh_call(round, mover))

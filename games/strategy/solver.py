@@ -1,6 +1,6 @@
 """The chances of a pot at any point of a round, if all throw their best and nobody folds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -45,6 +45,23 @@ def solve(round: RoundState, players: tuple[int, ...] = ()) -> Odds:
         else:  # They have no choice, or none that touches this pot.
             choices = dict.fromkeys(keeps, chances[mover])
     return Odds(tuple(chances.values()), exact, choices)
+
+
+def after_choosing(round: RoundState, odds: Odds, choice: Choice) -> tuple[float, ...]:
+    """Everyone's chance of the main pot once the mover has chosen, before any dice land."""
+    mover, players = round.waiting[0], position.contests(round)[0]
+    if len(odds.choices) == 1 or mover not in players or len(players) == 1:
+        return odds.chances
+    chances, rivals = np.array(odds.chances), [p for p in players if p != mover]
+    if odds.exact and len(rivals) > 1:
+        turns = {p: position.turn(round, p) for p in players}
+        turns[mover] = replace(turns[mover], keeps=(position.keeps(round, mover)[choice],))
+        chances[list(players)] = _outlook(round, tuple(turns.values()))[0].chances
+    else:  # What the mover gives up goes to the rivals, in proportion. That is exact for one.
+        shares = chances[rivals] if chances[rivals].any() else np.ones(len(rivals))
+        chances[rivals] += (chances[mover] - odds.choices[choice]) * shares / shares.sum()
+    chances[mover] = odds.choices[choice]
+    return tuple(chances.round(DIGITS).tolist())
 
 
 def _outlook(round: RoundState, turns: tuple[Turn, ...]) -> tuple[Outlook, bool]:

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 
 from games.rules.moves import Choice, MoveKind
 from games.strategy import coach
+from games.strategy.review import review
 from tests.games.rules.builders import played
 
 from .positions import any_positions
@@ -56,7 +57,7 @@ def test_a_player_who_rerolls_for_a_side_pot_alone_is_advised_on_that():
     assert coach.chances(round).players == (1, 0, 0)
     assert (hint.advice, hint.side_pot) == (Choice(MoveKind.THROW, (0, 1, 2, 3)), True)
     assert (hint.best, hint.standing) == pytest.approx((11 / 36, 0))
-    last = coach.review(played([1, 9, 9], f"{moves}, 2 stand", min_bet=5)).throws[-1]
+    last = review(played([1, 9, 9], f"{moves}, 2 stand", min_bet=5)).throws[-1]
     assert (last.chosen, last.best, last.advice) == (0, 0, STAND)
 
 
@@ -91,13 +92,13 @@ def test_the_banker_has_the_mean_of_their_results():
 
 def test_a_review_marks_the_throw_that_gave_a_chance_away():
     moves = "0 throw KKKKK, 0 stand, 1 throw AAAA9, 1 throw AAAAT 0123, 1 stand"
-    review = coach.review(played([9, 9], moves))
-    assert [verdict.forced for verdict in review.throws] == [True, False, True, False, False]
-    assert [verdict.cost for verdict in review.throws] == pytest.approx([0, 0, 0, 0, 1 / 6])
-    last = review.throws[-1]
+    judged = review(played([9, 9], moves))
+    assert [verdict.forced for verdict in judged.throws] == [True, False, True, False, False]
+    assert [verdict.cost for verdict in judged.throws] == pytest.approx([0, 0, 0, 0, 1 / 6])
+    last = judged.throws[-1]
     assert (last.move, last.player, last.dice) == (4, 1, "AAAAT")
     assert last.advice == Choice(MoveKind.THROW, (0, 1, 2, 3))
-    plot = [chances.players[1] for chances in review.chances[3:]]
+    plot = [chances.players[1] for chances in judged.chances[3:]]
     assert plot == pytest.approx([11 / 36, 1 / 6, 0], abs=1e-3)
 
 
@@ -105,39 +106,59 @@ def test_a_review_marks_the_throw_that_gave_a_chance_away():
 def test_either_of_two_like_dice_may_be_kept(throw):
     moves = f"0 throw KQJT9, 0 stand, 1 throw AKQJJ, 1 throw {throw}"
     round = played([9, 9], moves, throws=2, straights="above_full_house", ties="split")
-    last = coach.review(round).throws[-1]
+    last = review(round).throws[-1]
     assert (last.chosen, last.cost) == (pytest.approx(1 / 6), 0)
 
 
-def test_a_review_prices_a_fold():
-    (verdict,) = coach.review(played([50, 50], f"{DRAWING} 1, 1 fold", style="betting")).calls
-    assert (verdict.move, verdict.player, verdict.called) == (8, 1, False)
-    assert (verdict.hint.price, verdict.hint.chance) == pytest.approx((1 / 12, 1 / 6))
+@pytest.mark.parametrize(
+    ("ending", "chips"),
+    [
+        ("1, 1 call", 0),
+        ("1, 1 fold", 12 / 6 - 1),
+        ("10, 1 call", 10 - 30 / 6),
+        ("10, 1 fold", 0),
+    ],
+)
+def test_a_call_or_fold_is_graded_in_chips_against_its_price(ending, chips):
+    (verdict,) = review(played([50, 50], f"{DRAWING} {ending}", style="betting")).calls
+    assert (verdict.move, verdict.player, verdict.called) == (8, 1, "call" in ending)
+    assert verdict.cost == pytest.approx(chips)
+
+
+@pytest.mark.parametrize("answer", ["call", "fold"])
+def test_at_the_price_that_breaks_even_neither_answer_is_a_slip(answer):
+    moves = f"{DRAWING.replace('open 5', 'open 4')} 2, 1 {answer}"  # 2 for a sixth of 12.
+    assert review(played([50, 50], moves, style="betting")).calls[0].cost == 0
+
+
+def test_a_call_with_no_chance_loses_all_of_it():
+    moves = "0 open 1, 0 throw AAAAA, 1 throw 99TJQ, 0 check, 1 check, 0 stand, 1 stand, 0 bet 10"
+    assert review(played([50, 50], f"{moves}, 1 call", style="betting")).calls[0].cost == 10
 
 
 def test_a_void_round_is_reviewed_as_far_as_it_went():
-    review = coach.review(played([9, 9], "0 throw 999TT"))
-    assert [round(each.players[0], 2) for each in review.chances] == [0.46, 0.55]
+    judged = review(played([9, 9], "0 throw 999TT"))
+    assert [round(each.players[0], 2) for each in judged.chances] == [0.46, 0.55]
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)
 @given(any_positions())
 def test_any_round_has_a_review_that_adds_up(positions):
     round = positions[-1]
-    review = coach.review(round)
-    assert len(review.chances) == len(positions)
+    judged = review(round)
+    assert len(judged.chances) == len(positions)
     throws = [
         n for n, move in enumerate(round.moves) if move.do in (MoveKind.THROW, MoveKind.STAND)
     ]
-    assert [verdict.move for verdict in review.throws] == throws
-    for verdict in review.throws:
+    assert [verdict.move for verdict in judged.throws] == throws
+    for verdict in judged.throws:
         assert 0 <= verdict.chosen <= verdict.best <= 1
-        assert verdict.best == pytest.approx(review.chances[verdict.move].players[verdict.player])
+        assert verdict.best == pytest.approx(judged.chances[verdict.move].players[verdict.player])
         assert (verdict.advice == round.moves[verdict.move].choice) == (verdict.cost == 0)
     if round.pots:
-        assert all(sum(each.players) == pytest.approx(1) for each in review.chances)
-        final = review.chances[-1].players
+        assert all(sum(each.players) == pytest.approx(1) for each in judged.chances)
+        final = judged.chances[-1].players
         assert tuple(p for p, chance in enumerate(final) if chance) == round.pots[0].winners
     for stake in round.stakes:
         share = {"won": 1, "pushed": 0.5}.get(stake.outcome, 0)
-        assert review.chances[-1].players[stake.player] == share
+        assert judged.chances[-1].players[stake.player] == share

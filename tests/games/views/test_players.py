@@ -9,7 +9,6 @@ from games.actions.users import ban, delete_account
 from games.history import leaders, profile
 from games.play.commands.seating import Leave
 from games.rules.hands import Kind
-from games.strategy import coach
 from tests.builders import finish_round, make_user, move, started_table
 from tests.games.history.plays import beat, void_round
 
@@ -119,7 +118,7 @@ def test_the_coach_finds_the_slip_and_judges_a_round_once(
     assertContains(response, f'href="/tables/{table.code}/rounds/1/#move-1"')
     client.force_login(south)
     assertContains(client.get("/history/coach/"), "in 1 of your last 1 choice.")
-    monkeypatch.delattr(coach, "review")
+    monkeypatch.delattr("games.history.coaching.review")
     with django_assert_num_queries(4):
         assertNotContains(client.get("/history/coach/"), "#move")
 

@@ -1,0 +1,70 @@
+"""One player's luck and skill in a round, in figures that add up over any number of rounds."""
+
+from games.rules.moves import By
+from games.rules.round import RoundState
+from games.rules.values import Value
+from games.strategy.coach import ThrowVerdict
+from games.strategy.review import Review
+
+MIN_SLIP = 0.01  # A smaller loss counts against accuracy, but is not worth a second look.
+CHOSEN = (By.PLAYER, By.BOT)  # The other moves were made for the player.
+
+
+class Scorecard(Value):
+    rounds: int = 0
+    one_throw_rounds: int = 0
+    estimated_rounds: int = 0
+    # As in `Split`, so each round is worth 1.
+    start: float = 0
+    luck: float = 0
+    own: float = 0
+    others: float = 0
+    right_folds: float = 0  # The part of `own` that was not worth its price.
+    # Real choices of dice, and the chance that they gave away.
+    decisions: int = 0
+    best_decisions: int = 0
+    chance_lost: float = 0
+    # Calls and folds, and the chips that they gave away.
+    calls: int = 0
+    right_calls: int = 0
+    chips_lost: float = 0
+
+    @property
+    def end(self) -> float:
+        return self.start + self.luck + self.own + self.others
+
+    @property
+    def thrown_away(self) -> float:
+        return max(0.0, self.right_folds - self.own)
+
+
+def scorecard(round: RoundState, review: Review, player: int) -> Scorecard:
+    split, throws = review.players[player], decisions(round, review, player)
+    answers = [verdict for verdict in review.calls if verdict.player == player]
+    right_folds = [verdict.move for verdict in answers if not (verdict.called or verdict.cost)]
+    calls = [verdict for verdict in answers if round.moves[verdict.move].by in CHOSEN]
+    return Scorecard(
+        rounds=1,
+        one_throw_rounds=int(round.rules.throws == 1),
+        estimated_rounds=int(not review.exact),
+        start=split.start,
+        luck=split.luck,
+        own=split.own,
+        others=split.others,
+        right_folds=-sum(review.chances[move].players[player] for move in right_folds),
+        decisions=len(throws),
+        best_decisions=sum(not verdict.cost for verdict in throws),
+        chance_lost=sum(verdict.cost for verdict in throws),
+        calls=len(calls),
+        right_calls=sum(not verdict.cost for verdict in calls),
+        chips_lost=sum(verdict.cost for verdict in calls),
+    )
+
+
+def decisions(round: RoundState, review: Review, player: int) -> list[ThrowVerdict]:
+    """The choices of dice that mattered, and that the player made themselves."""
+    return [
+        verdict
+        for verdict in review.throws
+        if verdict.player == player and verdict.real and round.moves[verdict.move].by in CHOSEN
+    ]
