@@ -70,8 +70,8 @@ def copy_database(site: Site) -> None:
     with psycopg.connect(**connection.get_connection_params(), autocommit=True) as postgres:
         postgres.execute(f"DROP DATABASE IF EXISTS {site.database}")
         postgres.execute(f"CREATE DATABASE {site.database} TEMPLATE {DATABASE}")
-    for app in "games", "accounts":
-        replace(this_checkout(), database=site.database).run("migrate", app, "0001")
+    for app, migration in ("clubs", "zero"), ("games", "0001"), ("accounts", "0001"):
+        replace(this_checkout(), database=site.database).run("migrate", app, migration)
 
 
 def fetch(port: int, path: str, session: str) -> tuple[int, float]:

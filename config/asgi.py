@@ -1,6 +1,7 @@
 """The whole site as one ASGI application: pages, sockets and the clock."""
 
 import os
+from functools import partial
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import ProtocolTypeRouter, URLRouter
@@ -13,7 +14,8 @@ from config.middleware.charsets import OnlyUtf8
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages = get_asgi_application()  # This sets Django up, which the imports below need.
 
-from games.live.lifespan import lifespan  # noqa: E402
+from clubs.live import jobs  # noqa: E402
+from games.live.lifespan import EVERY_SECONDS, lifespan  # noqa: E402
 from games.live.lobby import LobbyConsumer  # noqa: E402
 from games.live.table_consumer import TableConsumer  # noqa: E402
 from games.models.table import CODE_PATTERN  # noqa: E402
@@ -32,5 +34,9 @@ sockets = [
     re_path("", NoSuchSocket.as_asgi()),
 ]
 application = ProtocolTypeRouter(
-    {"http": OnlyUtf8(BodyLimit(pages)), "websocket": URLRouter(sockets), "lifespan": lifespan}
+    {
+        "http": OnlyUtf8(BodyLimit(pages)),
+        "websocket": URLRouter(sockets),
+        "lifespan": partial(lifespan, EVERY_SECONDS | jobs.EVERY_SECONDS),
+    }
 )

@@ -58,6 +58,7 @@ CONTENT_SECURITY_POLICY = {
 INSTALLED_APPS = [
     "games",  # First, so that its `runserver` is the one that runs.
     "accounts",
+    "clubs",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

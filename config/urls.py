@@ -19,6 +19,7 @@ handler404 = with_connection_released(not_found)
 
 urlpatterns = [
     path("", include("games.urls")),
+    path("", include("clubs.urls")),
     path("accounts/", include("accounts.urls")),
     path("admin/", admin.site.urls),
     path("health", health.health),

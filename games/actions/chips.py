@@ -10,6 +10,7 @@ from django.utils.timesince import timeuntil
 
 from accounts import ledger
 from accounts.models import SiteSettings, Transfer, User
+from games import signals
 from games.actions.tables import BUY_IN
 from games.actions.users import lock_undeleted_user
 from games.rules.refusal import Refused
@@ -34,9 +35,11 @@ class RefillStatus:
 
 
 def chips_at_tables(user: User) -> int:
-    """The user's stacks, with what they have in pots. Those for points are the house's."""
+    """The user's stacks, with their chips in pots and prize pools. Those for points are the house's."""
     seats = user.seats.filter(left_at=None, table__for_points=False)
-    return seats.aggregate(chips=Sum("stack"))["chips"] or 0
+    stacks: int = seats.aggregate(chips=Sum("stack", default=0))["chips"]
+    entry_fees: int = sum(signals.answers(signals.counting_chips, user=user))
+    return stacks + entry_fees
 
 
 def refill_status(user: User) -> RefillStatus:

@@ -3,6 +3,7 @@
 from django.db.models import Q
 
 from accounts.models import User
+from games import signals
 from games.actions import admin_log
 from games.actions.change import change
 from games.actions.tables import participant, usual_name
@@ -19,6 +20,7 @@ def leave_every_table(user: User) -> None:
     tables = Table.objects.unfinished().filter(seated | expected | Q(host=user) | Q(made_by=user))
     for code in tables.values_list("code", flat=True):
         change(code, Expel(user.id, cause))
+    signals.user_departed.send(None, user=user)
 
 
 def rename_everywhere(user: User, old_name: str) -> None:

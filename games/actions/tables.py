@@ -1,10 +1,8 @@
 """Making a table."""
 
-import string
 import time
 
 from django.db import transaction
-from django.utils.crypto import get_random_string
 from django.utils.translation import gettext
 from msgspec.structs import asdict
 
@@ -13,6 +11,7 @@ from accounts.models import User, Wallet
 from games.actions.change import announce_new, change, new_secret
 from games.actions.chat import MAX_EARLIER_TABLES
 from games.models import Table, Variant
+from games.models.table import new_code
 from games.play.chips import rematch_scores
 from games.play.commands.site import SeatHouse
 from games.play.conflicts import conflicts
@@ -50,7 +49,7 @@ def make_table(
         raise Refused("malformed", text)
     _check_room_for_another(host)
     now = time.time()
-    code = get_random_string(14, string.ascii_lowercase + string.digits)  # 72 bits.
+    code = new_code()
     scores = rematch_scores(rematch_of.table_state) if rematch_of else ()
     earlier = [*rematch_of.earlier_tables, rematch_of.id] if rematch_of else []
     table = TableState(code, terms, participant(host), new_secret(), now, now, scores=scores)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.db import connection, transaction
 
+from games import signals
 from games.audit import rounds, tables, wallets
 
 
@@ -14,3 +15,5 @@ def faults() -> Iterator[str]:
         yield from wallets.faults()
         yield from tables.faults()
         yield from rounds.faults()
+        for more in signals.answers(signals.auditing):
+            yield from more

@@ -8,6 +8,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import BigIntegerField, Case, F, Q, QuerySet, When
 
 from accounts.models import Transfer, User, Wallet
+from games import signals
 from games.models import RoundPlayer
 
 BATCH = 500
@@ -25,7 +26,10 @@ def own_data(user: User) -> Iterator[str]:
         "balance": user.wallet.balance,
     }
     yield f'{{"profile": {_json(profile)}'
-    for name, rows in _lists(user, user.wallet).items():
+    lists = _lists(user, user.wallet)
+    for more in signals.answers(signals.listing_own_data, user=user):
+        lists |= more
+    for name, rows in lists.items():
         yield f',\n"{name}": ['
         after, separator = 0, "\n"
         while batch := list(rows.filter(key__gt=after).order_by("key")[:BATCH]):

@@ -5,7 +5,7 @@ import gc
 import logging
 import sys
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, Scope
@@ -43,10 +43,12 @@ EVERY_SECONDS: dict[Job, float] = {
 }
 
 
-async def lifespan(scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
+async def lifespan(
+    jobs: Mapping[Job, float], scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCallable
+) -> None:
     await receive()
     _favour_the_event_loop()
-    tasks = [asyncio.create_task(_repeat(*each)) for each in EVERY_SECONDS.items()]
+    tasks = [asyncio.create_task(_repeat(*each)) for each in jobs.items()]
     await send({"type": "lifespan.startup.complete"})
     await receive()
     for task in tasks:

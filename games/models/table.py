@@ -1,3 +1,4 @@
+import string
 from functools import cached_property
 from typing import Self
 
@@ -6,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, Wallet
@@ -15,6 +17,10 @@ from games.play.table import MAX_NAME, TableState
 from games.wording import labels
 
 CODE_PATTERN = "[a-z0-9]{1,40}"
+
+
+def new_code() -> str:
+    return get_random_string(14, string.ascii_lowercase + string.digits)  # 72 bits.
 
 
 class Tables(models.QuerySet["Table"]):

@@ -1,0 +1,1 @@
+"""Every write to a club or a tournament: check, write, announce."""

@@ -1,0 +1,1 @@
+"""The sockets and the periodic jobs of clubs and tournaments."""

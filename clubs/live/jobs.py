@@ -1,0 +1,3 @@
+from games.live.lifespan import Job
+
+EVERY_SECONDS: dict[Job, float] = {}

@@ -1,0 +1,3 @@
+from clubs.models.club import Club, Membership
+
+__all__ = ["Club", "Membership"]

@@ -1,0 +1,1 @@
+"""What clubs and tournaments add when `games` asks. See `games.signals`."""

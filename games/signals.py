@@ -1,0 +1,16 @@
+"""Where an app that builds on `games`, and that it must not import, adds its part."""
+
+from typing import Any
+
+from django.dispatch import Signal
+
+# Each is sent with `user`.
+user_departed = Signal()  # A ban or a deletion has been committed.
+listing_own_data = Signal()  # Answer with named lists, as `games.history.own_data` has.
+counting_chips = Signal()  # Answer with the chips that are theirs, but are not in their wallet.
+
+auditing = Signal()  # Answer with an iterator of faults.
+
+
+def answers(signal: Signal, **arguments: object) -> list[Any]:
+    return [answer for _receiver, answer in signal.send(None, **arguments)]
