@@ -1,4 +1,4 @@
-"""Whether each level of bot beats the one below: `python -m benchmarks.bots`.
+"""Whether each level of bot beats those below, and fixed strategies: `python -m benchmarks.bots`.
 
 Every deal is played twice, with the seats swapped and the same dice for each seat, so that most of
 the luck cancels.
@@ -13,7 +13,7 @@ from statistics import fmean, stdev
 from games.rules import flow
 from games.rules.fair import Proof
 from games.rules.moves import Choice, Move, MoveKind, Range
-from games.rules.round import Phase, RoundState
+from games.rules.round import RoundState
 from games.rules.validation import read_rules
 from games.strategy.bots import Level, choose
 
@@ -28,13 +28,12 @@ def bot(level: Level) -> Strategy:
 
 
 def always(*preferred: MoveKind, throws: Level = Level.SHARP) -> Strategy:
-    """Throws as a bot does, and makes the first of these bets that it may, for the most."""
+    """Makes the first of these moves that it may, for the most. Else it plays as a bot does."""
 
     def strategy(round: RoundState, player: int, random: Random) -> Choice:
-        if round.phase is not Phase.BETS:
-            return choose(round, player, throws, random)
         options = flow.legal(round)[player]
-        do = next(do for do in preferred if do in options)
+        if not (do := next((do for do in preferred if do in options), None)):
+            return choose(round, player, throws, random)
         option = options[do]
         return Choice(do, amount=option.max if isinstance(option, Range) else 0)
 
@@ -45,6 +44,8 @@ STRATEGIES: dict[str, Strategy] = {
     **{level: bot(level) for level in Level},
     "always-call": always(MoveKind.CALL, MoveKind.CHECK),
     "always-raise": always(MoveKind.RAISE, MoveKind.BET, MoveKind.CALL),
+    "always-most": always(MoveKind.OPEN, MoveKind.RAISE, MoveKind.BET, MoveKind.CALL),
+    "always-stand": always(MoveKind.STAND),
 }
 RULES: dict[str, dict[str, object]] = {
     "pot": {},
@@ -52,10 +53,13 @@ RULES: dict[str, dict[str, object]] = {
     "wild": {"wild": "A"},
     "leader": {"leader_sets_throws": True},
 }
+PAIRS = [("steady", "easy"), ("sharp", "easy"), ("sharp", "steady")]
 MATCHES = [
-    *((rules, *pair) for rules in RULES for pair in [("steady", "easy"), ("sharp", "steady")]),
+    *((rules, *pair) for rules in RULES for pair in PAIRS),
+    ("pot", "sharp", "always-stand"),
     ("betting", "sharp", "always-call"),
     ("betting", "sharp", "always-raise"),
+    ("betting", "sharp", "always-most"),
 ]
 
 

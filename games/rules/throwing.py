@@ -22,7 +22,7 @@ def begin_turns(round: RoundState) -> RoundState:
 
 
 def begin_throws(round: RoundState) -> RoundState:
-    waiting = (player for player in round.still_in if _locked(round, player) != ALL_FIVE)
+    waiting = (player for player in round.still_in if locked(round, player) != ALL_FIVE)
     return replace(round, waiting=tuple(waiting))
 
 
@@ -38,12 +38,12 @@ def next_throw(round: RoundState) -> int | None:
 def options(round: RoundState, player: int) -> Options:
     thrown = round.players[player].throws > 0
     return {
-        MoveKind.THROW: Keep(_locked(round, player)),
+        MoveKind.THROW: Keep(locked(round, player)),
         MoveKind.STAND: Plain() if thrown else Barred(_("Throw once before you stand.")),
     }
 
 
-def _locked(round: RoundState, player: int) -> tuple[int, ...]:
+def locked(round: RoundState, player: int) -> tuple[int, ...]:
     return round.players[player].kept if round.rules.kept_dice is KeptDice.LOCKED else ()
 
 
@@ -72,7 +72,7 @@ def _check_keep(round: RoundState, move: Move) -> None:
         raise Refused("illegal_move", _("The first throw is all five dice."))
     if keep == ALL_FIVE:
         raise Refused("illegal_move", _("To keep all five dice, stand."))
-    if not set(_locked(round, move.player)) <= set(keep):
+    if not set(locked(round, move.player)) <= set(keep):
         raise Refused("illegal_move", _("A die that was set aside must stay aside."))
 
 

@@ -5,11 +5,10 @@ from random import Random
 
 from msgspec.structs import replace
 
-from games.rules import flow
+from games.rules import flow, throwing
 from games.rules.hands import Kind
-from games.rules.moves import Choice, Keep, MoveKind, Option, Range, Spot
+from games.rules.moves import Choice, MoveKind, Option, Range, Spot
 from games.rules.round import Phase, RoundState
-from games.rules.throwing import ALL_FIVE
 from games.strategy import coach
 
 CARELESS = 0.4  # How often `easy` stands without thinking.
@@ -22,26 +21,42 @@ class Level(StrEnum):
     SHARP = "sharp"
 
 
+# The least bets that a level may open for or stake, each as likely as the next. Neither the opener
+# nor a staker is a favourite, so the better the bot, the less it risks.
+WAGERS = {
+    Level.EASY: (1, 2, 3, 5, 8, 10),
+    Level.STEADY: (1, 2, 2, 3, 4, 5),
+    Level.SHARP: (1, 1, 1, 2, 2, 3),
+}
+WAGERS_IN_A_STACK = 5  # Above the least, a bot risks no more than this part of its stack.
+
+
 def choose(round: RoundState, player: int, level: Level, random: Random) -> Choice:
     """A legal choice for `player`, who must be to move."""
     options = flow.legal(round)[player]
-    throw = options.get(MoveKind.THROW)
-    if MoveKind.STAND in options and isinstance(throw, Keep):
+    if MoveKind.STAND in options:
         if level is Level.SHARP:
             return coach.weigh_throw(round, player).advice
         if level is Level.EASY and random.random() < CARELESS:
             return Choice(MoveKind.STAND)
-        return _keep_the_combination(round, player, throw.locked)
+        return keep_the_combination(round, player)
     if round.phase is Phase.BETS:
         if level is Level.SHARP:
             return _bet_on_the_odds(round, player, options)
         if level is Level.STEADY:
             return _bet_on_the_dice_showing(round, player, options)
         return _bet_on_a_whim(options, random)
+    choice = flow.default_move(round, player)  # A first throw, an opening bet or a stake.
+    if isinstance(amounts := options[choice.do], Range):
+        choice = replace(choice, amount=_wager(amounts, round.stacks[player], level, random))
     if round.phase is Phase.STAKES and round.rules.layout:
-        return replace(flow.default_move(round, player), on=_spot(round, level, random))
-    # A first throw, an opening bet or a stake. Neither the opener nor a staker is a favourite.
-    return flow.default_move(round, player)
+        choice = replace(choice, on=_spot(round, level, random))
+    return choice
+
+
+def _wager(amounts: Range, stack: int, level: Level, random: Random) -> int:
+    wanted = amounts.min * random.choice(WAGERS[level])
+    return max(amounts.min, min(wanted, amounts.max, stack // WAGERS_IN_A_STACK))
 
 
 def _spot(round: RoundState, level: Level, random: Random) -> Spot:
@@ -50,8 +65,10 @@ def _spot(round: RoundState, level: Level, random: Random) -> Spot:
     return Spot.WIN if level is Level.STEADY else random.choice(list(Spot))
 
 
-def _keep_the_combination(round: RoundState, player: int, locked: tuple[int, ...]) -> Choice:
+def keep_the_combination(round: RoundState, player: int) -> Choice:
+    """The obvious choice, whatever the others have."""
     dice, wild, made = round.players[player].dice, round.rules.wild, round.hand(player)
+    locked = throwing.locked(round, player)
     if wild in set(dice):
         # Wild dice make four of a kind so likely that a straight or a full house is worth less.
         others = [face for face in round.rules.face_order if face != wild]
@@ -59,7 +76,7 @@ def _keep_the_combination(round: RoundState, player: int, locked: tuple[int, ...
     else:
         faces = "" if made.kind is Kind.HIGH_DIE else made.faces
     keep = tuple(n for n, face in enumerate(dice) if face in faces or n in locked)
-    return Choice(MoveKind.STAND) if keep == ALL_FIVE else Choice(MoveKind.THROW, keep)
+    return Choice(MoveKind.STAND) if keep == throwing.ALL_FIVE else Choice(MoveKind.THROW, keep)
 
 
 def _bet_on_a_whim(options: dict[MoveKind, Option], random: Random) -> Choice:

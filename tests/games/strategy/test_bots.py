@@ -62,6 +62,25 @@ def test_only_easy_stakes_on_the_worst_spot():
     assert spots == {"easy": {"win", "lose", "beat_two_aces"}, "steady": {"win"}, "sharp": {"win"}}
 
 
+@pytest.mark.parametrize(
+    ("level", "expected"),
+    [
+        (Level.EASY, {2, 4, 6, 10, 12}),
+        (Level.STEADY, {2, 4, 6, 8, 10}),
+        (Level.SHARP, {2, 4, 6}),
+    ],
+)
+@pytest.mark.parametrize("game", [{"style": "betting"}, {"game": "klondike"}])
+def test_bots_vary_their_openings_and_stakes_within_the_limit(level, expected, game):
+    def amounts(stack):
+        round, random = played([stack] * 2, min_bet=2, max_bet=12, **game), Random(0)
+        return {choose(round, round.waiting[0], level, random).amount for _ in range(60)}
+
+    assert amounts(100) == expected
+    assert amounts(20) == {2, 4}  # A fifth of the stack.
+    assert amounts(3) == {2}
+
+
 def test_easy_is_sometimes_careless():
     round, random = played([9, 9], "0 throw AAKQ9"), Random(0)
     choices = {choose(round, 0, Level.EASY, random) for _ in range(30)}
