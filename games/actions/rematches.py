@@ -82,6 +82,7 @@ def _same_again(old: Table) -> Terms:
         hosts_rules=tuple(chosen),
         seats=usual_seats(old.table_state, rules.game, house_banks),
         house_banks=house_banks,
+        hostless=False,
         first_to=0 if "first_to" in impossible else terms.first_to,
         buy_in=max(terms.buy_in, rules.min_bet),
     )

@@ -36,6 +36,7 @@ class Terms(Value):
     first_to: int = 0  # The rounds won that end a match. 0 is a match for the most chips.
     throw_off: bool = False
     for_points: bool = False  # The house funds every seat.
+    hostless: bool = False  # It starts when it is full, and nobody can end it early.
 
 
 class Ending(StrEnum):

@@ -104,6 +104,6 @@ def _mark_idle(table: TableState, now: float) -> TableState:
 
 
 def _starts_itself(table: TableState) -> bool:
-    if table.started or table.terms.private:
+    if table.started or (table.terms.private and not table.terms.hostless):
         return False
     return bool(lineup(table)) and (not table.is_match or len(table.seats) == table.terms.seats)

@@ -28,7 +28,8 @@ class Sit(Value):
             number += table.terms.seats  # Behind the bot, until its round ends.
         if table.terms.practice and any(seat.who.user for seat in table.seats):
             table = replace(table, terms=replace(table.terms, hints=False, practice=False))
-        table = replace(table.without_reservation(self.who.user), host=table.host or self.who)
+        host = None if table.terms.hostless else table.host or self.who
+        table = replace(table.without_reservation(self.who.user), host=host)
         return chips.buy_in(table, number, self.who)
 
 
