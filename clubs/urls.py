@@ -1,3 +1,12 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from clubs.views import club, joining
+
+in_a_club = [
+    path("", club.club, name="club"),
+]
+
+urlpatterns = [
+    path("join/<code:token>/", joining.join, name="join_club"),
+    path("clubs/<code:code>/", include(in_a_club)),
+]

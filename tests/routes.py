@@ -10,6 +10,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.urls import URLResolver, get_resolver
 
 from accounts.models import SiteSettings
+from clubs.models import Club
 from games.models import Report
 from tests.builders import begin_round, finish_round, make_user, started_table
 
@@ -50,14 +51,17 @@ def site_in_play():
     Report.objects.create(message=message, reporter=host)
     LogEntry.objects.log_actions(host.id, [message], CHANGE)
     SiteSettings.load().save()
-    return SimpleNamespace(host=host, guest=guest, table=table, state=state, message=message)
+    site = SimpleNamespace(host=host, guest=guest, table=table, state=state, message=message)
+    site.club = Club.objects.create(name="Friday dice")
+    site.club.memberships.create(user=host, organiser=True)
+    return site
 
 
 def parameters(route, site):
-    """Values that name real rows. The two links that are themselves a key get a guess."""
+    """Values that name real rows. The links that are themselves a key get a guess."""
     model = admin_lists()[path].model if (path := list_of(route)) else type(site.table)
     return {
-        "code": site.table.code,
+        "code": site.club.code if route.startswith("/clubs/") else site.table.code,
         "number": 1,
         "name": site.host.username,
         "token": "guess",

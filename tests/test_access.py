@@ -23,6 +23,7 @@ LOGIN = "sent to log in"
 ANYONE = (200, 200, 200)
 USERS = (LOGIN, 200, 200)
 POST_ONLY = (405, 405, 405)
+MEMBERS = (404, 404, 404)
 MODERATORS = (LOGIN, 403, 200)
 SUPERUSERS = (LOGIN, 403, 403)
 
@@ -36,6 +37,8 @@ ROUTES = {
     "/tables/<code>/rounds/<number>/": ANYONE,
     "/tables/<code>/rounds/<number>/coach/": ANYONE,
     "/tables/<code>/rounds/<number>.json": ANYONE,
+    "/join/<token>/": (404, 404, 404),
+    "/clubs/<code>/": MEMBERS,
     "/history/": USERS,
     "/history/matches/": USERS,
     "/history/coach/": USERS,

@@ -34,6 +34,12 @@ class Migration(migrations.Migration):
                         verbose_name="code",
                     ),
                 ),
+                (
+                    "invitation",
+                    models.CharField(
+                        default=games.models.table.new_code, editable=False, unique=True
+                    ),
+                ),
                 ("name", models.CharField(max_length=40, verbose_name="name")),
                 (
                     "made_at",
