@@ -13,6 +13,7 @@ from games.views import (
     players,
     round,
     rules,
+    screen,
     table,
     wallet,
 )
@@ -27,6 +28,7 @@ register_converter(CodeConverter, "code")
 at_a_table = [
     path("", table.table, name="table"),
     path("rematch/", table.rematch, name="rematch"),
+    path("screen/", screen.table_screen, name="table_screen"),
     path("rounds/", history.table_history, name="table_history"),
     path("rounds/<int:number>/", round.round_page, name="round"),
     path("rounds/<int:number>/coach/", round.round_coach, name="round_coach"),

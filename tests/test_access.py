@@ -33,6 +33,7 @@ ROUTES = {
     "/tables/new/": USERS,
     "/tables/<code>/": ANYONE,
     "/tables/<code>/rematch/": POST_ONLY,
+    "/tables/<code>/screen/": ANYONE,
     "/tables/<code>/rounds/": ANYONE,
     "/tables/<code>/rounds/<number>/": ANYONE,
     "/tables/<code>/rounds/<number>/coach/": ANYONE,

@@ -2,7 +2,6 @@
 
 import time
 
-import segno
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -24,12 +23,10 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
     row = get_object_or_404(Table, code=code)
     if row.private and not row.table_state.ending and not request.user.is_authenticated:
         invitations.invite(request)
-    link = public_link(request, row.get_absolute_url())
     context = {
         "table": row,
         "terms": row.table_state.terms,
-        "link": link,
-        "qr": segno.make_qr(link).svg_inline(omitsize=True, light="#fff", border=3),
+        "link": public_link(request, row.get_absolute_url()),
         "chat_length": MAX_LENGTH,
         "opening": {
             "state": for_page(snapshot(row.table_state, time.time())),

@@ -1,7 +1,7 @@
 // The top bar: how far the game has got, whether the page is connected, and the menu.
 
 import { find, findById, setText } from "../dom.js";
-import { fill } from "../words.js";
+import { progress } from "./progress.js";
 
 /** @import { View } from "./view.js" */
 
@@ -34,17 +34,6 @@ function drawMenu() {
     button.disabled = !show;
     if (!menu.open) button.hidden = !show;
   }
-}
-
-/** @param {View} view */
-function progress({ table, round }) {
-  if (table.ending) return gettext("Finished");
-  if (!round) return gettext("Not started");
-  if (round.throw_off) return gettext("Throw-off");
-  let text = gettext("Round %(number)s");
-  if (table.rounds) text = gettext("Round %(number)s of %(rounds)s");
-  if (table.first_to) text = gettext("Round %(number)s, first to %(first_to)s");
-  return fill(text, { ...table, number: round.number });
 }
 
 menu.addEventListener("toggle", drawMenu);

@@ -1,0 +1,67 @@
+// What every big screen does. Nobody touches it, so it stays awake and turns its own pages.
+
+import { find, findById } from "../dom.js";
+import { drawPlaces } from "../standings.js";
+import { keepAwake } from "../table/wake-lock.js";
+
+/** @import { Place } from "../standings.js" */
+
+const PAGE_MS = 8000;
+const ROW_EM = 2.2; // As in screen.css.
+const LEADERS = 3; // They stay while the rest take turns.
+
+const list = findById("standings");
+/** @type {Place[]} */
+let places = [];
+let turns = 0;
+
+/**
+ * One of the pages into which `items` divide, going round as `turn` grows.
+ * @template T
+ * @param {T[]} items
+ * @param {number} size
+ * @param {number} turn
+ */
+export function pageOf(items, size, turn) {
+  const first = (turn % Math.ceil(items.length / size)) * size;
+  return items.slice(first, first + size);
+}
+
+/** @param {Place[]} latest */
+export function showStandings(latest) {
+  places = latest;
+  const rowHeight = ROW_EM * Number.parseFloat(getComputedStyle(list).fontSize);
+  const room = Math.max(LEADERS + 1, Math.floor(list.clientHeight / rowHeight));
+  const others = pageOf(places.slice(LEADERS), room - LEADERS, turns);
+  drawPlaces(list, [...places.slice(0, LEADERS), ...others]);
+}
+
+/** @param {boolean} live */
+export function showConnection(live) {
+  findById("offline").hidden = live;
+}
+
+/** This page as the server would now draw it, or null while the server does not answer. */
+export async function fetchAgain() {
+  try {
+    const response = await fetch(location.href);
+    return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
+  } catch {
+    return null;
+  }
+}
+
+const fullScreen = find(document, "#full-screen");
+const offerFullScreen = () => {
+  fullScreen.hidden = !document.fullscreenEnabled || !!document.fullscreenElement;
+};
+fullScreen.addEventListener("click", () => document.documentElement.requestFullscreen());
+document.addEventListener("fullscreenchange", offerFullScreen);
+offerFullScreen();
+
+new ResizeObserver(() => showStandings(places)).observe(list);
+setInterval(() => {
+  turns++;
+  showStandings(places);
+}, PAGE_MS);
+keepAwake(true);

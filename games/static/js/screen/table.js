@@ -1,0 +1,64 @@
+// One table's big screen, which follows its rematches.
+
+import { find, findById, setText } from "../dom.js";
+import { drawFelt } from "../felt/felt.js";
+import { ReconnectingSocket } from "../socket.js";
+import { drawCountdown, setCountdown } from "../table/countdown.js";
+import { progress } from "../table/progress.js";
+import { chips, fill, signed, winsWords } from "../words.js";
+import { fetchAgain, showConnection, showStandings } from "./screen.js";
+
+/** @import { Snapshot, StandingView } from "frames" */
+
+const PODIUM_MS = 8000; // Between a rematch's being made and the screen's moving to it.
+
+/** @type {Snapshot} */
+let view = JSON.parse(findById("opening").textContent);
+let following = 0;
+
+const socket = new ReconnectingSocket(`/ws/tables/${view.table.code}/`, {
+  beatMs: 3000,
+  liveOn: "state",
+  onFrame(frame) {
+    if (frame.type === "state" && frame.version >= view.version) draw(frame);
+  },
+  onConnection: () => showConnection(socket.live),
+});
+
+/** @param {Snapshot} snapshot */
+function draw(snapshot) {
+  view = snapshot;
+  const { table, standings } = view;
+  const hasRoom = !table.ending && table.open_seats.length > 0;
+  setText(findById("progress"), progress(view));
+  setText(findById("unit"), table.first_to ? "" : gettext("Chips"));
+  setText(
+    find(findById("invitation"), "h2"),
+    hasRoom ? gettext("Scan to play") : gettext("Scan to watch"),
+  );
+  setCountdown(view);
+  drawFelt(view, { you: null });
+  drawCountdown();
+  showStandings(standings.filter((row) => row.bought).map(placeOf));
+  if (table.rematch) following ||= setInterval(followRematch, PODIUM_MS);
+}
+
+/** @param {StandingView} row */
+function placeOf(row) {
+  const { first_to, started } = view.table;
+  const evening = fill(gettext("%(net)s this evening"), { net: signed(row.evening) });
+  return {
+    name: row.name,
+    place: started ? row.place : 0,
+    score: first_to ? winsWords(row.wins) : chips(row.chips),
+    note: row.evening === row.net ? "" : evening,
+    out: row.left_early,
+  };
+}
+
+/** The server redirects to the latest rematch. A TV could never leave the browser's error page. */
+async function followRematch() {
+  if (await fetchAgain()) location.reload();
+}
+
+draw(view);

@@ -1,0 +1,30 @@
+"""A table on a TV that nobody touches."""
+
+from playwright.sync_api import expect
+
+from games.actions.rematches import rematch
+from tests.builders import finish_round, first_wins, make_user, sit, started_table
+
+from .pages import TV, assert_accessible
+
+
+def test_it_shows_a_match_its_podium_and_then_the_rematch_across_a_restart(server, visit):
+    ada, bo = make_user("ada"), make_user("bo")
+    table = started_table(ada, bo, hands=first_wins, rounds=1, seats=3, private=True)
+    tv = visit(f"/tables/{table.code}/screen/", size=TV)
+    expect(tv.locator(".seat .name")).to_have_text(["ada", "bo"])
+    expect(tv.get_by_role("heading", name="Scan to watch")).to_be_visible()
+    assert_accessible(tv)
+
+    server.kill()
+    expect(tv.locator("#offline")).to_be_visible()
+    finish_round(table)
+    server.start()
+    expect(tv.get_by_role("heading", name="ada wins the match")).to_be_visible()
+    expect(tv.locator("#standings .score")).to_have_text(["101", "99"])
+
+    again = rematch(table.code, bo)
+    sit(again, bo)
+    expect(tv.get_by_role("heading", name="Scan to play")).to_be_visible()
+    expect(tv.locator(".address")).to_contain_text(again.get_absolute_url())
+    expect(tv.locator("#standings li")).to_contain_text(["−1 this evening"])
