@@ -10,4 +10,8 @@ def site_settings(request: HttpRequest) -> dict[str, object]:
 
 
 def sign_up(request: HttpRequest) -> dict[str, object]:
-    return {"may_sign_up": SimpleLazyObject(lambda: invitations.may_sign_up(request))}
+    entrance = SimpleLazyObject(lambda: invitations.entrance(request))
+    return {
+        "may_sign_up": SimpleLazyObject(lambda: entrance != "account_login"),
+        "may_be_guest": SimpleLazyObject(lambda: entrance == "account_guest"),
+    }

@@ -7,8 +7,10 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth.forms import UserCreationForm
 from django.db import transaction
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from accounts import names
 from accounts.models import User
 
 
@@ -17,10 +19,39 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = _("Other players see it. Up to 20 letters and digits.")
         self.fields["username"].widget.attrs["autocapitalize"] = "none"
-        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
-        self.fields["email"].help_text = _("Only for resetting a forgotten password.")
-        if not settings.SENDS_MAIL:
-            self.fields["email"].widget = forms.HiddenInput()
+        _explain_password_and_email(self)
+
+
+class GuestForm(forms.Form):
+    """Has what allauth's sign-up view asks of its form."""
+
+    username = forms.CharField(label=_("Nickname"), max_length=names.MAX_LENGTH)
+    by_passkey = False
+
+    def clean_username(self) -> str:
+        return str(get_adapter().clean_username(self.cleaned_data["username"]))
+
+    def try_save(self, request: HttpRequest) -> tuple[User, None]:
+        return User.objects.create_user(self.cleaned_data["username"], is_guest=True), None
+
+
+class KeepAccountForm(allauth_forms.SetPasswordForm):  # type: ignore[misc]
+    email = forms.EmailField(label=_("Email (optional)"), max_length=254, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _explain_password_and_email(self)
+
+    def save(self) -> None:
+        self.user.email = self.cleaned_data["email"].lower() or self.user.email
+        super().save()
+
+
+def _explain_password_and_email(form: forms.Form) -> None:
+    form.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
+    form.fields["email"].help_text = _("Only for resetting a forgotten password.")
+    if not settings.SENDS_MAIL:
+        form.fields["email"].widget = forms.HiddenInput()
 
 
 class FirstAdminForm(UserCreationForm):  # type: ignore[type-arg]
@@ -45,6 +76,21 @@ class PasswordForm(forms.Form):
     def clean_password(self) -> None:
         if not get_adapter().reauthenticate(self.user, self.cleaned_data["password"]):
             raise forms.ValidationError(_("That is not your password. Try again."))
+
+
+class NicknameForm(forms.Form):
+    """In place of the password that a guest lacks, so that no stray tap does what is final."""
+
+    name = forms.CharField(label=_("Your nickname"))
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+    def clean_name(self) -> None:
+        if self.cleaned_data["name"].lower() != self.user.username.lower():
+            text = _("That is not your nickname. Type %(name)s.")
+            raise forms.ValidationError(text % {"name": self.user.username})
 
 
 class EmailForm(PasswordForm):

@@ -15,8 +15,18 @@ def pop_path(request: HttpRequest) -> str | None:
     return path
 
 
+def entrance(request: HttpRequest) -> str:
+    """The name of the page with the quickest way in that this visitor may take."""
+    site = SiteSettings.load()
+    invited = site.sign_up == SiteSettings.SignUp.INVITATION and request.session.get("invited")
+    if not (invited or site.sign_up == SiteSettings.SignUp.OPEN):
+        return "account_login"
+    return "account_guest" if site.guests else "account_signup"
+
+
 def may_sign_up(request: HttpRequest) -> bool:
-    sign_up = SiteSettings.load().sign_up
-    if sign_up == SiteSettings.SignUp.INVITATION:
-        return bool(request.session.get("invited"))
-    return sign_up == SiteSettings.SignUp.OPEN
+    return entrance(request) != "account_login"
+
+
+def may_be_guest(request: HttpRequest) -> bool:
+    return entrance(request) == "account_guest"

@@ -7,12 +7,14 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views import csrf
 
+ENTRANCES = "account_login", "account_signup", "account_guest"
+
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Nothing that was posted is carried out. Where a GET serves as well, it leads there."""
     view = request.resolver_match.view_name if request.resolver_match else None
     if "csrfmiddlewaretoken" in request.POST:
-        if view in ("account_login", "account_signup") and request.user.is_authenticated:
+        if view in ENTRANCES and request.user.is_authenticated:
             return _already_logged_in(request)
         if view in ("account_logout", "admin:logout"):
             return redirect("account_logout")  # It asks again, of somebody who is logged in.

@@ -7,7 +7,7 @@ from accounts import views
 
 password = [
     path("change/", allauth_views.password_change, name="account_change_password"),
-    path("set/", allauth_views.password_set, name="account_set_password"),
+    path("set/", views.KeepAccountView.as_view(), name="account_set_password"),
     path("reset/", views.reset_password, name="account_reset_password"),
     path("reset/done/", allauth_views.password_reset_done, name="account_reset_password_done"),
     re_path(
@@ -19,6 +19,7 @@ password = [
 
 urlpatterns = [
     path("signup/", views.SignupView.as_view(), name="account_signup"),
+    path("guest/", views.GuestView.as_view(), name="account_guest"),
     path("login/", allauth_views.login, name="account_login"),
     path("logout/", allauth_views.logout, name="account_logout"),
     path("inactive/", allauth_views.account_inactive, name="account_inactive"),

@@ -92,6 +92,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "config.middleware.errors.ReleaseConnectionMiddleware",
     "config.middleware.zones.ZoneMiddleware",
+    "accounts.guests.RenewLoginMiddleware",
 ]
 
 ROOT_URLCONF = "config.urls"

@@ -60,6 +60,7 @@ ROUTES = {
     "/accounts/wallet/balance/": USERS,
     "/accounts/wallet/refill/": POST_ONLY,
     "/accounts/signup/": (200, 302, 302),
+    "/accounts/guest/": (200, 302, 302),
     "/accounts/login/": (200, 302, 302),
     "/accounts/logout/": (302, 200, 200),
     "/accounts/inactive/": ANYONE,

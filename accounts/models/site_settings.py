@@ -39,6 +39,15 @@ class SiteSettings(models.Model):
         default=SignUp.OPEN,
         help_text=_("By invitation: only for people who come by a private table's link."),
     )
+    guests = models.BooleanField(
+        _("allow guests"),
+        default=True,
+        db_default=False,
+        help_text=_(
+            "Whoever may sign up can also play under a nickname, with no password. "
+            "If you turn this off, today's guests play on."
+        ),
+    )
 
     class Meta:
         verbose_name = verbose_name_plural = _("site settings")

@@ -20,6 +20,8 @@ class User(AbstractUser):
         validators=names.validators,
         error_messages={"unique": _("Somebody already has that name.")},
     )
+    # A guest has no password, so their browser's login is their only way in.
+    is_guest = models.BooleanField(_("guest"), default=False, db_default=False, editable=False)
     deleted_at = models.DateTimeField(_("deleted at"), null=True, blank=True, editable=False)
     # How many bans have been lifted. A login holds only for the generation that it began in.
     login_generation = models.PositiveIntegerField(default=0, db_default=0, editable=False)
@@ -35,10 +37,21 @@ class User(AbstractUser):
                 Lower("username"),
                 name="user_name_in_any_case",
                 violation_error_message=_("Somebody already has that name."),
-            )
+            ),
+            models.CheckConstraint(
+                condition=models.Q(is_guest=False) | models.Q(is_staff=False, is_superuser=False),
+                name="no_guest_is_an_admin",
+            ),
         ]
         # Not unique, since look-alikes that an earlier release let in keep their names.
-        indexes = [models.Index(names.skeleton_of_column("username"), name="user_name_skeleton")]
+        indexes = [
+            models.Index(names.skeleton_of_column("username"), name="user_name_skeleton"),
+            models.Index(
+                fields=["last_login"],
+                condition=models.Q(is_guest=True, deleted_at=None),
+                name="guest_by_last_login",
+            ),
+        ]
         triggers = [
             pgtrigger.Trigger(
                 name="count_lifted_bans",
@@ -59,6 +72,11 @@ class User(AbstractUser):
             super().save(*args, **kwargs)
             if "is_active" in (kwargs.get("update_fields") or ["is_active"]):
                 self.refresh_from_db(fields=["login_generation"])
+
+    def set_password(self, raw_password: str | None) -> None:
+        """A password keeps a guest's account, whichever page or command sets it."""
+        super().set_password(raw_password)
+        self.is_guest = self.is_guest and raw_password is None
 
     def get_session_auth_hash(self) -> str:
         # Django's own for generation 0, which is what sessions from earlier releases hold.

@@ -27,8 +27,8 @@ SECONDS = 30
 MAX_TABLES_PER_USER = 20  # Unfinished, of one user's making.
 
 
-def participant(user: User) -> Participant:
-    return Participant(user.username, user.id)
+def participant(user: User, program: bool = False) -> Participant:
+    return Participant(user.username, user.id, guest=user.is_guest, program=program)
 
 
 def usual_name(host: User) -> str:

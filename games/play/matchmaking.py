@@ -11,7 +11,7 @@ STAKES_IN_A_BUY_IN = 10
 
 def suits(table: TableState, who: Participant, connected: set[int]) -> bool:
     """Whether they would have a seat and a game at once, on terms that need no reading first."""
-    own = next((seat for seat in table.seats if seat.who == who), None)
+    own = next((seat for seat in table.seats if seat.who.key == who.key), None)
     others = [s for s in table.seats if s is not own and s.idle_since is None and not s.leaving]
     people = {seat.who.user for seat in others if seat.who.user}
     if table.pause or table.ending_since:
@@ -27,7 +27,8 @@ def suits(table: TableState, who: Participant, connected: set[int]) -> bool:
 def preference(table: TableState, who: Participant) -> tuple[bool, bool, int]:
     """A sort key: where they have a seat or one is kept, then a clock, then the most people."""
     people = [seat.who for seat in table.seats if seat.who.user]
-    return who not in people + kept_for(table), not table.terms.seconds, -len(people)
+    expected = {other.key for other in people + kept_for(table)}
+    return who.key not in expected, not table.terms.seconds, -len(people)
 
 
 def left_to_bots(table: TableState, who: Participant) -> bool:
@@ -44,7 +45,7 @@ def practises_at(table: TableState, who: Participant, level: str) -> bool:
         return False
     if any(seat.leaving or seat.idle_since for seat in table.seats):
         return False
-    rivals = {seat.who.level for seat in table.seats if seat.who not in (who, HOUSE)}
+    rivals = {s.who.level for s in table.seats if s.who.key not in (who.key, HOUSE.key)}
     return rivals == {level} and table.users <= {who.user}
 
 

@@ -11,9 +11,12 @@ class Participant(Value):
     name: str
     user: int | None = None
     level: str = ""
+    guest: bool = False
+    program: bool = False  # They came with a token.
 
     @property
     def key(self) -> int | str:
+        """What to compare by, as one user may come now in person and now as a program."""
         return self.user or self.name
 
     @property

@@ -37,6 +37,7 @@ class Terms(Value):
     throw_off: bool = False
     for_points: bool = False  # The house funds every seat.
     hostless: bool = False  # It starts when it is full, and nobody can end it early.
+    programs: bool = True  # Whether a token may take a seat.
 
 
 class Ending(StrEnum):

@@ -18,8 +18,8 @@ def rules(tables: HouseRules) -> HouseRules:
 
 def call(table: TableState) -> TableState:
     """Once the agreed rounds are over. With no tie, or none that can stake, nothing changes."""
-    first = {standing.who for standing in chips.standings(table) if standing.place == 1}
-    tied = [seat for seat in table.seats if seat.who in first and seat.stack]
+    first = {standing.who.key for standing in chips.standings(table) if standing.place == 1}
+    tied = [seat for seat in table.seats if seat.who.key in first and seat.stack]
     if len(tied) < 2:
         return table
     for seat in tied:

@@ -26,7 +26,8 @@ def kept_for(table: TableState) -> list[Participant]:
     if table.ending or table.match_begun:
         return []
     reserved = [reservation.who for reservation in table.reservations]
-    return reserved + [host for host in _unseated_host(table) if host not in reserved]
+    keys = {who.key for who in reserved}
+    return reserved + [host for host in _unseated_host(table) if host.key not in keys]
 
 
 def _unseated_host(table: TableState) -> list[Participant]:

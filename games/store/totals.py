@@ -12,6 +12,7 @@ from django.db.models import Model
 
 from games.models import DiceCount, PlayerDay, Ranking, RoundCount
 from games.models.totals import ALL_TIME, SHARDS, monday
+from games.play.boards import counts_on_boards
 from games.play.chips import standings
 from games.play.deal import Deal
 from games.play.effects import Effect, MatchEnded, RoundEnded
@@ -49,8 +50,7 @@ class Totals:
 
     def _add_round(self, terms: Terms, deal: Deal, shard: int) -> None:
         round, game, day = deal.round, terms.rules.game.value, self.day
-        unranked = terms.private or terms.hints or terms.for_points or terms.house_banks
-        ranked = not unranked and all(who.user for who in deal.players)
+        ranked = counts_on_boards(terms, deal.players)
         for player, who in enumerate(deal.players):
             if not who.user:
                 continue

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.first_admin import is_last_admin
-from accounts.forms import PasswordForm
+from accounts.forms import NicknameForm, PasswordForm
 from accounts.requests import UserRequest
 from games.actions import chips
 from games.actions.users import delete_account
@@ -33,7 +33,8 @@ def data(request: UserRequest) -> StreamingHttpResponse:
 @login_required
 @sensitive_post_parameters()
 def delete(request: UserRequest) -> HttpResponse:
-    form = PasswordForm(request.user, request.POST or None)
+    confirmation = NicknameForm if request.user.is_guest else PasswordForm
+    form = confirmation(request.user, request.POST or None)
     if form.is_valid():
         delete_account(request.user)
         logout(request)

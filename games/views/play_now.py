@@ -26,8 +26,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
     wish = form.cleaned_data
     if not isinstance(user := request.user, User):
         request.session["to_play"] = wish
-        page = "account_signup" if invitations.may_sign_up(request) else "account_login"
-        return redirect_to_login(request.path, page)
+        return redirect_to_login(request.path, invitations.entrance(request))
     if "opponent" in posted:
         request.session["opponent"] = wish["opponent"]  # The lobby offers the same again.
     try:

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
-from accounts import invitations
+from accounts import guests, invitations
 from accounts.links import public_link
 from games.actions import rematches
 from games.frames.base import for_page
@@ -32,7 +32,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
             "state": for_page(snapshot(row.table_state, time.time())),
             "you": request.user.get_username() or None,
             # The browser sits, not the server, so that its seed is in the very first round.
-            "sit": request.session.pop("sit_at", None) == code,
+            "sit": request.session.pop("sit_at", None) == code or guests.has_just_arrived(request),
         },
     }
     return render(request, "table/table.html", context)

@@ -16,6 +16,10 @@ def sign_up(client, name, path="/accounts/signup/", **more):
     )
 
 
+def be_guest(client, name, **more):
+    return client.post("/accounts/guest/", {"username": name} | more)
+
+
 def log_in(client, name, password=PASSWORD, **request):
     return client.post("/accounts/login/", {"login": name, "password": password}, **request)
 

@@ -9,6 +9,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
+from accounts.models import SiteSettings
 from config.settings import PASSWORD_HASHERS
 from games import audit
 from games.management import backups, preparing
@@ -78,6 +79,7 @@ def test_its_database_is_upgraded_in_place_and_the_round_is_played_out(release, 
 
     table = Table.objects.get(code=facts["table"]["code"])
     assert holdings() | {"table": seen(load(table.code))} == facts
+    assert SiteSettings.load().guests == (release.name != "1.0.0")  # Nobody has asked for them.
     finish_round(table)
     assert not table.rounds.get(number=facts["table"]["round"]).void
     assert list(audit.faults()) == []

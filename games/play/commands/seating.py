@@ -50,7 +50,7 @@ class PlayNow(Value):
     who: Participant
 
     def apply(self, table: TableState, now: float) -> TableState:
-        if all(seat.who != self.who for seat in table.seats):
+        if all(seat.who.key != self.who.key for seat in table.seats):
             table = Reserve(self.who, ARRIVAL_SECONDS).apply(table, now)
         promised = table.users & {*table.promised_game, self.who.user}
         return replace(table, promised_game=tuple(sorted(promised)))
@@ -61,6 +61,8 @@ def _seats_on_offer(table: TableState, who: Participant) -> list[int]:
     if any(seat.who.key == who.key for seat in table.seats):
         raise Refused("already_seated", _("You already have a seat at this table."))
     checks.not_removed(table, who.user)
+    if who.program and not table.terms.programs:
+        raise Refused("no_programs", _("This table is for people only. Programs may watch."))
     if numbers := open_seats(table, who):
         return numbers
     if len(table.seats) < table.terms.seats and kept_for(table):

@@ -131,14 +131,14 @@ class OfferRematch(Value):
 
 
 class Rename(Value):
-    """Put a user's new name wherever the table has their old one."""
+    """Put a user's new name, and whether they are a guest, wherever the table has them."""
 
     who: Participant
     table_name: str = ""  # In place of one that they chose.
 
     def apply(self, table: TableState, now: float) -> TableState:
         def renamed(who: Participant) -> Participant:
-            return self.who if who.key == self.who.key else who
+            return replace(self.who, program=who.program) if who.key == self.who.key else who
 
         deal = table.deal
         return replace(
