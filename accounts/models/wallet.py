@@ -13,7 +13,7 @@ def unchanging() -> pgtrigger.Protect:
 
 
 class Wallet(models.Model):
-    """A user's chips or a table's. Only `accounts.ledger` changes a balance."""
+    """A user's chips, a table's or a prize pool. Only `accounts.ledger` changes a balance."""
 
     user = models.OneToOneField("User", models.PROTECT, null=True, verbose_name=_("user"))
     balance = models.PositiveBigIntegerField(_("balance"), default=0)
@@ -23,7 +23,7 @@ class Wallet(models.Model):
         verbose_name_plural = _("wallets")
 
     def __str__(self) -> str:
-        return str(self.user or gettext("A table"))
+        return str(self.user or gettext("A table or a prize pool"))
 
 
 class Transfer(models.Model):
@@ -35,6 +35,9 @@ class Transfer(models.Model):
         BUY_IN = "buy_in", _("Buy-in")
         TOP_UP = "top_up", _("Top-up")
         PAY_OUT = "pay_out", _("Paid out")
+        ENTRY_FEE = "entry_fee", _("Tournament entry fee")
+        REFUND = "refund", _("Entry fee returned")
+        PRIZE = "prize", _("Tournament prize")
         GRANTED = "granted", _("Granted by an admin")
         TAKEN = "taken", _("Taken by an admin")
         DELETED = "deleted", _("Account deleted")

@@ -1,3 +1,12 @@
-from games.live.lifespan import Job
+"""The periodic jobs of clubs and tournaments. Every server runs them, and any one will do."""
 
-EVERY_SECONDS: dict[Job, float] = {}
+from clubs.actions import tournaments
+from games.live.lifespan import Job
+from games.live.threads import run_db
+
+
+async def advance_tournaments() -> None:
+    await run_db(tournaments.advance_due)
+
+
+EVERY_SECONDS: dict[Job, float] = {advance_tournaments: 0.5}

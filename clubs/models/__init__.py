@@ -1,3 +1,4 @@
 from clubs.models.club import Club, Membership
+from clubs.models.tournament import Entry, StageTable, Tournament
 
-__all__ = ["Club", "Membership"]
+__all__ = ["Club", "Entry", "Membership", "StageTable", "Tournament"]

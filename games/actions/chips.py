@@ -35,7 +35,7 @@ class RefillStatus:
 
 
 def chips_at_tables(user: User) -> int:
-    """The user's stacks, with their chips in pots and prize pools. Those for points are the house's."""
+    """Stacks, with what is in pots, and entry fees. A stack for points is the house's."""
     seats = user.seats.filter(left_at=None, table__for_points=False)
     stacks: int = seats.aggregate(chips=Sum("stack", default=0))["chips"]
     entry_fees: int = sum(signals.answers(signals.counting_chips, user=user))

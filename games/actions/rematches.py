@@ -40,6 +40,8 @@ def rematch(code: str, user: User, choice: tuple[Variant, Terms] | None = None) 
 def check_may_ask(match: TableState, user: User) -> None:
     if match.ending is Ending.ADMIN:
         raise Refused("closed", _("An admin closed this table. Make a new one instead."))
+    if match.terms.tournament:
+        raise Refused("no_match", _("A tournament's table has no rematch."))
     if not (match.ending and match.match_begun):
         raise Refused("no_match", _("Only a finished match can have a rematch."))
     if user.id not in people(match):

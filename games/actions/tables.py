@@ -48,11 +48,20 @@ def make_table(
     for text in conflicts(terms.rules.style, **asdict(terms)).values():
         raise Refused("malformed", text)
     _check_room_for_another(host)
+    return create_table(host, variant, terms, rematch_of)
+
+
+def create_table(
+    host: User | None, variant: Variant, terms: Terms, rematch_of: Table | None = None
+) -> Table:
+    """With no checks, and inside the caller's transaction."""
     now = time.time()
     code = new_code()
     scores = rematch_scores(rematch_of.table_state) if rematch_of else ()
     earlier = [*rematch_of.earlier_tables, rematch_of.id] if rematch_of else []
-    table = TableState(code, terms, participant(host), new_secret(), now, now, scores=scores)
+    table = TableState(
+        code, terms, participant(host) if host else None, new_secret(), now, now, scores=scores
+    )
     announce_new(table)
     row = Table.objects.create(
         code=code,

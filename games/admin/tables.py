@@ -74,7 +74,7 @@ class TableAdmin(RowActionsAdmin, LatestRoundsAdmin, KeysetAdmin):
 
     @admin.display(description=_("made by"))
     def maker(self, table: Table) -> str:
-        return links.to_row(table.made_by)
+        return links.to_row(table.made_by) if table.made_by else gettext("A tournament")
 
     @admin.display(description=_("rules"))
     def rules(self, table: Table) -> str:

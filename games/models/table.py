@@ -40,7 +40,9 @@ class Table(models.Model):
     buy_in = models.PositiveBigIntegerField(_("buy-in"))
     for_points = models.BooleanField(_("for points"), default=False, db_default=False)
     wallet = models.OneToOneField(Wallet, models.PROTECT, verbose_name=_("wallet"))
-    made_by = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("made by"))
+    made_by = models.ForeignKey(  # Nobody makes a tournament's.
+        User, models.PROTECT, null=True, related_name="+", verbose_name=_("made by")
+    )
     made_at = models.DateTimeField(_("made at"), default=timezone.now)
     rematch_of = models.OneToOneField(
         "self", models.PROTECT, null=True, related_name="rematch", verbose_name=_("rematch of")

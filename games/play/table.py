@@ -38,6 +38,7 @@ class Terms(Value):
     for_points: bool = False  # The house funds every seat.
     hostless: bool = False  # It starts when it is full, and nobody can end it early.
     programs: bool = True  # Whether a token may take a seat.
+    tournament: str = ""  # The code of the one that seated it.
 
 
 class Ending(StrEnum):

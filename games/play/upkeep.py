@@ -86,9 +86,12 @@ def _rounds_are_over(table: TableState) -> bool:
 
 
 def _hold(table: TableState, now: float) -> TableState:
-    """A match that nobody is playing waits, once, for those who could come back."""
+    """A match that nobody is playing waits, once, for those who could come back.
+
+    In a tournament it never does, as every other table would wait too.
+    """
     deserted = could_come_back(table) and not people_playing(table)
-    if deserted and not table.was_held:
+    if deserted and not table.was_held and not table.terms.tournament:
         return replace(table, held_until=now + HOLD_SECONDS, was_held=True, pause=0)
     if table.held_until and not deserted:
         return replace(table, held_until=None, since=now)

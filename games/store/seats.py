@@ -28,8 +28,9 @@ def write_seats(row: models.Table, table: TableState, effects: Sequence[Effect])
     for effect in effects:
         match effect:
             case Sat(seat):
-                _check_active(users.get(seat.who.user))
-                _check_room_to_sit(users.get(seat.who.user))
+                check_active(users.get(seat.who.user))
+                if not table.terms.tournament:  # Which limits its own entries.
+                    _check_room_to_sit(users.get(seat.who.user))
                 _pay_in(row, funds(seat), seat.stack, Transfer.Reason.BUY_IN)
                 row.seats.create(
                     number=seat.number,
@@ -39,7 +40,7 @@ def write_seats(row: models.Table, table: TableState, effects: Sequence[Effect])
                     stack=seat.stack,
                 )
             case ToppedUp(seat, amount):
-                _check_active(users.get(seat.who.user))
+                check_active(users.get(seat.who.user))
                 _pay_in(row, funds(seat), amount, Transfer.Reason.TOP_UP)
                 _seat(row, seat.number).update(bought=F("bought") + amount, stack=seat.stack)
             case Moved(seat, number):
@@ -70,7 +71,7 @@ def _check_room_to_sit(user: User | None) -> None:
         raise Refused("too_many_seats", text, most=MAX_SEATS_PER_USER)
 
 
-def _check_active(user: User | None) -> None:
+def check_active(user: User | None) -> None:
     if user and not user.is_active:
         raise Refused("signed_out", _("This account can no longer play."))
 

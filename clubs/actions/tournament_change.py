@@ -1,0 +1,102 @@
+"""The one write path for a tournament: lock its row, step it, carry out the effects, announce.
+
+All of it is one transaction, so a crash or a second server seats a stage once or not at all.
+Locks are taken in one order: the tournament, its tables by id, then wallets by id.
+"""
+
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from random import SystemRandom
+
+import msgspec
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts import ledger
+from accounts.models import Wallet
+from clubs.actions import prize_pool, stages
+from clubs.frames import TournamentChanged, tournament_channel
+from clubs.models import Tournament
+from clubs.tournament import flow
+from clubs.tournament.commands.site import Expel
+from clubs.tournament.effects import (
+    Cancelled,
+    Effect,
+    Entered,
+    Finished,
+    Refunded,
+    StageBegan,
+    TableScored,
+    Unseated,
+)
+from clubs.tournament.state import TournamentState
+from clubs.tournament.step import Command, step
+from config.broadcast.announcer import announcer
+
+
+@transaction.atomic
+def change(code: str, *commands: Command) -> TournamentState:
+    """Tables that have finished, and entrants who may no longer play, are taken in first."""
+    row = Tournament.objects.select_for_update(no_key=True).get(code=code)
+    before = state = row.tournament_state
+    effects: list[Effect] = []
+    pending: list[Command] = [*stages.reports(row), *_expulsions(row), *commands]
+    for command in pending:
+        state, more = step(state, command, time.time(), SystemRandom())
+        effects += more
+    if state is not before:
+        _lock(row, effects)
+        for effect in effects:
+            _carry_out(row, state, effect)
+        ended_at = row.ended_at or (timezone.now() if state.over else None)
+        Tournament.objects.filter(id=row.id).update(ended_at=ended_at, **columns(state))
+        announcer.announce_on_commit(tournament_channel(code), TournamentChanged(state.version))
+    return state
+
+
+def columns(state: TournamentState) -> dict[str, object]:
+    due = flow.due_at(state)
+    return {
+        "state": msgspec.to_builtins(state),
+        "status": state.status,
+        "due_at": None if due is None else datetime.fromtimestamp(due, UTC),
+    }
+
+
+def _expulsions(row: Tournament) -> list[Expel]:
+    gone = Q(user__is_active=False)
+    if row.club_id:
+        gone |= ~Q(user__memberships__club=row.club_id)
+    return [Expel(user) for user in row.entries.filter(gone).values_list("user", flat=True)]
+
+
+def _lock(row: Tournament, effects: Sequence[Effect]) -> None:
+    """A table pays out all who sit at it, so anything but an entry may need every wallet."""
+    users = Q(user__in=[each.user for each in effects if isinstance(each, Entered | Refunded)])
+    if any(isinstance(each, Unseated | Cancelled) for each in effects):
+        stages.lock_tables(row)
+    if any(isinstance(each, Unseated | Cancelled | StageBegan | Finished) for each in effects):
+        users |= Q(user__in=row.entries.values("user"))
+    ledger.lock(row.wallet_id, *Wallet.objects.filter(users).values_list("id", flat=True))
+
+
+def _carry_out(row: Tournament, state: TournamentState, effect: Effect) -> None:
+    match effect:
+        case Entered(user):
+            prize_pool.take_fee(row, user)
+        case Refunded(user):
+            prize_pool.refund(row, row.entries.filter(user=user))
+            row.entries.filter(user=user).delete()
+        case Unseated(user, table):
+            stages.unseat(row, user, state.stage, table)
+        case StageBegan():
+            stages.seat(row, state)
+        case TableScored(stage, table):
+            row.tables.filter(stage=stage, number=table).update(awaited=False)
+        case Finished():
+            prize_pool.pay_prizes(row, state)
+        case Cancelled():
+            stages.close_tables(row)
+            prize_pool.refund(row, row.entries.all())

@@ -1,0 +1,85 @@
+"""Making a tournament, and keeping it going. Players and organisers send commands to `change`."""
+
+import time
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from accounts import ledger
+from accounts.models import User, Wallet
+from clubs.actions import stages
+from clubs.actions.tournament_change import change, columns
+from clubs.models import Club, Tournament
+from clubs.tournament.commands.site import Tick, Touch
+from clubs.tournament.state import Plan, TournamentState
+from games.actions import admin_log
+from games.models import Variant
+from games.play.table import MAX_NAME
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+
+MAX_TOURNAMENTS_PER_USER = 5  # Unfinished, of one user's making.
+
+
+def usual_name(organiser: User) -> str:
+    return (gettext("%(name)s's tournament") % {"name": organiser.username})[:MAX_NAME]
+
+
+@transaction.atomic
+def make_tournament(
+    organiser: User, name: str, variant: Variant, plan: Plan, private: bool, club: Club | None
+) -> Tournament:
+    private = private or club is not None
+    if organiser.is_guest and not private:
+        text = _("A guest can make only a private tournament. Keep your account to make others.")
+        raise Refused("guest", text)
+    ledger.lock(organiser.wallet.id)  # So that requests made at once are counted one by one.
+    if organiser.organised.filter(ended_at=None).count() >= MAX_TOURNAMENTS_PER_USER:
+        text = _("You have made %(most)s tournaments that are not over. Cancel one of them first.")
+        raise Refused("too_many_tournaments", text, most=MAX_TOURNAMENTS_PER_USER)
+    return Tournament.objects.create(
+        name=name,
+        variant=variant,
+        private=private,
+        club=club,
+        organiser=organiser,
+        wallet=Wallet.objects.create(),
+        **columns(TournamentState(plan, organiser.id, time.time())),
+    )
+
+
+def advance_due() -> None:
+    """Those whose time has come, or that have a table to score. One that fails stops no other."""
+    due = Tournament.objects.unfinished().filter(due_at__lte=timezone.now())
+    reporting = stages.to_report().values_list("tournament__code", flat=True)
+    failure = None
+    for code in due.values_list("code", flat=True).union(reporting):
+        try:
+            change(code, Tick())
+        except Exception as error:
+            error.add_note(f"In tournament {code}.")
+            failure = error
+    if failure:
+        raise failure
+
+
+def leave_tournaments(user: User) -> None:
+    """After a ban, a deletion or the end of a membership. `change` finds out which they must."""
+    entered = Tournament.objects.unfinished().filter(entries__user=user)
+    for code in entered.values_list("code", flat=True):
+        change(code)
+
+
+def forget_organiser(user: User) -> None:
+    """Their tournaments lose their names, since any part of one may say who they are."""
+    for row in user.organised.all():
+        rename(row, usual_name(user))
+
+
+@transaction.atomic
+def rename(row: Tournament, name: str) -> None:
+    rows = Tournament.objects.filter(id=row.id)
+    rows.update(name=name)
+    admin_log.rename(rows, row.name, name)
+    change(row.code, Touch())

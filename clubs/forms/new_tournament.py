@@ -1,0 +1,124 @@
+"""The new-tournament form, for the page and the API. Only the variant is required."""
+
+from datetime import datetime, timedelta
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from accounts.models.wallet import MAX_CHIPS
+from accounts.text import VisibleTextField
+from clubs.actions.tournaments import make_tournament, usual_name
+from clubs.models import Club, Tournament
+from clubs.tournament.state import MAX_ROUNDS, MAX_STAGES, MIN_TABLE_SIZE, Plan
+from games.forms.new_table import no_control_characters
+from games.forms.rule_fields import FlagField
+from games.models import Variant
+from games.play.table import MAX_NAME
+from games.play.timing import MAX_SECONDS, MIN_SECONDS
+from games.rules.house_rules import MAX_PLAYERS
+
+DEFAULTS = {"stages": 3, "rounds": 6, "table_size": 6, "seconds": 20, "entry": 0, "programs": True}
+MAX_NOTICE = timedelta(days=90)
+
+
+class NewTournamentForm(forms.Form):
+    variant = forms.ModelChoiceField(
+        Variant.objects.filter(on_offer=True),
+        label=_("Game"),
+        to_field_name="slug",
+        empty_label=None,
+        error_messages={"invalid_choice": _("That game is not on offer. Choose another.")},
+    )
+    name = VisibleTextField(
+        label=_("Tournament's name"),
+        required=False,
+        max_length=MAX_NAME,
+        validators=[no_control_characters],
+    )
+    stages = forms.IntegerField(
+        label=_("Stages"),
+        required=False,
+        min_value=1,
+        max_value=MAX_STAGES,
+        help_text=_("A final follows them."),
+    )
+    rounds = forms.IntegerField(
+        label=_("Rounds"),
+        required=False,
+        min_value=1,
+        max_value=MAX_ROUNDS,
+        help_text=_("In each stage."),
+    )
+    table_size = forms.IntegerField(
+        label=_("Players at a table"), required=False, min_value=MIN_TABLE_SIZE
+    )
+    seconds = forms.IntegerField(
+        label=_("Seconds to decide"), required=False, min_value=MIN_SECONDS, max_value=MAX_SECONDS
+    )
+    entry = forms.IntegerField(
+        label=_("Entry fee"),
+        required=False,
+        min_value=0,
+        max_value=MAX_CHIPS,
+        help_text=_("In chips. The top three share the fees."),
+    )
+    starts_at = forms.DateTimeField(
+        label=_("Start"), required=False, help_text=_("Leave it empty to start when you say.")
+    )
+    private = forms.BooleanField(
+        label=_("Private"), required=False, help_text=_("Only people with its link can find it.")
+    )
+    programs = FlagField(label=_("Programs may enter"), required=False)
+
+    def __init__(self, organiser: User, data: dict[str, object] | None = None) -> None:
+        super().__init__(data, initial=DEFAULTS)
+        self.organiser = organiser
+        self.fields["club"] = forms.ModelChoiceField(
+            Club.objects.filter(memberships__user=organiser, closed_at=None),
+            label=_("Club"),
+            required=False,
+            to_field_name="code",
+            error_messages={"invalid_choice": _("You are not a member of that club.")},
+        )
+
+    def clean_starts_at(self) -> datetime | None:
+        start: datetime | None = self.cleaned_data["starts_at"]
+        if start and not timezone.now() < start <= timezone.now() + MAX_NOTICE:
+            text = _("Choose a time in the next %(days)s days, or leave it empty.")
+            raise forms.ValidationError(text % {"days": MAX_NOTICE.days})
+        return start
+
+    def clean(self) -> None:
+        if variant := self.cleaned_data.get("variant"):
+            most = MAX_PLAYERS[variant.game] - variant.house_banks
+            if (self.cleaned_data.get("table_size") or 0) > most:
+                text = _("Choose from %(min)s to %(max)s.")
+                self.add_error("table_size", text % {"min": MIN_TABLE_SIZE, "max": most})
+
+    def plan(self) -> Plan:
+        given = DEFAULTS | {
+            key: value for key, value in self.cleaned_data.items() if value is not None
+        }
+        variant, start = self.cleaned_data["variant"], self.cleaned_data["starts_at"]
+        return Plan(
+            variant=variant.title,
+            rules=variant.rules(),
+            stages=given["stages"],
+            rounds=given["rounds"],
+            table_size=given["table_size"],
+            seconds=given["seconds"],
+            entry=given["entry"],
+            starts_at=start and start.timestamp(),
+            house_banks=variant.house_banks,
+            programs=bool(given["programs"]),
+        )
+
+    def save(self) -> Tournament:
+        """Raises `Refused`."""
+        given = self.cleaned_data
+        name = given["name"] or usual_name(self.organiser)
+        return make_tournament(
+            self.organiser, name, given["variant"], self.plan(), given["private"], given["club"]
+        )

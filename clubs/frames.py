@@ -1,0 +1,108 @@
+"""A tournament as its readers see it, and the channel that tells them to look again."""
+
+from msgspec import Struct, msgpack
+
+from accounts.models import User
+from clubs.models import Tournament
+from clubs.tournament import flow, scoring
+from clubs.tournament.state import Canceller, Out, Status
+from config.broadcast.channel import Channel
+from games.frames.base import Frame, View
+
+
+class TournamentChanged(Struct):
+    version: int
+
+
+_decoder = msgpack.Decoder(TournamentChanged)
+
+
+def tournament_channel(code: str) -> Channel[TournamentChanged]:
+    return Channel(f"tournament.{code}", _decoder)
+
+
+class StageTableView(View):
+    code: str
+    players: list[str]
+    finished: bool
+
+
+class EntrantView(View):
+    user: int
+    name: str
+    place: int
+    points: int
+    chips: int
+    prize: int
+    out: Out | None
+    guest: bool
+    program: bool
+
+
+class TournamentView(Frame, tag="tournament"):
+    code: str
+    version: int
+    name: str
+    variant: str
+    organiser: str
+    status: Status
+    cancelled_by: Canceller | None
+    stage: int  # 0 until it starts. The final is one more than `stages`.
+    stages: int
+    rounds: int
+    table_size: int
+    seconds: int
+    entry: int
+    entry_open: bool
+    programs: bool
+    prizes: list[int]  # As the pool stands.
+    next_stage_at: float | None  # The set time, or the end of the break.
+    tables: list[StageTableView]
+    standings: list[EntrantView]
+
+
+def tournament_view(row: Tournament) -> TournamentView:
+    state = row.tournament_state
+    plan, ids = state.plan, [state.organiser, *(each.user for each in state.entrants)]
+    users = User.objects.only("username", "is_guest").in_bulk(ids)
+    codes = row.tables.filter(stage=state.stage).order_by("number").values_list("table__code")
+    return TournamentView(
+        code=row.code,
+        version=state.version,
+        name=row.name,
+        variant=plan.variant,
+        organiser=users[state.organiser].username,
+        status=state.status,
+        cancelled_by=state.cancelled_by,
+        stage=state.stage,
+        stages=plan.stages,
+        rounds=plan.rounds,
+        table_size=plan.table_size,
+        seconds=plan.seconds,
+        entry=plan.entry,
+        entry_open=state.entry_open,
+        programs=plan.programs,
+        prizes=scoring.prizes(state.pool),
+        next_stage_at=plan.starts_at if state.status is Status.WAITING else flow.due_at(state),
+        tables=[
+            StageTableView(
+                code, [users[user].username for user in match.players], bool(match.results)
+            )
+            for (code,), match in zip(codes, state.matches, strict=True)
+        ],
+        standings=[_entrant(each, users[each.entrant.user]) for each in scoring.standings(state)],
+    )
+
+
+def _entrant(standing: scoring.Standing, user: User) -> EntrantView:
+    return EntrantView(
+        user=user.id,
+        name=user.username,
+        place=standing.place,
+        points=standing.points,
+        chips=standing.chips,
+        prize=standing.prize,
+        out=standing.entrant.out,
+        guest=user.is_guest,
+        program=standing.entrant.program,
+    )

@@ -1,0 +1,1 @@
+"""What players, the organiser and the site may ask of a tournament."""

@@ -1,0 +1,54 @@
+"""Every change of a tournament's status, and when each falls due."""
+
+from random import Random
+
+from msgspec.structs import replace
+
+from clubs.tournament import seating
+from clubs.tournament.effects import Cancelled, Finished, StageBegan
+from clubs.tournament.state import MIN_PLAYERS, Canceller, Status, TournamentState
+from games.play.timing import WEEK
+
+BREAK_SECONDS = 60
+
+
+def due_at(tournament: TournamentState) -> float | None:
+    """When it starts, goes on or gives up. In a stage, it waits for its tables instead."""
+    if tournament.status is Status.WAITING:
+        return tournament.plan.starts_at or tournament.since + WEEK
+    if tournament.status is Status.BREAK:
+        return tournament.since + BREAK_SECONDS + tournament.extra_break
+    return None
+
+
+def do_what_is_due(tournament: TournamentState, now: float, draw: Random) -> TournamentState:
+    due = due_at(tournament)
+    if due is None or now < due:
+        return tournament
+    if tournament.status is Status.WAITING:
+        if not tournament.plan.starts_at:
+            return cancel(tournament, Canceller.NEVER_STARTED)
+        if len(tournament.entrants) < MIN_PLAYERS:
+            return cancel(tournament, Canceller.TOO_FEW)
+    return begin_stage(tournament, draw)
+
+
+def begin_stage(tournament: TournamentState, draw: Random) -> TournamentState:
+    if not (matches := seating.next_stage(tournament, draw)):
+        return _finish(tournament)
+    stages = (*tournament.stages, matches)
+    return replace(tournament, status=Status.PLAYING, stages=stages).with_effects(StageBegan())
+
+
+def end_stage(tournament: TournamentState, now: float) -> TournamentState:
+    if tournament.final_begun:
+        return _finish(tournament)
+    return replace(tournament, status=Status.BREAK, since=now, extra_break=0)
+
+
+def cancel(tournament: TournamentState, by: Canceller) -> TournamentState:
+    return replace(tournament, status=Status.CANCELLED, cancelled_by=by).with_effects(Cancelled())
+
+
+def _finish(tournament: TournamentState) -> TournamentState:
+    return replace(tournament, status=Status.FINISHED).with_effects(Finished())
