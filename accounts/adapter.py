@@ -43,6 +43,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         # allauth's own raises on an address that does not parse.
         return url_has_allowed_host_and_scheme(url, self.request.get_host())
 
+    def set_password(self, user: User, password: str) -> None:
+        # allauth's own saves every field, and so would undo a ban or a deletion made meanwhile.
+        user.set_password(password)
+        user.save(update_fields=["password", "is_guest"])
+
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")
 

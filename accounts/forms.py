@@ -12,6 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.models import User
+from accounts.models.token import MAX_NAME
+from accounts.text import VisibleTextField
 
 
 class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
@@ -43,8 +45,9 @@ class KeepAccountForm(allauth_forms.SetPasswordForm):  # type: ignore[misc]
         _explain_password_and_email(self)
 
     def save(self) -> None:
-        self.user.email = self.cleaned_data["email"].lower() or self.user.email
         super().save()
+        if email := self.cleaned_data["email"].lower():
+            User.objects.filter(id=self.user.id, deleted_at=None).update(email=email)
 
 
 def _explain_password_and_email(form: forms.Form) -> None:
@@ -110,3 +113,9 @@ class EmailForm(PasswordForm):
         self.user.save(update_fields=["email"])
         # allauth would go on sending to its copy of the old one.
         EmailAddress.objects.filter(user=self.user).delete()
+
+
+class TokenForm(forms.Form):
+    name = VisibleTextField(
+        label=_("Name"), max_length=MAX_NAME, help_text=_("What it is for. Only you see this.")
+    )

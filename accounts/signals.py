@@ -26,9 +26,10 @@ def end_first_admin_link(instance: User, **kwargs: Any) -> None:
 
 
 @receiver(post_save, sender=User)
-def close_sockets_on_ban_or_new_password(instance: User, created: bool, **kwargs: Any) -> None:
+def sign_out_on_ban_or_new_password(instance: User, created: bool, **kwargs: Any) -> None:
     # Django keeps a new password in `_password` until the save is over.
     if not created and (not instance.is_active or vars(instance).get("_password") is not None):
+        instance.tokens.all().delete()
         close_sockets(instance.id)
 
 

@@ -7,7 +7,7 @@ from config.broadcast.channel import Channel
 
 
 class SignedOut(Struct):
-    session_key: str | None  # None for all of the user's logins.
+    login_key: str | None  # A session's or a token's. None for all of the user's logins.
 
 
 _decoder = msgpack.Decoder(SignedOut)
@@ -17,6 +17,6 @@ def user_channel(user: int) -> Channel[SignedOut]:
     return Channel(f"user.{user}", _decoder)
 
 
-def close_sockets(user: int, session_key: str | None = None) -> None:
+def close_sockets(user: int, login_key: str | None = None) -> None:
     """Close those of one login, or else all of the user's, once the transaction commits."""
-    announcer.announce_on_commit(user_channel(user), SignedOut(session_key))
+    announcer.announce_on_commit(user_channel(user), SignedOut(login_key))

@@ -3,7 +3,7 @@
 from allauth.account import views as allauth_views
 from django.urls import include, path, re_path
 
-from accounts import views
+from accounts import token_views, views
 
 password = [
     path("change/", allauth_views.password_change, name="account_change_password"),
@@ -24,6 +24,8 @@ urlpatterns = [
     path("logout/", allauth_views.logout, name="account_logout"),
     path("inactive/", allauth_views.account_inactive, name="account_inactive"),
     path("email/", views.email, name="account_email"),
+    path("tokens/", token_views.token_list, name="account_tokens"),
+    path("tokens/<int:number>/revoke/", token_views.revoke, name="account_revoke_token"),
     path("password/", include(password)),
     path("first-admin/<str:token>/", views.first_admin, name="first_admin"),
 ]

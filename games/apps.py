@@ -10,7 +10,13 @@ class GamesConfig(AppConfig):
     verbose_name = _("Games")
 
     def ready(self) -> None:
+        from allauth.account.signals import password_reset, password_set
+
+        from games.actions.guests import unmark_seats
+
         post_migrate.connect(seed_defaults, sender=self)
+        password_set.connect(unmark_seats)
+        password_reset.connect(unmark_seats)
 
 
 def seed_defaults(**kwargs: Any) -> None:

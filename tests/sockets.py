@@ -12,9 +12,10 @@ from tests.builders import session_cookie
 TIMEOUT = 30
 
 
-def open_socket(server, table, cookie=None, **options):
+def open_socket(server, table, cookie=None, token=None, **options):
     url = f"{server.url.replace('http', 'ws')}/ws/tables/{table.code}/"
     headers = {"Cookie": f"sessionid={cookie}"} if cookie else {}
+    headers |= {"Authorization": f"Bearer {token}"} if token else {}
     return connect(url, additional_headers=headers, proxy=None, **options)
 
 
@@ -74,7 +75,7 @@ class Socket:
 
 @pytest.fixture
 def join(server):
-    """Open a socket at a table, as a user or as a guest."""
+    """Open a socket at a table, as a user, with a `token`, or only to watch."""
     sockets = []
 
     def join(table, user=None, cookie=None, server=server, **options):

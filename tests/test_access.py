@@ -56,6 +56,8 @@ ROUTES = {
     "/accounts/data.json": USERS,
     "/accounts/delete/": USERS,
     "/accounts/email/": USERS,
+    "/accounts/tokens/": USERS,
+    "/accounts/tokens/<number>/revoke/": POST_ONLY,
     "/accounts/wallet/": USERS,
     "/accounts/wallet/balance/": USERS,
     "/accounts/wallet/refill/": POST_ONLY,

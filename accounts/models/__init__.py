@@ -1,6 +1,7 @@
 from accounts.models.first_admin_link import FirstAdminLink
 from accounts.models.site_settings import SiteSettings
+from accounts.models.token import Token
 from accounts.models.user import User
 from accounts.models.wallet import Transfer, Wallet
 
-__all__ = ["FirstAdminLink", "SiteSettings", "Transfer", "User", "Wallet"]
+__all__ = ["FirstAdminLink", "SiteSettings", "Token", "Transfer", "User", "Wallet"]

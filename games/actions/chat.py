@@ -11,7 +11,7 @@ from games.frames.events import table_channel
 from games.frames.messages import Chat, ChatLine
 from games.models import Message, Report, Table
 from games.models.chat import MAX_LENGTH
-from games.play.table import Ending
+from games.play.table import Ending, Terms
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
@@ -38,8 +38,8 @@ DIRECTION_MARKS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"
 def history(code: str) -> Chat:
     ids = Table.objects.values_list(RawSQL(RECENT_IDS, []), flat=True).get(code=code)
     messages = Message.objects.filter(id__in=ids).order_by("id")
-    lines = [ChatLine(*row) for row in messages.values_list("id", "author__username", "text")]
-    return Chat(history=True, messages=lines)
+    rows = messages.values_list("id", "author__username", "text", "author__is_guest")
+    return Chat(history=True, messages=[ChatLine(*row) for row in rows])
 
 
 def announce_history(code: str) -> None:
@@ -68,13 +68,20 @@ def clean(text: str) -> str:
     return text
 
 
+def may_say(user: User, terms: Terms) -> bool:
+    """A ban would not stop a guest for long, so they talk only to people who invited them."""
+    return terms.private or not user.is_guest
+
+
 def say(code: str, user: User, text: str) -> None:
     """The text is as `clean` gives it."""
     table = Table.objects.only("state").get(code=code)
     if table.table_state.ending is Ending.ADMIN:
         raise Refused("finished", _("An admin has closed this table, and its chat with it."))
+    if not may_say(user, table.table_state.terms):
+        raise Refused("guest", _("Guests cannot chat at public tables. Keep your account to chat."))
     message = Message.objects.create(table=table, author=user, text=text)
-    frame = Chat(history=False, messages=[ChatLine(message.id, user.username, text)])
+    frame = Chat(history=False, messages=[ChatLine(message.id, user.username, text, user.is_guest)])
     for each in _with_rematches(code) if table.table_state.rematch else [code]:
         announcer.announce_on_commit(table_channel(each), frame)
 

@@ -46,6 +46,9 @@ def check_may_ask(match: TableState, user: User) -> None:
         raise Refused("no_match", _("Only a finished match can have a rematch."))
     if user.id not in people(match):
         raise Refused("not_seated", _("Only its players can ask for a rematch."))
+    if user.is_guest and not (match.terms.private or match.rematch):
+        text = _("Guests cannot make a public rematch. You can join it once another player has.")
+        raise Refused("guest", text)
 
 
 def people(match: TableState) -> list[int]:

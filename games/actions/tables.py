@@ -47,6 +47,7 @@ def make_table(
 ) -> Table:
     for text in conflicts(terms.rules.style, **asdict(terms)).values():
         raise Refused("malformed", text)
+    _check_may_make(host, terms)
     _check_room_for_another(host)
     return create_table(host, variant, terms, rematch_of)
 
@@ -81,6 +82,13 @@ def create_table(
         change(code, SeatHouse())
         return Table.objects.get(id=row.id)
     return row
+
+
+def _check_may_make(host: User, terms: Terms) -> None:
+    """A guest's only public tables are those of "Play now", whose terms nobody chose."""
+    if host.is_guest and not (terms.private or terms.practice):
+        text = _("Guests can make only private tables. Keep your account to make a public one.")
+        raise Refused("guest", text)
 
 
 def _check_room_for_another(host: User) -> None:

@@ -3,6 +3,7 @@
 from allauth.account.models import EmailAddress
 from django.contrib.auth.models import Group
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import ledger
@@ -38,6 +39,8 @@ def unban(user: User) -> None:
 @transaction.atomic
 def appoint_moderator(user: User) -> None:
     lock_undeleted_user(user)
+    if user.is_guest:
+        raise Refused("guest", _("A guest has no password, and so can have no rights."))
     if user.is_staff and is_moderator(user):
         raise NothingToDo(_("Nothing to do: this user is already a moderator."))
     user.groups.add(Group.objects.get(name=MODERATORS))
@@ -66,18 +69,23 @@ def lock_undeleted_user(user: User) -> None:
 def _lock(user: User) -> None:
     """Lock the wallet and then the account, and read again what an admin may have changed."""
     ledger.lock(user.wallet.id)
-    fields = ["deleted_at", "is_active", "is_staff", "is_superuser"]
+    fields = ["deleted_at", "is_active", "is_guest", "is_staff", "is_superuser"]
     user.refresh_from_db(fields=fields, from_queryset=User.objects.select_for_update(no_key=True))
 
 
-def delete_account(user: User) -> None:
-    """Make the user anonymous, and give their chips back to the house. History stays whole."""
+def delete_account(user: User, if_among: QuerySet[User] | None = None) -> None:
+    """Make the user anonymous, and give their chips back to the house. History stays whole.
+
+    `if_among` is asked once the account is locked, so it sees whatever they have just done.
+    """
     old_name = user.username
     with transaction.atomic():
         wallet = ledger.lock(user.wallet.id)[user.wallet.id]
+        if if_among is not None and not if_among.filter(id=user.id).select_for_update(no_key=True):
+            return
         user.username, user.deleted_at = f"deleted-{user.id}", timezone.now()
         user.email = user.first_name = user.last_name = ""
-        user.is_active = user.is_staff = user.is_superuser = False
+        user.is_active = user.is_guest = user.is_staff = user.is_superuser = False
         user.set_unusable_password()
         user.save()
         EmailAddress.objects.filter(user=user).delete()

@@ -57,7 +57,7 @@ class UserActionsAdmin(RowActionsAdmin):
         names = ["grant", "reset_link"] if obj.is_active else ["grant"]
         if _outranks(request, obj):
             names.append("ban" if obj.is_active else "unban")
-        if not obj.is_superuser:
+        if not (obj.is_superuser or obj.is_guest):
             names.append("remove_moderator" if is_moderator(obj) else "appoint")
         return names
 

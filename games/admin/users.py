@@ -21,7 +21,9 @@ class RightsForm(forms.ModelForm):  # type: ignore[type-arg]
         super().clean()
         rights = self.cleaned_data
         has_rights = rights.get("is_superuser") or rights.get("groups")
-        if has_rights and not rights.get("is_staff"):
+        if self.instance.is_guest and (has_rights or rights.get("is_staff")):
+            self.add_error(None, gettext("A guest has no password, and so can have no rights."))
+        elif has_rights and not rights.get("is_staff"):
             text = gettext(
                 "Only staff can open the admin. Tick this too, or untick "
                 "“Superuser status” and every group."
@@ -35,7 +37,7 @@ class UserAdmin(UserActionsAdmin, LatestRoundsAdmin, KeysetAdmin):
 
     form = RightsForm
     list_display = ["username", "account", "chips", "is_staff", "date_joined", "rounds_link"]
-    list_filter = ["is_active", "is_staff", "groups", "date_joined"]
+    list_filter = ["is_active", "is_guest", "is_staff", "groups", "date_joined"]
     search_fields = ["username"]
     search_help_text = _("Any part of a name.")
     readonly_fields = ["username", "account", "chips", "at_tables", "date_joined", "last_login"]
@@ -57,7 +59,9 @@ class UserAdmin(UserActionsAdmin, LatestRoundsAdmin, KeysetAdmin):
     def account(self, user: User) -> str:
         if user.deleted_at:
             return gettext("Deleted")
-        return gettext("Active") if user.is_active else gettext("Banned")
+        if not user.is_active:
+            return gettext("Banned")
+        return gettext("Guest") if user.is_guest else gettext("Active")
 
     @admin.display(description=_("chips in wallet"))
     def chips(self, user: User) -> int:

@@ -83,6 +83,12 @@ class NewTableForm(forms.Form):
     seconds = forms.IntegerField(label=_("Seconds to decide"), required=False)
     seats = forms.IntegerField(label=_("Seats"), required=False, help_text=_("For people or bots."))
     house_banks = FlagField(label=_("Banker"), required=False)
+    programs = FlagField(
+        label=_("Programs"),
+        required=False,
+        widget=forms.Select(choices={"true": _("May sit"), "false": _("Keep away")}),
+        help_text=_("Players' own bots."),
+    )
     name = VisibleTextField(
         label=_("Table's name"),
         required=False,
@@ -185,6 +191,7 @@ class NewTableForm(forms.Form):
             first_to=first_to,
             throw_off=bool(given.get("throw_off")),
             for_points=for_points,
+            programs=given.get("programs") is not False,
         )
 
     def usual_seats(self, rules: HouseRules, house_banks: bool) -> int:

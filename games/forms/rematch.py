@@ -52,7 +52,7 @@ def same_game(old: Table) -> dict[str, str]:
 
 def _any_game(terms: Terms, with_length: bool) -> dict[str, str]:
     """What holds unless the form says otherwise, whichever game it names."""
-    values = {key: getattr(terms, key) for key in ("buy_in", "seconds", "for_points")}
+    values = {key: getattr(terms, key) for key in ("buy_in", "seconds", "for_points", "programs")}
     unused = style_of(terms.rules).unused_rules
     rules = asdict(terms.rules)
     values |= {key: rules[key] for key in ("min_bet", "max_bet", "raises") if key not in unused}

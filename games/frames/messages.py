@@ -30,6 +30,7 @@ class ChatLine(View):
     id: int
     name: str
     text: str
+    guest: bool = False
 
 
 class Chat(Frame, tag="chat"):

@@ -40,6 +40,7 @@ class ReplaySeat(View):
     name: str
     stack: int
     bot: bool
+    program: bool = False
 
 
 class ReplayStep(View):
@@ -81,7 +82,7 @@ def played(row: Round) -> RoundState:
 def replay_view(row: Round, round: RoundState, players: Sequence[RoundPlayer], you: str) -> Replay:
     proof = Proof(row.record["proof"]["secret"], tuple(row.record["proof"]["seeds"]))
     seats = tuple(player.seat for player in players)
-    people = tuple(Participant(str(player), player.user_id) for player in players)
+    people = tuple(Participant(str(p), p.user_id, program=p.program) for p in players)
     rounds = accumulate(round.moves, flow.apply, initial=flow.begin(round.rules, round.stacks))
     deals = [Deal(row.number, seats, people, each, proof, started=0, seconds=0) for each in rounds]
     deals[-1] = replace(deals[-1], void=row.void)
@@ -97,7 +98,7 @@ def _step(deal: Deal) -> ReplayStep:
     stacks = deal.round.stacks if deal.void else [player.stack for player in deal.round.players]
     return ReplayStep(
         seats=[
-            ReplaySeat(seat, who.name, stack, bot=who.user is None)
+            ReplaySeat(seat, who.name, stack, bot=who.user is None, program=who.program)
             for seat, who, stack in zip(deal.seats, deal.players, stacks, strict=True)
         ],
         round=replace(round_view(deal), moves=[]),

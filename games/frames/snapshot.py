@@ -47,6 +47,7 @@ class TableView(View):
     close_reason: str
     rematch: str | None
     tied: tuple[int, ...] = ()  # The seats that a throw-off is called for, until the match ends.
+    programs: bool = True
 
 
 class SeatView(View):
@@ -64,6 +65,8 @@ class SeatView(View):
     ready: bool
     seed: str  # So that its sender knows that it came in time.
     can_top_up: bool
+    guest: bool = False
+    program: bool = False
 
 
 class StandingView(View):
@@ -145,6 +148,7 @@ def _table(table: TableState) -> TableView:
         close_reason=table.close_reason,
         rematch=table.rematch or None,
         tied=() if table.ending else table.tied,
+        programs=terms.programs,
     )
 
 
@@ -165,6 +169,8 @@ def _seat(table: TableState, seat: SeatState) -> SeatView:
         ready=seat.ready,
         seed=seat.seed,
         can_top_up=not (house or top_up_refusal(table, seat)),
+        guest=seat.who.guest,
+        program=seat.who.program,
     )
 
 

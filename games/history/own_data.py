@@ -21,6 +21,7 @@ def own_data(user: User) -> Iterator[str]:
     profile = {
         "name": user.username,
         "email": user.email,
+        "guest": user.is_guest,
         "joined_at": user.date_joined,
         "last_login_at": user.last_login,
         "balance": user.wallet.balance,
@@ -74,6 +75,7 @@ def _lists(user: User, wallet: Wallet) -> dict[str, Rows]:
             "hand",
             "net",
             "won",
+            "program",
             table_code=F("round__table__code"),
             number=F("round__number"),
             started_at=F("round__started_at"),
@@ -82,6 +84,7 @@ def _lists(user: User, wallet: Wallet) -> dict[str, Rows]:
             record=F("round__record"),
             key=F("round_id"),
         ),
+        "tokens": user.tokens.values("name", "made_at", "last_used_at", key=F("id")),
         "chat": user.messages.values(
             "said_at", "text", "hidden", table_code=F("table__code"), key=F("id")
         ),

@@ -14,6 +14,7 @@ class Person:
     name: str
     has_profile: bool = False  # Bots and deleted users have none.
     is_reader: bool = False
+    is_guest: bool = False
 
 
 class People:
@@ -21,9 +22,10 @@ class People:
 
     def __init__(self, rows: Iterable[Row], reader: int | None) -> None:
         users = User.objects.filter(id__in={row["user"] for row in rows})
+        found = users.values_list("id", "username", "deleted_at", "is_guest")
         self._users = {
-            user: Person(name, has_profile=not deleted_at, is_reader=user == reader)
-            for user, name, deleted_at in users.values_list("id", "username", "deleted_at")
+            user: Person(name, has_profile=not deleted, is_reader=user == reader, is_guest=guest)
+            for user, name, deleted, guest in found
         }
 
     def of(self, row: Row) -> Person:

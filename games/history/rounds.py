@@ -17,7 +17,7 @@ from games.rules.styles import STYLES
 COLUMNS = [
     *["round", "round__number", "round__void", "table__code", "table__name", "game", "ended_at"],
     *["position", "user", "bot", "dice", "hand", "net", "won", "folded", "returned"],
-    "table__for_points",
+    *["program", "table__for_points"],
 ]
 # From the record, which every round has had. Only the first player's row pays for opening it.
 RECORDED = {
@@ -36,6 +36,7 @@ class ListedPlayer:
     folded: bool
     returned: int
     banker: bool
+    program: bool
 
 
 @dataclass(frozen=True)
@@ -109,4 +110,5 @@ def _player(row: Row, person: Person, banker: int | None) -> ListedPlayer:
         folded=row["folded"],
         returned=row["returned"],
         banker=row["position"] == banker,
+        program=row["program"],
     )

@@ -9,7 +9,7 @@ from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 USER_SOCKETS = 50
-GUEST_SOCKETS = 500  # For one address.
+ANONYMOUS_SOCKETS = 500  # For one address.
 
 CHAT = RateLimit("chat", times=6, seconds=10)  # A user's messages and reports.
 
@@ -39,19 +39,19 @@ class TokenBucket:
 
 
 class SocketQuota:
-    """The open sockets of each user and, for guests, of each address."""
+    """The open sockets of each user and, for those not logged in, of each address."""
 
     def __init__(self) -> None:
         self._taken = Counter[int | str]()
 
     def take(self, user: int | None, address: str) -> int | str:
         """Gives the holder, for `free`."""
-        holder, most = (user, USER_SOCKETS) if user else (_network(address), GUEST_SOCKETS)
+        holder, most = (user, USER_SOCKETS) if user else (_network(address), ANONYMOUS_SOCKETS)
         if self._taken[holder] >= most:
             text = (
                 _("You have %(most)s table pages open. Close one of them first.")
                 if user
-                else _("%(most)s guests are watching from your network. Log in to watch.")
+                else _("%(most)s people are watching from your network. Log in to watch.")
             )
             raise Refused("too_many_sockets", text, most=most)
         self._taken[holder] += 1

@@ -10,13 +10,19 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
 
-from accounts.models import User
+from accounts import tokens
+from accounts.models import Token, User
 
 
 @dataclass(frozen=True, eq=False)
 class Login:
-    user: User | None  # None for a guest.
+    user: User | None  # None for somebody who only watches.
     session_key: str | None
+    token: Token | None = None  # In place of a session.
+
+    @property
+    def key(self) -> str | None:
+        return self.token.login_key if self.token else self.session_key
 
 
 def handshake(scope: dict[str, Any]) -> ASGIRequest:
@@ -31,10 +37,14 @@ def from_this_site(request: ASGIRequest) -> bool:
         own = f"{request.scheme}://{request.get_host()}"
     except DisallowedHost:
         return False
+    if tokens.is_bearer(request.headers.get("Authorization", "")):
+        return True  # No page can set that header, and with it the cookie counts for nothing.
     return request.headers.get("Origin", own) in (own, *settings.CSRF_TRUSTED_ORIGINS)
 
 
 def read_login(request: ASGIRequest) -> Login:
+    if token := tokens.authenticate(request.headers.get("Authorization", "")):
+        return Login(token.user, None, token)
     key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
     request.session = SessionStore(key)
     user = get_user(request)

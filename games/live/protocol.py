@@ -1,5 +1,7 @@
 """What a client may send, read into commands."""
 
+from accounts.models import User
+from games.actions.tables import participant
 from games.play import timing
 from games.play.commands import hosting, playing, seating
 from games.play.seat import Leaving, Participant
@@ -24,16 +26,17 @@ def read_frame(text: str | None) -> Fields:
     return fields.mapping(fields.parse(text), "message")
 
 
-def read_command(message: Fields, user: int, name: str) -> Command:
-    command = _read_bare(message, user, name)
-    if message.get("seed") is None:
-        return command
-    seed = fields.mapping(message["seed"], "seed")
-    commitment = fields.text(seed.get("for"), "for")
-    return playing.Seeded(command, user, commitment, read_seed(seed.get("value"), "value"))
+def read_command(message: Fields, sender: User, program: bool) -> Command:
+    command = _read_bare(message, sender.id, participant(sender, program))
+    if message.get("seed") is not None:
+        seed = fields.mapping(message["seed"], "seed")
+        commitment = fields.text(seed.get("for"), "for")
+        value = read_seed(seed.get("value"), "value")
+        command = playing.Seeded(command, sender.id, commitment, value)
+    return playing.ByProgram(command, sender.id) if program else command
 
 
-def _read_bare(message: Fields, user: int, name: str) -> Command:
+def _read_bare(message: Fields, user: int, who: Participant) -> Command:
     def optional(key: str, *bounds: int) -> int | None:
         return None if message.get(key) is None else fields.integer(message[key], key, *bounds)
 
@@ -44,7 +47,7 @@ def _read_bare(message: Fields, user: int, name: str) -> Command:
         case "ready":
             return playing.Ready(user, fields.text(message.get("turn"), "turn"))
         case "sit":
-            return seating.Sit(Participant(name, user), optional("seat"))
+            return seating.Sit(who, optional("seat"))
         case "leave":
             later = fields.flag(message.get("after_round", False), "after_round")
             return seating.Leave(user, Leaving.AFTER_ROUND if later else Leaving.NOW)

@@ -30,9 +30,14 @@ CLAIM_OVERDUE = """
 LATEST = f"SELECT code, version, {chat.RECENT_IDS} FROM games_table WHERE code = ANY(%s)"
 ENDED_LOGINS = """
     SELECT ordinality - 1
-    FROM ROWS FROM (jsonb_to_recordset(%s::jsonb) AS (key text, id bigint, password text, bans int))
-        WITH ORDINALITY AS login
-    WHERE (SELECT expire_date > now() FROM django_session WHERE session_key = key) IS NOT TRUE
+    FROM ROWS FROM (
+        jsonb_to_recordset(%s::jsonb)
+            AS (key text, token bigint, id bigint, password text, bans int)
+    ) WITH ORDINALITY AS login
+    WHERE COALESCE(
+        (SELECT expire_date > now() FROM django_session WHERE session_key = key),
+        (SELECT true FROM accounts_token WHERE id = token)
+    ) IS NOT TRUE
     OR (
         SELECT is_active AND password = login.password AND login_generation = bans
         FROM accounts_user WHERE id = login.id
@@ -67,10 +72,16 @@ async def latest(codes: Collection[str]) -> list[Latest]:
 
 
 async def ended(logins: Iterable[Login]) -> set[Login]:
-    """Those that have expired, or whose logout, ban or new password was not heard of."""
+    """Those that have expired, or whose end by any other cause was not heard of."""
     users = [(login, login.user) for login in logins if login.user]
     given = [
-        {"key": login.session_key, "id": u.id, "password": u.password, "bans": u.login_generation}
-        for login, u in users
+        {
+            "key": login.session_key,
+            "token": login.token and login.token.id,
+            "id": user.id,
+            "password": user.password,
+            "bans": user.login_generation,
+        }
+        for login, user in users
     ]
     return {users[place][0] for [place] in await _connection.fetch(*for_rows(ENDED_LOGINS, given))}

@@ -15,6 +15,7 @@ from django.utils import translation
 from msgspec import UNSET, Raw
 
 from accounts.sockets import SignedOut, user_channel
+from accounts.tokens import InvalidToken
 from config.broadcast.hub import hub
 from games.frames.base import serialise
 from games.frames.messages import Refusal
@@ -24,6 +25,7 @@ from games.live.outbox import Close, Outbox, Send
 from games.live.threads import run_db
 from games.rules.fields import Fields, Json
 from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
 
 Receive = Callable[[], Awaitable[Json]]
 
@@ -75,6 +77,9 @@ class SiteConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         except ObjectDoesNotExist:
             await self.close()
             return
+        except InvalidToken:
+            text = _("That token is wrong, or has been revoked. Make a new one.")
+            self.outbox.close(Close.SIGNED_OUT, self.refused(Refused("signed_out", text)))
         except Refused as refusal:
             self.outbox.close(Close.TOO_MANY_SOCKETS, self.refused(refusal))
         except Exception as error:
@@ -98,7 +103,7 @@ class SiteConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         self.on_close.callback(self.quota.free, holder)
 
         def close_if_ended(event: SignedOut) -> None:
-            if event.session_key in (None, who.session_key):
+            if event.login_key in (None, who.key):
                 self.outbox.close(Close.SIGNED_OUT)
 
         if user:

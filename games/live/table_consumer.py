@@ -88,7 +88,8 @@ class TableConsumer(SiteConsumer):
                 turn = fields.text(message.get("turn"), "turn")
                 self._post(await run_solver(hint_frame, await self.home.loop.load(), user.id, turn))
             case _:
-                await self.home.loop.submit(protocol.read_command(message, user.id, user.username))
+                program = self.socket.login.token is not None
+                await self.home.loop.submit(protocol.read_command(message, user, program))
                 if message["do"] in (*MOVES, "ready"):
                     self._messages.give(limits.MOVE_EARNS)
 

@@ -37,6 +37,7 @@ class BigHand(Value, cache_hash=True):
 
 def big_hands() -> tuple[BigHand, ...]:
     rows = RoundPlayer.objects.filter(BIG_HAND, user__is_active=True, table__for_points=False)
+    rows = rows.filter(user__is_guest=False, program=False)
     found = rows.order_by("-id").values_list(
         "id", "user__username", "hand", "dice", "net", "ended_at", "table__code", "round__number"
     )

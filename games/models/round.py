@@ -71,6 +71,7 @@ class RoundPlayer(models.Model):
         User, models.PROTECT, null=True, related_name="+", verbose_name=_("user"), db_index=False
     )
     bot = models.CharField(_("bot"), blank=True)  # Its name.
+    program = models.BooleanField(_("program"), default=False, db_default=False)
     dice = models.CharField(_("dice"), blank=True)
     hand = models.CharField(_("hand"), choices=labels.HANDS, blank=True)
     net = models.BigIntegerField(_("net"))

@@ -26,9 +26,9 @@ INSERT_ROUNDS = """
         SELECT * FROM ended JOIN new_round USING (table_id, number)
     ), new_player AS (
         INSERT INTO games_roundplayer (round_id, table_id, game, ended_at,
-            position, seat, user_id, bot, dice, hand, net, won, folded, returned, private)
+            position, seat, user_id, bot, program, dice, hand, net, won, folded, returned, private)
         SELECT saved.round_id, saved.table_id, saved.game, saved.ended_at,
-            position, seat, user_id, bot, dice, hand, net, won, folded, returned, private
+            position, seat, user_id, bot, program, dice, hand, net, won, folded, returned, private
         FROM saved, jsonb_populate_recordset(NULL::games_roundplayer, saved.players)
         RETURNING id, round_id, position
     )
@@ -95,6 +95,7 @@ def _players(deal: Deal, private: bool) -> Iterator[Json]:
             "seat": deal.seats[position],
             "user_id": who.user,
             "bot": who.bot,
+            "program": who.program,
             "dice": player.dice,
             "hand": round.hand(position).kind if player.dice else "",
             "net": 0 if deal.void else round.net(position),

@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 
 from accounts import guests, invitations
 from accounts.links import public_link
-from games.actions import rematches
+from accounts.models import User
+from games.actions import chat, rematches
 from games.frames.base import for_page
 from games.frames.snapshot import snapshot
 from games.models import Table
@@ -20,17 +21,18 @@ from games.rules.refusal import Refused
 
 
 def table(request: HttpRequest, code: str) -> HttpResponse:
-    row = get_object_or_404(Table, code=code)
-    if row.private and not row.table_state.ending and not request.user.is_authenticated:
+    row, user = get_object_or_404(Table, code=code), request.user
+    if row.private and not row.table_state.ending and not user.is_authenticated:
         invitations.invite(request)
     context = {
         "table": row,
         "terms": row.table_state.terms,
         "link": public_link(request, row.get_absolute_url()),
+        "may_chat": isinstance(user, User) and chat.may_say(user, row.table_state.terms),
         "chat_length": MAX_LENGTH,
         "opening": {
             "state": for_page(snapshot(row.table_state, time.time())),
-            "you": request.user.get_username() or None,
+            "you": user.get_username() or None,
             # The browser sits, not the server, so that its seed is in the very first round.
             "sit": request.session.pop("sit_at", None) == code or guests.has_just_arrived(request),
         },

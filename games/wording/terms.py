@@ -37,6 +37,8 @@ def lasting(terms: Terms) -> list[str]:
         found.append(_("Players who tie for first place play one more round, for a stake of 1."))
     if terms.for_points:
         found.append(_("It is for points: the house lends the chips, and no wallet changes."))
+    if not terms.programs:
+        found.append(_("Players must play in person: no program of theirs may take a seat."))
     return found
 
 

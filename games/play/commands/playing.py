@@ -71,3 +71,15 @@ class Seeded(Value):
         if not seat or seat.seed or self.commitment != commitment(table.secret):
             return table
         return table.with_seat(replace(seat, seed=self.seed))
+
+
+class ByProgram(Value):
+    """Another command, sent with a token. A seat that is not marked must be played in person."""
+
+    command: Command
+    user: int
+
+    def apply(self, table: TableState, now: float) -> TableState:
+        if (seat := table.seat_of(self.user)) and not seat.who.program:
+            raise Refused("in_person", _("You took this seat in person, so no token can play it."))
+        return self.command.apply(table, now)

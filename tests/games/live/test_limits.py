@@ -79,7 +79,7 @@ def test_a_users_sockets_are_limited_until_one_closes(join, server):
 )
 def test_guests_are_limited_by_their_network_and_users_are_not(address, same, other):
     socket_quota = limits.SocketQuota()
-    taken = [socket_quota.take(None, address) for _ in range(limits.GUEST_SOCKETS)]
+    taken = [socket_quota.take(None, address) for _ in range(limits.ANONYMOUS_SOCKETS)]
     with pytest.raises(Refused, match="Log in to watch"):
         socket_quota.take(None, same)
     socket_quota.take(None, other)

@@ -166,3 +166,12 @@ class TestChat:
         moderation.hide(Message.objects.filter(text="One"))
         pages = [[line.text for line in frame.messages] for frame in told]
         assert pages == [[], ["Two"], ["Two", "Three"]]
+
+
+def test_programs_are_kept_away_by_a_field_and_then_from_the_rematch(north, east):
+    for given, allowed in ({}, True), ({"programs": "false"}, False):
+        page = as_user(north).post("/tables/new/", {"variant": "klondike"} | given, follow=True)
+        assert page.context["terms"].programs is allowed
+        assert ("must play in person" in page.text) is not allowed
+    for ask in ask_again, change_game:
+        assert not ask(north, finished(north, east, programs=False)).context["terms"].programs

@@ -187,7 +187,8 @@ function holdsBestHand(seat, round) {
 function mark(seat, { table, round }, away) {
   const banks = seat.number === round?.banker;
   const hosts = seat.name === table.host && !table.started;
-  return [banks && gettext("bank"), hosts && gettext("host"), away && gettext("away")]
+  const kind = seat.program ? gettext("program") : seat.guest && gettext("guest");
+  return [banks && gettext("bank"), hosts && gettext("host"), kind, away && gettext("away")]
     .filter(Boolean)
     .join(", ");
 }

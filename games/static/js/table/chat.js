@@ -51,8 +51,9 @@ export function onChat({ messages, history }, you, send) {
  * @param {string | null} you
  * @param {Send} send
  */
-function addMessage({ id, name, text }, you, send) {
-  const line = addLine("said", element("b", {}, name), " ", element("bdi", {}, text));
+function addMessage({ id, name, text, guest }, you, send) {
+  const mark = guest ? [element("small", { className: "soft" }, gettext("guest")), " "] : [];
+  const line = addLine("said", element("b", {}, name), " ", ...mark, element("bdi", {}, text));
   Object.assign(line.dataset, { id, name });
   line.hidden = mutedNames().includes(name);
   line.classList.toggle("own", name === you);

@@ -3,7 +3,7 @@
 import { findById } from "../dom.js";
 import { fill } from "../words.js";
 import { moveOffers } from "./moves.js";
-import { REACTIONS } from "./say.js";
+import { mayChat, REACTIONS } from "./say.js";
 
 /** @import { Legal, Spot } from "frames" */
 /** @import { Choice } from "./choice.js" */
@@ -36,7 +36,7 @@ export function offers(view, choice) {
   const buttons = (view.table.ending ? afterEnding(view) : whileWaiting(view)).filter(
     (offer) => !!offer,
   );
-  return buttons.length || !view.you ? buttons : [action("write", gettext("Say something…"))];
+  return buttons.length || !mayChat ? buttons : [action("write", gettext("Say something…"))];
 }
 
 /**
@@ -44,7 +44,8 @@ export function offers(view, choice) {
  * @returns {Offer[]}
  */
 export function reactionOffers({ seat, round, yourTurn }) {
-  return seat && round && !yourTurn ? REACTIONS.map((say) => ({ key: say, label: say, say })) : [];
+  const reacts = mayChat && seat && round && !yourTurn;
+  return reacts ? REACTIONS.map((say) => ({ key: say, label: say, say })) : [];
 }
 
 /**

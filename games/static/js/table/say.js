@@ -8,7 +8,8 @@ import { byId, element, findById } from "../dom.js";
 
 export const REACTIONS = [gettext("Nice throw"), gettext("Ouch"), gettext("Good luck")];
 
-const input = byId("message") && findById("message", HTMLInputElement); // A guest has none.
+const input = byId("message") && findById("message", HTMLInputElement); // If one may chat.
+export const mayChat = !!input;
 let returned = ""; // A message that was put back in the box, though it may have arrived.
 
 /**

@@ -1,0 +1,33 @@
+"""The two ends of being a guest: keeping the account, and staying away."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from accounts.guests import MAX_IDLE, RENEW_AFTER
+from accounts.models import User
+from games.actions.change import change
+from games.actions.tables import participant
+from games.actions.users import delete_account
+from games.models import Seat, Table
+from games.play.commands.site import Rename
+
+BATCH = 20  # In one go, so that a backlog never holds a thread for long.
+
+
+def unmark_seats(user: User, **kwargs: Any) -> None:
+    """Receives allauth's news of a password, which may be a guest's first."""
+    for table in Table.objects.filter(id__in=user.seats.filter(left_at=None).values("table")):
+        if (seat := table.table_state.seat_of(user.id)) and seat.who.guest:
+            change(table.code, Rename(participant(user)))
+
+
+def delete_idle(users: QuerySet[User]) -> None:
+    """Those guests among them who have neither visited nor had a seat for `MAX_IDLE`."""
+    since = timezone.now() - MAX_IDLE - RENEW_AFTER  # Their last visit may be that much later.
+    seats = Seat.objects.filter(Q(left_at=None) | Q(left_at__gte=since), user=OuterRef("id"))
+    absent = Q(last_login__lt=since) | Q(last_login=None, date_joined__lt=since)
+    idle = users.filter(absent, ~Exists(seats), is_guest=True, deleted_at=None)
+    for guest in idle[:BATCH]:
+        delete_account(guest, if_among=idle)
