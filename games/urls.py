@@ -8,6 +8,7 @@ from games.views import (
     fairness,
     history,
     lobby,
+    luck,
     new_table,
     play_now,
     players,
@@ -29,9 +30,10 @@ at_a_table = [
     path("", table.table, name="table"),
     path("rematch/", table.rematch, name="rematch"),
     path("screen/", screen.table_screen, name="table_screen"),
+    path("luck/", luck.table_luck, name="table_luck"),
     path("rounds/", history.table_history, name="table_history"),
     path("rounds/<int:number>/", round.round_page, name="round"),
-    path("rounds/<int:number>/coach/", round.round_coach, name="round_coach"),
+    path("rounds/<int:number>/luck/", luck.round_luck, name="round_luck"),
     path("rounds/<int:number>.json", exports.round_record, name="round_record"),
 ]
 
@@ -42,7 +44,6 @@ urlpatterns = [
     path("tables/<code:code>/", include(at_a_table)),
     path("history/", history.history, name="history"),
     path("history/matches/", history.matches, name="matches"),
-    path("history/coach/", players.coach, name="coach"),
     path("history.jsonl", exports.history_jsonl, name="history_jsonl"),
     path("history.csv", exports.history_csv, name="history_csv"),
     path("players/<str:name>/", players.profile, name="profile"),

@@ -36,13 +36,13 @@ ROUTES = {
     "/tables/<code>/screen/": ANYONE,
     "/tables/<code>/rounds/": ANYONE,
     "/tables/<code>/rounds/<number>/": ANYONE,
-    "/tables/<code>/rounds/<number>/coach/": ANYONE,
+    "/tables/<code>/rounds/<number>/luck/": ANYONE,
+    "/tables/<code>/luck/": ANYONE,
     "/tables/<code>/rounds/<number>.json": ANYONE,
     "/join/<token>/": (404, 404, 404),
     "/clubs/<code>/": MEMBERS,
     "/history/": USERS,
     "/history/matches/": USERS,
-    "/history/coach/": USERS,
     "/history.jsonl": USERS,
     "/history.csv": USERS,
     "/players/<name>/": ANYONE,
@@ -110,6 +110,8 @@ for path, readers in READERS.items():
 ACTIONS = {
     ("/admin/accounts/user/", "ban"): True,
     ("/admin/accounts/user/", "unban"): True,
+    ("/admin/accounts/user/", "take_off_boards"): True,
+    ("/admin/accounts/user/", "put_on_boards"): True,
     ("/admin/accounts/user/", "grant"): False,
     ("/admin/accounts/user/", "reset_link"): False,
     ("/admin/accounts/user/", "appoint"): False,
@@ -160,14 +162,17 @@ def outcome(response, gate=None):
     if response.get("Location", "").startswith("/admin/login/"):
         return gate
     is_login = response.get("Location", "").startswith("/accounts/login/")
-    return LOGIN if is_login else response.status_code
+    # 202 is 200 for a review that is still on its way.
+    return LOGIN if is_login else {202: 200}.get(response.status_code, response.status_code)
 
 
 def standing(site):
     """All that an outsider might hope to change."""
     players = [site.host.id, site.guest.id]
     rows = [
-        User.objects.filter(id__in=players).values("is_active", "is_staff", "groups", "password"),
+        User.objects.filter(id__in=players).values(
+            "is_active", "is_staff", "off_boards", "groups", "password"
+        ),
         Wallet.objects.filter(user__in=players).values("balance"),
         Message.objects.filter(id=site.message.id).values(),
         Report.objects.filter(message=site.message, reporter=site.host).values(),

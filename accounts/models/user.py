@@ -23,6 +23,9 @@ class User(AbstractUser):
     # A guest has no password, so their browser's login is their only way in.
     is_guest = models.BooleanField(_("guest"), default=False, db_default=False, editable=False)
     deleted_at = models.DateTimeField(_("deleted at"), null=True, blank=True, editable=False)
+    off_boards = models.BooleanField(
+        _("off the boards"), default=False, db_default=False, editable=False
+    )
     # How many bans have been lifted. A login holds only for the generation that it began in.
     login_generation = models.PositiveIntegerField(default=0, db_default=0, editable=False)
 

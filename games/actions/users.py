@@ -1,4 +1,4 @@
-"""What is done to an account: a ban, making it a moderator's, and deleting it."""
+"""What is done to an account: a ban, the boards, making it a moderator's, and deleting it."""
 
 from allauth.account.models import EmailAddress
 from django.contrib.auth.models import Group
@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts import ledger
 from accounts.models import Transfer, User
-from games.actions import admin_log, departures
+from games.actions import admin_log, departures, reviews
 from games.actions.moderators import MODERATORS, is_moderator
 from games.actions.nothing_to_do import NothingToDo
 from games.rules.refusal import Refused
@@ -34,6 +34,17 @@ def unban(user: User) -> None:
         raise NothingToDo(_("Nothing to do: this user is not banned."))
     user.is_active = True
     user.save(update_fields=["is_active"])
+
+
+@transaction.atomic
+def set_off_boards(user: User, off: bool) -> None:
+    """Their totals go on growing, so putting them back loses nothing."""
+    lock_undeleted_user(user)
+    if User.objects.filter(id=user.id, off_boards=not off).update(off_boards=off):
+        return
+    if off:
+        raise NothingToDo(_("Nothing to do: this user is already off the boards."))
+    raise NothingToDo(_("Nothing to do: this user has not been taken off the boards."))
 
 
 @transaction.atomic
@@ -92,6 +103,7 @@ def delete_account(user: User, if_among: QuerySet[User] | None = None) -> None:
         admin_log.rename(User.objects.filter(id=user.id), old_name, user.username)
         admin_log.forget_chat(user.messages.all())
         user.messages.exclude(reports__open=True).delete()
+        reviews.forget(user)
         ledger.transfer(wallet.id, ledger.HOUSE, wallet.balance, Transfer.Reason.DELETED)
     departures.leave_every_table(user)
     departures.rename_everywhere(user, old_name)

@@ -40,7 +40,16 @@ class ChipsForm(ReasonForm):
 
 
 class UserActionsAdmin(RowActionsAdmin):
-    actions = ["grant", "ban", "unban", "reset_link", "appoint", "remove_moderator"]
+    actions = [
+        "grant",
+        "ban",
+        "unban",
+        "take_off_boards",
+        "put_on_boards",
+        "reset_link",
+        "appoint",
+        "remove_moderator",
+    ]
 
     def has_grant_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("accounts.add_transfer")
@@ -57,6 +66,7 @@ class UserActionsAdmin(RowActionsAdmin):
         names = ["grant", "reset_link"] if obj.is_active else ["grant"]
         if _outranks(request, obj):
             names.append("ban" if obj.is_active else "unban")
+            names.append("put_on_boards" if obj.off_boards else "take_off_boards")
         if not (obj.is_superuser or obj.is_guest):
             names.append("remove_moderator" if is_moderator(obj) else "appoint")
         return names
@@ -95,6 +105,28 @@ class UserActionsAdmin(RowActionsAdmin):
             return gettext("Lifted the ban.")
 
         return self.act(request, selected, unban)
+
+    @admin.action(description=_("Take off the boards"), permissions=["ban"])
+    def take_off_boards(self, request: HttpRequest, selected: QuerySet[User]) -> HttpResponse:
+        def take_off(user: User, answers: dict[str, Any]) -> str:
+            _check_rank(request, user)
+            users.set_off_boards(user, True)
+            return gettext("Taken off the boards. Reason: %(reason)s") % answers
+
+        explanation = gettext(
+            "The user plays on, but is on none of the leaders' boards until they are put back. "
+            "Your reason goes into the admin's log only."
+        )
+        return self.ask_and_act(request, selected, ReasonForm, take_off, explanation)
+
+    @admin.action(description=_("Put back on the boards"), permissions=["ban"])
+    def put_on_boards(self, request: HttpRequest, selected: QuerySet[User]) -> HttpResponse:
+        def put_back(user: User) -> str:
+            _check_rank(request, user)
+            users.set_off_boards(user, False)
+            return gettext("Put back on the boards.")
+
+        return self.act(request, selected, put_back)
 
     @admin.action(description=_("Make a password-reset link"), permissions=["superuser"])
     def reset_link(self, request: HttpRequest, selected: QuerySet[User]) -> HttpResponse | None:

@@ -37,7 +37,7 @@ class UserAdmin(UserActionsAdmin, LatestRoundsAdmin, KeysetAdmin):
 
     form = RightsForm
     list_display = ["username", "account", "chips", "is_staff", "date_joined", "rounds_link"]
-    list_filter = ["is_active", "is_guest", "is_staff", "groups", "date_joined"]
+    list_filter = ["is_active", "is_guest", "off_boards", "is_staff", "groups", "date_joined"]
     search_fields = ["username"]
     search_help_text = _("Any part of a name.")
     readonly_fields = ["username", "account", "chips", "at_tables", "date_joined", "last_login"]
@@ -61,6 +61,8 @@ class UserAdmin(UserActionsAdmin, LatestRoundsAdmin, KeysetAdmin):
             return gettext("Deleted")
         if not user.is_active:
             return gettext("Banned")
+        if user.off_boards:
+            return gettext("Off the boards")
         return gettext("Guest") if user.is_guest else gettext("Active")
 
     @admin.display(description=_("chips in wallet"))

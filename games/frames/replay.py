@@ -25,7 +25,7 @@ from games.rules.house_rules import HouseRules
 from games.rules.record import read_record
 from games.rules.round import RoundState
 from games.strategy import coach
-from games.strategy.review import review
+from games.strategy.review import Review
 
 
 class ReplayTable(View):
@@ -68,10 +68,18 @@ class ThrowRemark(View):
     exact: bool
 
 
+class CallRemark(View):
+    move: int
+    player: int
+    called: bool
+    hint: coach.CallHint
+    cost: float  # In chips.
+
+
 class CoachView(View):
     chances: tuple[coach.Chances, ...]
     throws: list[ThrowRemark]
-    calls: tuple[coach.CallVerdict, ...]
+    calls: list[CallRemark]
 
 
 def played(row: Round) -> RoundState:
@@ -106,10 +114,12 @@ def _step(deal: Deal) -> ReplayStep:
     )
 
 
-def coach_view(round: RoundState) -> CoachView:
-    judged = review(round)
-    throws = [_remark(verdict, round.rules) for verdict in judged.throws if not verdict.forced]
-    return CoachView(judged.chances, throws, judged.calls)
+def coach_view(review: Review, rules: HouseRules) -> CoachView:
+    return CoachView(
+        chances=review.chances,
+        throws=[_remark(verdict, rules) for verdict in review.throws],
+        calls=[CallRemark(v.move, v.player, v.called, v.hint, v.cost) for v in review.calls],
+    )
 
 
 def _remark(verdict: coach.ThrowVerdict, rules: HouseRules) -> ThrowRemark:

@@ -1,4 +1,4 @@
-"""A line of chips over time, as coordinates for a template to draw."""
+"""A line of chips or accuracy over time, as coordinates for a template to draw."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,40 +9,40 @@ SIZE = 1000  # The SVG's width and height, which it stretches to its place on th
 
 @dataclass(frozen=True)
 class Chart:
-    points: Sequence[tuple[int, int]]  # A step in time, and the chips by then. At least two steps.
+    points: Sequence[tuple[int, float]]  # A step in time, and the value then. At least two.
     since: date
     until: date
     rounds: int = 0  # If the steps are rounds rather than days.
 
     @property
-    def start(self) -> int:
+    def start(self) -> float:
         return self.points[0][1]
 
     @property
-    def end(self) -> int:
+    def end(self) -> float:
         return self.points[-1][1]
 
     @property
-    def high(self) -> int:
-        return max(chips for _, chips in self.points)
+    def high(self) -> float:
+        return max(value for _, value in self.points)
 
     @property
-    def low(self) -> int:
-        return min(chips for _, chips in self.points)
+    def low(self) -> float:
+        return min(value for _, value in self.points)
 
     @property
     def line(self) -> str:
         first, last, high, low = self.points[0][0], self.points[-1][0], self.high, self.low
         return " ".join(
-            f"{_between(first, step, last)},{_between(high, chips, low)}"
-            for step, chips in self.points
+            f"{_between(first, step, last)},{_between(high, value, low)}"
+            for step, value in self.points
         )
 
     @property
     def zero(self) -> int | None:
-        """How far down breaking even is, if it is in the picture."""
+        """How far down zero is, if it is in the picture."""
         return _between(self.high, 0, self.low) if self.low <= 0 <= self.high else None
 
 
-def _between(first: int, value: int, last: int) -> int:
+def _between(first: float, value: float, last: float) -> int:
     return SIZE // 2 if first == last else round(SIZE * (value - first) / (last - first))

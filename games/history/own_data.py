@@ -4,12 +4,15 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from django.contrib.postgres.expressions import ArraySubquery
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import BigIntegerField, Case, F, Q, QuerySet, When
+from django.db.models import BigIntegerField, Case, F, OuterRef, Q, QuerySet, When
+from django.db.models.functions import JSONObject
 
 from accounts.models import Transfer, User, Wallet
 from games import signals
 from games.models import RoundPlayer
+from games.strategy.scorecard import Scorecard
 
 BATCH = 500
 
@@ -47,6 +50,7 @@ def _lists(user: User, wallet: Wallet) -> dict[str, Rows]:
             When(source=wallet, then=paid), default=received, output_field=BigIntegerField()
         )
 
+    slips = user.slips.filter(round=OuterRef("round")).order_by("move")
     return {
         "transfers": Transfer.objects.filter(Q(source=wallet) | Q(target=wallet)).values(
             "made_at",
@@ -85,6 +89,13 @@ def _lists(user: User, wallet: Wallet) -> dict[str, Rows]:
             key=F("round_id"),
         ),
         "tokens": user.tokens.values("name", "made_at", "last_used_at", key=F("id")),
+        "reviews": RoundPlayer.objects.filter(user=user, review__isnull=False).values(
+            table_code=F("table__code"),
+            number=F("round__number"),
+            **{name: F(f"review__{name}") for name in Scorecard.__struct_fields__},
+            slips=ArraySubquery(slips.values(slip=JSONObject(move="move", cost="cost"))),
+            key=F("round_id"),
+        ),
         "chat": user.messages.values(
             "said_at", "text", "hidden", table_code=F("table__code"), key=F("id")
         ),

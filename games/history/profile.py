@@ -8,10 +8,13 @@ from django.db.models import Max, QuerySet, Sum
 from django.utils import timezone
 
 from accounts.models import User
+from games.history import scorecards
 from games.history.chart import Chart
 from games.history.rounds import ListedRound, list_rounds
-from games.models import PlayerDay, RoundPlayer
+from games.history.trend import Trend, trend_of
+from games.models import PlayerDay, ReviewDay, RoundPlayer
 from games.rules.hand_ranks import dice_of_rank, usual_kind
+from games.strategy.scorecard import Scorecard
 from games.wording import labels
 
 LATEST_ROUNDS = 5
@@ -49,6 +52,8 @@ class Profile:
     games: list[Figures]
     chart: Chart | None
     latest: list[ListedRound]
+    scorecard: Scorecard | None
+    trend: Trend | None
 
 
 def profile_of(user: User, with_private: bool) -> Profile:
@@ -56,7 +61,13 @@ def profile_of(user: User, with_private: bool) -> Profile:
     days, dealt = PlayerDay.objects.filter(**shown), RoundPlayer.objects.filter(**shown)
     dealt = dealt.order_by("-round_id")
     latest = list(dealt.values_list("round", flat=True)[:LATEST_ROUNDS])
-    return Profile(_figures(days), _chart(days, dealt), list_rounds(user.id, round__in=latest))
+    return Profile(
+        games=_figures(days),
+        chart=_chart(days, dealt),
+        latest=list_rounds(user.id, round__in=latest),
+        scorecard=scorecards.of_days(ReviewDay.objects.filter(**shown)),
+        trend=trend_of(dealt),
+    )
 
 
 def _figures(days: QuerySet[PlayerDay]) -> list[Figures]:

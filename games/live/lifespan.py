@@ -18,6 +18,7 @@ from games.actions import cleanup
 from games.live import attendance, heartbeat, home, postgres
 from games.live.clock import clock
 from games.live.lobby import BEAT_SECONDS, UPDATE_SECONDS, lobby
+from games.live.reviews import review_queue
 from games.live.threads import run_db
 
 logger = logging.getLogger(__name__)
@@ -39,6 +40,7 @@ EVERY_SECONDS: dict[Job, float] = {
     heartbeat.beat: heartbeat.SECONDS,
     lobby.update: UPDATE_SECONDS,
     lobby.beat: BEAT_SECONDS,
+    review_queue.catch_up: 0.5,
     delete_expired: 300,
 }
 
@@ -54,6 +56,7 @@ async def lifespan(
     for task in tasks:
         task.cancel()
     await asyncio.wait(tasks, timeout=3)
+    await review_queue.stop()
     await clock.finish()
     await attendance.renew()  # Every socket has just closed.
     with suppress(RedisError):

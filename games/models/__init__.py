@@ -1,4 +1,5 @@
 from games.models.chat import Message, Report
+from games.models.review import PendingReview, PlayerReview, ReviewDay, RoundReview, Slip
 from games.models.round import Bet, Round, RoundPlayer
 from games.models.table import Event, Seat, Table
 from games.models.totals import DiceCount, PlayerDay, Ranking, RoundCount
@@ -9,13 +10,18 @@ __all__ = [
     "DiceCount",
     "Event",
     "Message",
+    "PendingReview",
     "PlayerDay",
+    "PlayerReview",
     "Ranking",
     "Report",
+    "ReviewDay",
     "Round",
     "RoundCount",
     "RoundPlayer",
+    "RoundReview",
     "Seat",
+    "Slip",
     "Table",
     "Variant",
 ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
+from games.play.boards import counts_for_accuracy
 from games.play.deal import Deal
 from games.play.effects import RoundEnded, RoundVoided
 from games.play.step import Change
@@ -14,7 +15,8 @@ from games.store.sql import Statement, for_rows
 INSERT_ROUNDS = """
     WITH ended AS (
         SELECT *
-        FROM jsonb_to_recordset(%s::jsonb) AS given (round jsonb, players jsonb, bets jsonb),
+        FROM jsonb_to_recordset(%s::jsonb)
+                AS given (round jsonb, ranked boolean, players jsonb, bets jsonb),
             jsonb_populate_record(NULL::games_round, given.round)
     ), new_round AS (
         INSERT INTO games_round
@@ -24,6 +26,8 @@ INSERT_ROUNDS = """
         RETURNING id AS round_id, table_id, number
     ), saved AS (
         SELECT * FROM ended JOIN new_round USING (table_id, number)
+    ), to_review AS (
+        INSERT INTO games_pendingreview (round_id, ranked) SELECT round_id, ranked FROM saved
     ), new_player AS (
         INSERT INTO games_roundplayer (round_id, table_id, game, ended_at,
             position, seat, user_id, bot, program, dice, hand, net, won, folded, returned, private)
@@ -54,6 +58,7 @@ def statements(changes: Mapping[int, Change], now: datetime) -> Iterator[Stateme
         rounds += [
             {
                 "round": _round(table, change.after.terms, each, now),
+                "ranked": counts_for_accuracy(change.after.terms, each.deal.players),
                 "players": list(_players(each.deal, change.after.terms.private)),
                 "bets": [
                     {"nth": nth, "player": bet.player, "kind": bet.kind, "amount": bet.amount}

@@ -31,7 +31,7 @@ def statements(changes: Mapping[int, Change], day: date) -> list[Statement]:
     totals = Totals(day)
     for table_id, change in changes.items():
         totals.add(table_id, change.after, change.effects)
-    return [_add_to(model, rows) for model, rows in totals.rows.items() if rows]
+    return [add_to(model, rows) for model, rows in totals.rows.items() if rows]
 
 
 class Totals:
@@ -88,7 +88,7 @@ def _outcomes(round: RoundState) -> Iterator[str]:
             yield usual_kind(dice, round.rules.game).value
 
 
-def _add_to(model: type[Model], rows: Rows) -> Statement:
+def add_to(model: type[Model], rows: Rows) -> Statement:
     table, keys = model._meta.db_table, [str(field.column) for field in model._meta.pk_fields]
     columns = sorted({column for row in rows.values() for column in row})
     names, zeros = ", ".join(keys + columns), dict.fromkeys(columns, 0)

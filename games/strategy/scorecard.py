@@ -3,10 +3,12 @@
 from games.rules.moves import By
 from games.rules.round import RoundState
 from games.rules.values import Value
+from games.strategy.accuracy import accuracy
 from games.strategy.coach import ThrowVerdict
 from games.strategy.review import Review
 
 MIN_SLIP = 0.01  # A smaller loss counts against accuracy, but is not worth a second look.
+DIGITS = 6  # Beyond which a sum of many rounds is rounding error.
 CHOSEN = (By.PLAYER, By.BOT)  # The other moves were made for the player.
 
 
@@ -35,7 +37,16 @@ class Scorecard(Value):
 
     @property
     def thrown_away(self) -> float:
-        return max(0.0, self.right_folds - self.own)
+        return max(0.0, round(self.right_folds - self.own, DIGITS))
+
+    @property
+    def all_luck(self) -> bool:
+        """With one throw, only a stake on a layout's worst spot is anybody's doing."""
+        return self.one_throw_rounds == self.rounds and not (self.own or self.others)
+
+    @property
+    def accuracy(self) -> float | None:
+        return accuracy(self.chance_lost, self.decisions) if self.decisions else None
 
 
 def scorecard(round: RoundState, review: Review, player: int) -> Scorecard:

@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games.history.luck import luck
+from games.history.fairness import luck
 
 
 def fairness(request: HttpRequest) -> HttpResponse:

@@ -30,6 +30,7 @@ def table_history(request: HttpRequest, code: str) -> HttpResponse:
     form = Paging(request.GET)
     page = form.is_valid() and rounds.table_page(table, form, request.user.pk)
     summary = {"accounts": accounts(table, request.user.pk), "max_accounts": MAX_ACCOUNTS}
+    summary["tables"] = [table]
     return render_page(request, "history/table.html", form, page=page, table=table, **summary)
 
 

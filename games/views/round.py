@@ -1,13 +1,13 @@
 """A finished round's page, for anyone with its table's code."""
 
 from django.db.models import Prefetch, prefetch_related_objects
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext
 
-from config.pool import release_connection
 from games.frames import replay
 from games.frames.base import for_page
+from games.history import scorecards
 from games.history.rounds import in_playing_order
 from games.models import Bet, Round
 from games.rules.record import read_record
@@ -27,18 +27,14 @@ def round_page(request: HttpRequest, code: str, number: int) -> HttpResponse:
         "has_next": row.table.rounds.filter(number=number + 1).exists(),
         "replay": for_page(replay.replay_view(row, round, players, request.user.get_username())),
     }
+    if hasattr(row, "reviewed"):
+        context["coach"] = for_page(replay.coach_view(row.reviewed.review, round.rules))
+        context["cards"] = scorecards.of_round(row, request.user.pk, everyone=True)
     return render(request, "table/round.html", context)
 
 
-def round_coach(request: HttpRequest, code: str, number: int) -> HttpResponse:
-    """Apart from the page, since the first look at a set of rules takes the solver a moment."""
-    round = replay.played(_find(code, number))
-    release_connection()
-    return JsonResponse(for_page(replay.coach_view(round)))
-
-
 def _find(code: str, number: int) -> Round:
-    rounds = Round.objects.select_related("table", "voided_by").defer("table__state")
+    rounds = Round.objects.select_related("table", "voided_by", "reviewed").defer("table__state")
     return get_object_or_404(rounds, table__code=code, number=number)
 
 

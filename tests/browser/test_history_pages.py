@@ -10,6 +10,7 @@ from games.rules.hands import Kind
 from games.rules.record import replay
 from tests.builders import finish_round, make_user, started_table
 from tests.games.history.plays import beat, unmatched_bet, void_round
+from tests.games.reviews import review_all
 
 from .pages import SMALL_PHONE, assert_no_sideways_scroll, assert_usable
 
@@ -20,6 +21,7 @@ PAGES = [
     "/tables/{code}/rounds/",
     "/accounts/wallet/",
     "/leaders/",
+    "/leaders/?period=all",
     "/fair/",
 ]
 SPILLING = "all => all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.innerText)"
@@ -40,6 +42,7 @@ def evening(live_db):
         north, south, hands=lambda a, b: a.kind is Kind.HIGH_DIE and b.kind is Kind.FULL_HOUSE
     )
     finish_round(slip)
+    review_all()
     return SimpleNamespace(north=north, match=match, slip=slip)
 
 
@@ -51,7 +54,6 @@ def test_a_page_fits_a_small_phone_and_is_accessible(evening, visit, path):
 @pytest.mark.parametrize("path", [*PAGES, "/players/{name}/"])
 def test_nothing_spills_out_of_its_box_in_a_wide_font(evening, visit, path):
     page = visit(path.format(code=evening.match.code, name=evening.north), evening.north)
-    expect(page.locator("[data-waiting]")).to_be_hidden()
     for font, width in product(["DejaVu Sans", "DejaVu Sans Mono, monospace"], [320, 360]):
         page.set_viewport_size({"width": width, "height": 640})
         for family in "--sans", "--serif":
@@ -62,21 +64,13 @@ def test_nothing_spills_out_of_its_box_in_a_wide_font(evening, visit, path):
         assert page.locator("main, .panel").evaluate_all(SPILLING) == [], (font, width)
 
 
-def test_a_profile_fetches_its_coach_which_links_to_the_move(evening, visit):
+def test_a_profile_links_each_slip_to_the_move(evening, visit):
     page = visit(f"/players/{evening.north}/", evening.north, SMALL_PHONE)
     expect(
         page.locator(f".slips a[href='/tables/{evening.slip.code}/rounds/1/#move-1']")
     ).to_be_visible()
     expect(page.get_by_role("img", name="The last 4 rounds")).to_be_visible()
     assert_usable(page)
-
-
-def test_a_profile_says_when_its_coach_cannot_be_reached(evening, visit):
-    def cut_off(page):
-        page.route("**/history/coach/", lambda route: route.abort())
-
-    page = visit(f"/players/{evening.north}/", evening.north, before=cut_off)
-    expect(page.get_by_text("could not be reached")).to_be_visible()
 
 
 def test_a_filter_narrows_the_list_and_the_download(evening, visit):

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.builders import finish_round, first_wins, make_user, move, started_table
+from tests.games.reviews import review_all
 
 from .pages import SMALL_PHONE, assert_usable
 
@@ -15,6 +16,7 @@ def test_a_round_is_stepped_through_with_the_coach(visit):
     north, east = make_user("W" * 20), make_user()
     table = started_table(north, east, hands=nines_full_of_tens)
     finish_round(table)
+    review_all()
     page = visit(f"{table.get_absolute_url()}rounds/1/#move-1", east, SMALL_PHONE)
     expect(page.locator(".caption")).to_have_text(
         f"{north} stood. Standing on nines full of tens wins 49%. "
@@ -43,6 +45,7 @@ def test_a_fold_shows_its_price_against_its_chance(visit):
         move(table, user, "throw")
     move(table, north, "bet", amount=4)
     move(table, east, "fold")
+    review_all()
     page = visit(f"{table.get_absolute_url()}rounds/1/")
     expect(page.locator("#caption")).to_have_text("Before the first move.")
     page.get_by_role("button", name="End").click()

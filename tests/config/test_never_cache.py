@@ -7,7 +7,6 @@ SAME_FOR_EVERYONE = {
     "/catalog.js",
     "/manifest.json",
     "/tables/<code>/rounds/<number>.json",
-    "/tables/<code>/rounds/<number>/coach/",
 }
 
 

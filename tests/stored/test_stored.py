@@ -22,6 +22,7 @@ from games.rules.moves import Choice, MoveKind
 from games.store.loading import load
 from tests.builders import PASSWORD, finish_round, play_rounds
 from tests.games.management.records import run
+from tests.games.reviews import review_all
 from tests.stored.small_site import holdings, seen
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/facts.json"))
@@ -82,6 +83,8 @@ def test_its_database_is_upgraded_in_place_and_the_round_is_played_out(release, 
     assert SiteSettings.load().guests == (release.name != "1.0.0")  # Nobody has asked for them.
     finish_round(table)
     assert not table.rounds.get(number=facts["table"]["round"]).void
+    review_all()
+    assert not Round.objects.filter(reviewed=None).exists()
     assert list(audit.faults()) == []
 
 

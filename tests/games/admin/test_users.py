@@ -64,7 +64,10 @@ def test_the_form_comes_back_for_only_those_who_were_short(admin, north, south):
     assert balance(north) == balance(south) == 300
 
 
-@pytest.mark.parametrize("actions", [["ban", "unban"], ["appoint", "remove_moderator"]])
+@pytest.mark.parametrize(
+    "actions",
+    [["ban", "unban"], ["take_off_boards", "put_on_boards"], ["appoint", "remove_moderator"]],
+)
 def test_what_is_so_already_is_neither_done_nor_logged(admin, north, actions):
     assert "Nothing to do" in act(admin, actions[1], north)
     for action in actions:
@@ -82,10 +85,10 @@ def test_banning_again_completes_a_ban_that_was_cut_short(admin, north):
 
 def test_a_moderator_bans_and_lifts_the_ban(moderator, north):
     sit(make_table(north), north)
-    assert buttons(moderator, north) == ["ban"]
+    assert buttons(moderator, north) == ["ban", "take_off_boards"]
     act(moderator, "ban", north, reason="Insults")
     assert (north.is_active, balance(north)) == (False, 1000)
-    assert buttons(moderator, north) == ["unban"]
+    assert buttons(moderator, north) == ["unban", "take_off_boards"]
     act(moderator, "unban", north)
     assert north.is_active
     assert log() == [

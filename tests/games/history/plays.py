@@ -16,6 +16,21 @@ def beat(winner, loser, stake=5, **terms):
     return table
 
 
+def stand_on_nothing(slipper, winner, **terms):
+    """One round, in which the first stands on no combination and the second on a full house."""
+    table = started_table(
+        slipper,
+        winner,
+        rules={"throws": 2, "ties": "split"},
+        hands=lambda first, second: (first.kind, second.kind) == ("high_die", "full_house"),
+        **terms,
+    )
+    if not finish_round(table).ending:
+        for user in slipper, winner:
+            change(table.code, Leave(user.id))
+    return table
+
+
 def void_round(north, south):
     table = started_table(north, south, name="Closed table")
     move(table, north, "throw")

@@ -4,13 +4,13 @@ import pytest
 import time_machine
 from pytest_django.asserts import assertContains, assertNotContains
 
-from games.actions.change import change
-from games.actions.users import ban, delete_account
+from games.actions.users import ban, delete_account, set_off_boards
 from games.history import leaders, profile
-from games.play.commands.seating import Leave
+from games.models import ReviewDay
 from games.rules.hands import Kind
-from tests.builders import finish_round, make_user, move, started_table
-from tests.games.history.plays import beat, void_round
+from tests.builders import finish_round, make_user, started_table
+from tests.games.history.plays import beat, stand_on_nothing, void_round
+from tests.games.reviews import review_all
 
 pytestmark = pytest.mark.django_db
 
@@ -30,9 +30,9 @@ def chips(response):
     return [chips for _, chips in response.context["profile"].chart.points]
 
 
-def board(client, **query):
-    places = client.get("/leaders/", query).context["boards"][0].places
-    return [(place, line.user.username, line.net) for place, line in places]
+def board(client, period="week"):
+    lines = client.get("/leaders/", {"period": period}).context["boards"][0].lines
+    return [(line.place, line.person.name, line.net) for line in lines]
 
 
 def test_private_play_shows_to_its_player_alone(client, north, south, django_assert_num_queries):
@@ -40,7 +40,7 @@ def test_private_play_shows_to_its_player_alone(client, north, south, django_ass
     private = beat(north, south, stake=40, private=True, rounds=1, name="Hush")
     void_round(north, south)
     client.force_login(north)
-    with django_assert_num_queries(11):
+    with django_assert_num_queries(14):
         own = client.get("/players/north/")
     assert (figures(own), chips(own)) == ((2, 1, 37, 1), [0, -3, 37])
     assertContains(own, "From 0 to +37")
@@ -48,7 +48,7 @@ def test_private_play_shows_to_its_player_alone(client, north, south, django_ass
     client.force_login(south)
     others = client.get("/players/NORTH/")
     assert (figures(others), chips(others)) == ((1, 0, -3, 0), [0, -3])
-    for hidden in private.code, "Hush", "coach":
+    for hidden in private.code, "Hush":
         assertNotContains(others, hidden)
 
 
@@ -102,32 +102,43 @@ def test_equals_share_a_place_and_a_reader_further_down_is_added(client, north, 
     assert board(client) == [(1, "North", 5), (1, "east", 5), (None, "south", -10)]
 
 
-def test_the_coach_finds_the_slip_and_judges_a_round_once(
-    client, north, south, monkeypatch, django_assert_num_queries
+def accuracies(client):
+    lines = client.get("/leaders/").context["board"].lines
+    return [(line.place, line.person.name, line.decisions) for line in lines]
+
+
+def test_leaders_opens_on_accuracy_over_enough_recent_ranked_decisions(
+    client, north, south, east, monkeypatch
 ):
-    table = started_table(
-        north,
-        south,
-        rules={"throws": 2, "ties": "split"},
-        hands=lambda a, b: a.kind is Kind.HIGH_DIE and b.kind is Kind.FULL_HOUSE,
-    )
-    finish_round(table)  # Both stand: north on nothing, and south with the pot already won.
-    client.force_login(north)
-    response = client.get("/history/coach/")
-    assertContains(response, "in 0 of your last 1 choice.")
-    assertContains(response, f'href="/tables/{table.code}/rounds/1/#move-1"')
-    client.force_login(south)
-    assertContains(client.get("/history/coach/"), "in 1 of your last 1 choice.")
-    monkeypatch.delattr("games.history.coaching.review")
-    with django_assert_num_queries(4):
-        assertNotContains(client.get("/history/coach/"), "#move")
+    monkeypatch.setattr(leaders, "MIN_DECISIONS", 2)
+    with time_machine.travel(timedelta(days=-leaders.RECENT_DAYS)):
+        stand_on_nothing(north, south)
+    for terms in (
+        {},
+        {"for_points": True, "rounds": 1, "seats": 2},
+        {"private": True},
+        {"hints": True},
+    ):
+        stand_on_nothing(north, south, **terms)
+    stand_on_nothing(east, south)
+    review_all()
+    client.force_login(east)
+    assert accuracies(client) == [(1, "North", 2)]
+    assertContains(client.get("/leaders/"), "You need 1 more decision for a place.")
+
+    ReviewDay.objects.filter(user=south).update(decisions=1, chance_lost=0)
+    ReviewDay.objects.filter(user=east).update(decisions=2, chance_lost=2)
+    assert accuracies(client) == [(1, "North", 2), (2, "east", 2)]
+    ReviewDay.objects.filter(user=south).update(decisions=3)
+    monkeypatch.setattr(leaders, "MAX_PLACES", 1)
+    assert accuracies(client) == [(1, "south", 3), (None, "east", 2)]
 
 
-def test_the_coach_leaves_out_moves_that_were_made_for_the_player(client, north, south):
-    table = started_table(north, south, rules={"throws": 2, "ties": "split"})
-    move(table, north, "throw")
-    change(table.code, Leave(north.id))
-    finish_round(table)
-    void_round(north, south)
-    client.force_login(north)
-    assert client.get("/history/coach/").context["coaching"].decisions == 0
+def test_a_player_who_is_taken_off_the_boards_is_on_none(client, north, south, monkeypatch):
+    monkeypatch.setattr(leaders, "MIN_DECISIONS", 1)
+    stand_on_nothing(north, south)
+    review_all()
+    set_off_boards(north, True)
+    assert (accuracies(client), board(client)) == ([], [(1, "south", 1)])
+    set_off_boards(north, False)
+    assert (len(accuracies(client)), len(board(client))) == (1, 2)

@@ -19,7 +19,7 @@ def page(client, table):
 
 def test_a_round_in_play_has_no_page(client, table):
     assert page(client, table).status_code == 404
-    assert client.get(f"{table.get_absolute_url()}rounds/1/coach/").status_code == 404
+    assert client.get(f"{table.get_absolute_url()}rounds/1/luck/").status_code == 404
 
 
 def test_there_is_a_step_before_the_first_move_and_after_each(

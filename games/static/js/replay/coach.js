@@ -1,33 +1,28 @@
 // The coach's panel on a round's page.
 
-import { defined } from "../assert.js";
 import { element, find, findById, setText } from "../dom.js";
 import { displayName, percent } from "../words.js";
 import { drawPlot, swatch } from "./plot.js";
 import { callRemark, throwRemark } from "./remarks.js";
 
-/** @import { Chances, CoachView, RoundView, ThrowRemark } from "frames" */
+/** @import { CoachView, RoundView } from "frames" */
 
 /**
  * @param {RoundView} round
  * @param {string} you
  * @param {(step: number) => void} onStep
  */
-export async function loadCoach(round, you, onStep) {
+export function drawCoach(round, you, onStep) {
+  const stored = document.getElementById("review");
+  if (!stored) return null;
   const panel = findById("coach");
-  const response = await fetch(defined(panel.dataset.url)).catch(() => null);
-  if (!response?.ok) {
-    setText(
-      findById("method"),
-      gettext("The chances could not be loaded. Reload the page to try again."),
-    );
-    return null;
-  }
   /** @type {CoachView} */
-  const { chances, throws, calls } = await response.json();
+  const { chances, throws, calls } = JSON.parse(stored.textContent);
   /** @param {number} player */
   const name = (player) => displayName(round.players[player].name, you);
-  const mistakes = throws.filter((verdict) => verdict.cost > 0);
+  const mistakes = [...throws, ...calls]
+    .filter((verdict) => verdict.cost > 0)
+    .sort((one, other) => one.move - other.move);
   /** @type {Map<number, string>} */
   const remarks = new Map();
   for (const each of throws) remarks.set(each.move, throwRemark(each, round.moves[each.move]));
@@ -41,7 +36,7 @@ export async function loadCoach(round, you, onStep) {
       element("li", {}, swatch(player), ` ${name(player)} `, figure),
     ),
   );
-  setText(findById("method"), method(chances, throws, mistakes));
+  setText(findById("method"), method({ chances, throws, calls }, mistakes.length));
   for (const { move, player } of mistakes) {
     const link = element("a", { href: `#move-${move}` }, name(player));
     findById("slips").append(element("li", {}, link, `: ${remarks.get(move)}`));
@@ -64,17 +59,18 @@ export async function loadCoach(round, you, onStep) {
 }
 
 /**
- * @param {Chances[]} chances
- * @param {ThrowRemark[]} throws
- * @param {ThrowRemark[]} mistakes
+ * @param {CoachView} review
+ * @param {number} mistakes
  */
-function method(chances, throws, mistakes) {
+function method({ chances, throws, calls }, mistakes) {
   const texts = [
     gettext("These take everyone to throw as well as possible from there on, and nobody to fold."),
   ];
   if (chances.some((each) => !each.exact))
     texts.push(gettext("With more than two players in a betting game, they are estimates."));
-  if (mistakes.length) texts.push(gettext("A ring marks a choice that gave some chance away."));
+  if (calls.length)
+    texts.push(gettext("A call or fold is graded as if all who are in stay, and no more is bet."));
+  if (mistakes) texts.push(gettext("A ring marks a choice that gave chance or chips away."));
   else if (throws.length) texts.push(gettext("Every choice of dice was the best."));
   return texts.join(" ");
 }

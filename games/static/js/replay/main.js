@@ -5,7 +5,7 @@ import { element, findById, setText } from "../dom.js";
 import { drawFelt } from "../felt/felt.js";
 import { resultLines, resultParts } from "../felt/results.js";
 import { moveSentence } from "../words.js";
-import { loadCoach } from "./coach.js";
+import { drawCoach } from "./coach.js";
 
 /** @import { Replay } from "frames" */
 
@@ -22,9 +22,6 @@ const KEYS = {
   ArrowRight: (step) => Math.min(step + 1, last),
   End: () => last,
 };
-
-/** @type {Awaited<ReturnType<typeof loadCoach>>} */
-let coach = null;
 
 /** @param {number} step */
 const anchor = (step) => (step ? `#move-${step - 1}` : "#start");
@@ -86,6 +83,5 @@ addEventListener("hashchange", () => {
   findById("felt").scrollIntoView({ block: "nearest" });
 });
 
-draw();
-coach = await loadCoach(end, you, go);
+const coach = drawCoach(end, you, go);
 draw();

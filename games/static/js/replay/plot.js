@@ -1,6 +1,6 @@
 // Everyone's chance, move by move. Each line has its own dashes as well as its own colour.
 
-/** @import { Chances, ThrowRemark } from "frames" */
+/** @import { Chances } from "frames" */
 
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -27,7 +27,7 @@ export function swatch(player) {
  * Draws the plot, and gives a function that moves its cursor to a step.
  * @param {SVGSVGElement} svg
  * @param {Chances[]} chances
- * @param {ThrowRemark[]} mistakes
+ * @param {{ move: number, player: number }[]} mistakes
  * @param {(step: number) => void} onStep
  * @returns {(step: number) => void}
  */

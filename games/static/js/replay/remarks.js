@@ -3,7 +3,7 @@
 import { defined } from "../assert.js";
 import { diceWords, facesWord, faceWord, fill, handWords, percent } from "../words.js";
 
-/** @import { Advice, CallVerdict, MoveView, ThrowRemark } from "frames" */
+/** @import { Advice, CallRemark, MoveView, ThrowRemark } from "frames" */
 
 /**
  * @param {ThrowRemark} remark
@@ -43,10 +43,14 @@ function keptWords(dice, keep) {
   return fill(gettext("the %(faces)s"), { faces: word(kept[0]) });
 }
 
-/** @param {CallVerdict} verdict */
-export function callRemark({ hint }) {
+/** @param {CallRemark} remark */
+export function callRemark({ hint, called, cost }) {
   const values = {
     amount: hint.amount,
+    chips: cost.toLocaleString(document.documentElement.lang, {
+      minimumFractionDigits: 1,
+      maximumFractionDigits: cost < 1 ? 2 : 1,
+    }),
     price: percent(hint.price),
     chance: percent(hint.chance, hint.exact),
   };
@@ -55,5 +59,15 @@ export function callRemark({ hint }) {
         "Calling %(amount)s needed a chance of %(price)s to break even, and the chance was %(chance)s.",
       )
     : gettext("Checking was free, and the chance was %(chance)s.");
-  return fill(text, values);
+  return `${fill(text, values)} ${fill(grade(called, cost), values)}`;
+}
+
+/**
+ * @param {boolean} called
+ * @param {number} cost
+ */
+function grade(called, cost) {
+  if (!cost) return called ? gettext("Calling was right.") : gettext("Folding was right.");
+  if (called) return gettext("Calling gave away %(chips)s chips.");
+  return gettext("Folding gave away %(chips)s chips.");
 }
