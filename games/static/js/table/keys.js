@@ -21,11 +21,11 @@ enabled.addEventListener("change", () => writeStored("keys", enabled.checked));
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   if (document.querySelector("dialog[open]")) return;
-  const inChat = !!asElement(event.target, Element).closest("#say");
+  const typing = !!asElement(event.target, Element).closest("#say, #join");
   if (event.key === "Escape") {
     closeSheet();
     if (document.activeElement?.matches("input")) findById("bar").focus();
-  } else if (!inChat && enabled.checked) {
+  } else if (!typing && enabled.checked) {
     onKey(event);
   }
 });
