@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
@@ -13,10 +14,12 @@ class GamesConfig(AppConfig):
         from allauth.account.signals import password_reset, password_set
 
         from games.actions.guests import unmark_seats
+        from games.views.practice.learners import adopt_on_login
 
         post_migrate.connect(seed_defaults, sender=self)
         password_set.connect(unmark_seats)
         password_reset.connect(unmark_seats)
+        user_logged_in.connect(adopt_on_login)
 
 
 def seed_defaults(**kwargs: Any) -> None:

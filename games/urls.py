@@ -18,6 +18,7 @@ from games.views import (
     table,
     wallet,
 )
+from games.views.practice import analysis, ladder, puzzles
 
 
 class CodeConverter(StringConverter):
@@ -37,11 +38,20 @@ at_a_table = [
     path("rounds/<int:number>.json", exports.round_record, name="round_record"),
 ]
 
+practice = [
+    path("", puzzles.daily, name="daily"),
+    path("run/", puzzles.next_in_run, name="run"),
+    path("run/<int:number>/", puzzles.run, name="run_puzzle"),
+    path("ladder/", ladder.ladder, name="ladder"),
+    path("analysis/", analysis.analysis, name="analysis"),
+]
+
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
     path("play/", play_now.play_now, name="play_now"),
     path("tables/new/", new_table.new_table, name="new_table"),
     path("tables/<code:code>/", include(at_a_table)),
+    path("practice/", include(practice)),
     path("history/", history.history, name="history"),
     path("history/matches/", history.matches, name="matches"),
     path("history.jsonl", exports.history_jsonl, name="history_jsonl"),

@@ -63,6 +63,7 @@ def parameters(route, site):
     return {
         "code": site.club.code if route.startswith("/clubs/") else site.table.code,
         "number": 1,
+        "move": 1,
         "name": site.host.username,
         "token": "guess",
         "uidb36": site.host.id,

@@ -41,6 +41,11 @@ ROUTES = {
     "/tables/<code>/rounds/<number>.json": ANYONE,
     "/join/<token>/": (404, 404, 404),
     "/clubs/<code>/": MEMBERS,
+    "/practice/": ANYONE,
+    "/practice/run/": (302, 302, 302),
+    "/practice/run/<number>/": ANYONE,
+    "/practice/ladder/": ANYONE,
+    "/practice/analysis/": ANYONE,
     "/history/": USERS,
     "/history/matches/": USERS,
     "/history.jsonl": USERS,
@@ -127,7 +132,7 @@ ACTIONS = {
 # The refusal that a user with no seat gets, or else the frame that answers them.
 COMMANDS = {
     **dict.fromkeys(["throw", "stand", "open", "check", "bet", "call", "raise"], "not_seated"),
-    **dict.fromkeys(["fold", "stake", "ready", "hint"], "not_seated"),
+    **dict.fromkeys(["fold", "stake", "ready", "hint", "verdict"], "not_seated"),
     **dict.fromkeys(["leave", "sit_out", "sit_in", "top_up", "take_over"], "not_seated"),
     **dict.fromkeys(["start", "add_bot", "remove", "set_clock"], "not_host"),
     **dict.fromkeys(["pause", "resume", "end"], "not_host"),

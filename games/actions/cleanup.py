@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.actions import admin_log
-from games.models import Event, Message
+from games.models import Event, Learner, Message
 
 RETENTION = timedelta(days=90)
 BATCH = 2000  # Of each kind in one go, so that a backlog never holds a thread for long.
@@ -21,6 +21,7 @@ def delete_expired() -> None:
     now = timezone.now()
     _claim(Session.objects.filter(expire_date__lt=now)).delete()
     _claim(Event.objects.filter(kind__in=CONNECTION_EVENTS, at__lt=now - RETENTION)).delete()
+    _claim(Learner.objects.filter(user=None, seen_at__lt=now - RETENTION)).delete()
     chat = _claim(Message.objects.filter(said_at__lt=now - RETENTION).exclude(reports__open=True))
     admin_log.forget_chat(chat)
     chat.delete()

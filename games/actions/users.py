@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts import ledger
 from accounts.models import Transfer, User
-from games.actions import admin_log, departures, reviews
+from games.actions import admin_log, departures, practice, reviews
 from games.actions.moderators import MODERATORS, is_moderator
 from games.actions.nothing_to_do import NothingToDo
 from games.rules.refusal import Refused
@@ -104,6 +104,7 @@ def delete_account(user: User, if_among: QuerySet[User] | None = None) -> None:
         admin_log.forget_chat(user.messages.all())
         user.messages.exclude(reports__open=True).delete()
         reviews.forget(user)
+        practice.forget(user)
         ledger.transfer(wallet.id, ledger.HOUSE, wallet.balance, Transfer.Reason.DELETED)
     departures.leave_every_table(user)
     departures.rename_everywhere(user, old_name)

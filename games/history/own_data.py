@@ -11,7 +11,7 @@ from django.db.models.functions import JSONObject
 
 from accounts.models import Transfer, User, Wallet
 from games import signals
-from games.models import RoundPlayer
+from games.models import Answer, RoundPlayer
 from games.strategy.scorecard import Scorecard
 
 BATCH = 500
@@ -95,6 +95,27 @@ def _lists(user: User, wallet: Wallet) -> dict[str, Rows]:
             **{name: F(f"review__{name}") for name in Scorecard.__struct_fields__},
             slips=ArraySubquery(slips.values(slip=JSONObject(move="move", cost="cost"))),
             key=F("round_id"),
+        ),
+        "puzzles": Answer.objects.filter(learner__user=user).values(
+            "answered_at",
+            "keep",
+            "right",
+            day=F("puzzle__day"),
+            number=F("puzzle__number"),
+            position=F("puzzle__position"),
+            key=F("id"),
+        ),
+        "retries": user.retries.values(
+            "day",
+            "move",
+            "keep",
+            "right",
+            table_code=F("round__table__code"),
+            number=F("round__number"),
+            key=F("id"),
+        ),
+        "ladder": user.ladder_matches.values(
+            "game", "level", table_code=F("table__code"), key=F("id")
         ),
         "chat": user.messages.values(
             "said_at", "text", "hidden", table_code=F("table__code"), key=F("id")

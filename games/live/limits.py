@@ -2,9 +2,8 @@
 
 import time
 from collections import Counter
-from ipaddress import IPv6Address, IPv6Network
 
-from config.rates import RateLimit
+from config.rates import RateLimit, network
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
@@ -14,7 +13,8 @@ ANONYMOUS_SOCKETS = 500  # For one address.
 CHAT = RateLimit("chat", times=6, seconds=10)  # A user's messages and reports.
 
 BURST, EACH_SECOND = 200, 20  # Messages on one socket.
-# A move that is played earns more than it cost, which pays for its hint and a double click.
+# A move that is played earns more than it cost, which pays for its hint, its verdict
+# and a double click.
 MOVE_EARNS = 4
 FLOOD_BURST, FLOOD_EACH_SECOND = 1000, 100  # Messages beyond those, before the socket is closed.
 
@@ -46,7 +46,7 @@ class SocketQuota:
 
     def take(self, user: int | None, address: str) -> int | str:
         """Gives the holder, for `free`."""
-        holder, most = (user, USER_SOCKETS) if user else (_network(address), ANONYMOUS_SOCKETS)
+        holder, most = (user, USER_SOCKETS) if user else (network(address), ANONYMOUS_SOCKETS)
         if self._taken[holder] >= most:
             text = (
                 _("You have %(most)s table pages open. Close one of them first.")
@@ -61,12 +61,3 @@ class SocketQuota:
         self._taken[holder] -= 1
         if not self._taken[holder]:
             del self._taken[holder]
-
-
-def _network(address: str) -> str:
-    """With IPv6, one home has a whole /64."""
-    try:
-        ip = IPv6Address(address)
-    except ValueError:
-        return address
-    return str(ip.ipv4_mapped or IPv6Network((int(ip), 64), strict=False))

@@ -6,6 +6,7 @@ from games.actions import chat
 from games.frames.base import Frame, serialise
 from games.frames.hint import hint_frame
 from games.frames.messages import PROTOCOL, Done, Hello, Reported
+from games.frames.verdict import verdict_frame
 from games.live import failures, limits, protocol
 from games.live.home import Home, TableSocket, home_for
 from games.live.login import Login
@@ -84,9 +85,10 @@ class TableConsumer(SiteConsumer):
                 await _check_chat_rate(user.id)
                 await run_db(chat.report, code, user, reported)
                 self._post(Reported(reported))
-            case "hint":
+            case "hint" | "verdict" as asked:
                 turn = fields.text(message.get("turn"), "turn")
-                self._post(await run_solver(hint_frame, await self.home.loop.load(), user.id, turn))
+                answer = hint_frame if asked == "hint" else verdict_frame
+                self._post(await run_solver(answer, await self.home.loop.load(), user.id, turn))
             case _:
                 program = self.socket.login.token is not None
                 await self.home.loop.submit(protocol.read_command(message, user, program))

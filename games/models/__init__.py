@@ -1,4 +1,5 @@
 from games.models.chat import Message, Report
+from games.models.practice import Answer, LadderMatch, Learner, Puzzle, Retry
 from games.models.review import PendingReview, PlayerReview, ReviewDay, RoundReview, Slip
 from games.models.round import Bet, Round, RoundPlayer
 from games.models.table import Event, Seat, Table
@@ -6,15 +7,20 @@ from games.models.totals import DiceCount, PlayerDay, Ranking, RoundCount
 from games.models.variant import Variant
 
 __all__ = [
+    "Answer",
     "Bet",
     "DiceCount",
     "Event",
+    "LadderMatch",
+    "Learner",
     "Message",
     "PendingReview",
     "PlayerDay",
     "PlayerReview",
+    "Puzzle",
     "Ranking",
     "Report",
+    "Retry",
     "ReviewDay",
     "Round",
     "RoundCount",

@@ -39,6 +39,19 @@ def sentences(rules: HouseRules, house_banks: bool = False) -> list[str]:
         *_hands(rules),
         _ties(rules),
     ]
+    return _filled(texts, rules)
+
+
+def differences(rules: HouseRules, usual: HouseRules) -> list[str]:
+    """The sentences on dice and hands that somebody who knows the usual rules would not expect."""
+
+    def texts(of: HouseRules) -> list[str]:
+        return _filled([*_dice(of), *_lead(of, house_banks=False), *_hands(of), _ties(of)], of)
+
+    return [text for text in texts(rules) if text not in texts(usual)]
+
+
+def _filled(texts: list[str], rules: HouseRules) -> list[str]:
     values = asdict(rules) | {"wild": rules.wild.replace("T", "10")}
     return [text % values for text in texts]
 

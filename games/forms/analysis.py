@@ -1,0 +1,160 @@
+"""The analysis board's position, which is all in its address."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.forms.written_dice import read_faces, read_hand, read_hands
+from games.models import Variant
+from games.rules.hands import DICE
+from games.rules.house_rules import MAX_PLAYERS, HouseRules, KeptDice, StyleName
+from games.strategy.dice_rules import dice_rules
+from games.strategy.setups import Held, Setup
+
+T = TypeVar("T")
+
+MAX_TEXT = 200
+MAX_OTHERS = max(MAX_PLAYERS.values()) - 1
+DICE_INPUT = forms.TextInput(
+    {"data-dice": "", "autocomplete": "off", "autocapitalize": "characters", "spellcheck": "false"}
+)
+
+
+def _dice(label: Any, help_text: Any = "", required: bool = False) -> forms.CharField:
+    return forms.CharField(
+        label=label, help_text=help_text, required=required, max_length=MAX_TEXT, widget=DICE_INPUT
+    )
+
+
+def _count(label: Any, least: int, most: int) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=label,
+        choices=[(number, number) for number in range(least, most + 1)],
+        coerce=int,
+        required=False,
+        empty_value=None,
+        error_messages={"invalid_choice": _("“%(value)s” is not one of the choices here.")},
+    )
+
+
+class AnalysisForm(forms.Form):
+    variant = forms.ModelChoiceField(
+        Variant.objects.filter(on_offer=True),
+        label=_("Game"),
+        to_field_name="slug",
+        empty_label=None,
+        error_messages={"invalid_choice": _("No game called “%(value)s” is on offer.")},
+    )
+    dice = _dice(_("Your dice"), required=True)
+    throws = _count(_("Throws that you have made"), 1, 2)
+    kept = _dice(_("Dice that you have set aside"))
+    before = _dice(_("Hands thrown before you"), _("Put a comma between two hands."))
+    after = _dice(
+        _("Hands of those who throw after you"),
+        _("A dash follows the dice that an opponent has set aside: KK-Q9A."),
+    )
+    to_come = _count(_("Players yet to throw"), 0, MAX_OTHERS)
+    leader_took = _count(_("Throws that the first player took"), 2, 3)
+
+    setup: Setup  # Once the form is valid.
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        given, rules = self.cleaned_data, self.cleaned_data["variant"].rules()
+        for name in self.fields.keys() - fields_for(rules):
+            if given[name] and given[name] != {"throws": 1}.get(name):
+                self.add_error(name, gettext("This game has no use for this. Leave it out."))
+        own = self._read("dice", read_hand, rules)
+        kept = self._read("kept", read_faces, rules) or ""
+        before, after = (self._read(key, read_hands, rules) or [] for key in ("before", "after"))
+        if self.errors or not own:
+            return
+        own = Held(own.dice, _positions(kept, own.dice) if kept else own.kept)
+        hands = (*before, own, *after, *(Held(),) * (given["to_come"] or 0))
+        leader_took = (given["leader_took"] or 0) if before else 0
+        self.setup = Setup(rules, hands, len(before), given["throws"] or 1, leader_took)
+        _check(self.setup)
+
+    def _read(self, name: str, read: Callable[[str, HouseRules], T], rules: HouseRules) -> T | None:
+        try:
+            return read(self.cleaned_data.get(name, ""), rules)
+        except ValidationError as error:
+            self.add_error(name, error)
+            return None
+
+
+def fields_for(rules: HouseRules) -> set[str]:
+    """Those that mean something under these rules."""
+    used = {
+        "throws": rules.throws > 2,
+        "kept": rules.throws > 2 and rules.kept_dice is KeptDice.LOCKED,
+        "after": rules.style is StyleName.BETTING,
+        "to_come": rules.style is StyleName.POT,
+        "leader_took": rules.leader_sets_throws and rules.throws > 2,
+    }
+    return {name for name in AnalysisForm.base_fields if used.get(name, True)}
+
+
+def query_for(setup: Setup) -> str:
+    """The address of a puzzle's position, if a variant on offer has its rules."""
+    for variant in Variant.objects.filter(on_offer=True, style=setup.rules.style):
+        rules = variant.rules()
+        if (dice_rules(rules), rules.faces) == (dice_rules(setup.rules), setup.rules.faces):
+            hands = [held.dice for held in setup.hands]
+            query = {
+                "variant": variant.slug,
+                "dice": hands[setup.player],
+                "throws": setup.throws,
+                "before": ",".join(hands[: setup.player]),
+                "to_come": len(hands) - setup.player - 1,
+            }
+            return urlencode(query)
+    return ""
+
+
+def _positions(kept: str, dice: str) -> tuple[int, ...]:
+    found = [n for n, face in enumerate(dice) if dice[: n + 1].count(face) <= kept.count(face)]
+    if len(found) != len(kept):
+        raise ValidationError({"kept": gettext("These must be among your five dice.")})
+    return tuple(found)
+
+
+def _check(setup: Setup) -> None:
+    rules, kept, most = setup.rules, setup.hands[setup.player].kept, MAX_PLAYERS[setup.rules.game]
+    faults = [
+        (
+            "before",
+            rules.style is StyleName.BANK and setup.player != 1,
+            gettext("Give one hand here: the banker's."),
+        ),
+        (
+            "before",
+            len(setup.hands) < 2,
+            gettext("Add an opponent: one who has thrown, or one who throws after you."),
+        ),
+        (
+            "before",
+            len(setup.hands) > most,
+            gettext("This game is for 2 to %(most)s players.") % {"most": most},
+        ),
+        (
+            "kept",
+            kept and setup.throws == 1,
+            gettext("Nothing is set aside until you have made a second throw."),
+        ),
+        ("kept", len(kept) == DICE, gettext("With all five set aside, your turn is over.")),
+        (
+            "throws",
+            0 < setup.leader_took <= setup.throws,
+            gettext("The first player took no more throws than this, so your turn is over."),
+        ),
+    ]
+    for name, at_fault, text in faults:
+        if at_fault:
+            raise ValidationError({name: text})

@@ -1,0 +1,73 @@
+"""The `verdict` frame: what the coach makes of a move that the player who asks has just made."""
+
+from functools import reduce
+
+from games.frames.base import Frame, View
+from games.frames.hint import Advice
+from games.play.deal import Deal
+from games.play.table import TableState
+from games.rules import flow
+from games.rules.moves import MoveKind
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+from games.strategy import coach
+from games.strategy.choices import AS_GOOD
+
+
+class KeepGrade(View):
+    right: bool
+    dice: str  # Before the choice.
+    chosen: float
+    best: float
+    advice: Advice
+    exact: bool
+
+
+class CallGrade(View):
+    right: bool
+    called: bool  # Else folded.
+    chance: float
+    price: float
+    cost: float  # In chips.
+    exact: bool
+
+
+class Verdict(Frame, tag="verdict"):
+    """It has neither grade where nothing hung on the move."""
+
+    turn: str
+    keep: KeepGrade | None = None
+    call: CallGrade | None = None
+
+
+def verdict_frame(table: TableState, user: int, turn: str) -> Verdict:
+    deal, number = _own_move(table, user, turn)
+    if not table.terms.hints and any(who.user not in (None, user) for who in deal.players):
+        raise Refused("no_hints", _("This table plays without hints."))
+    round, choice = deal.round, deal.round.moves[number].choice
+    before = reduce(flow.apply, round.moves[:number], flow.begin(round.rules, round.stacks))
+    if choice.do in (MoveKind.CALL, MoveKind.FOLD):
+        call = coach.judge_call(before, choice)
+        odds = call.hint
+        grade = CallGrade(
+            not call.cost, call.called, odds.chance, odds.price, call.cost, odds.exact
+        )
+        return Verdict(turn, call=grade)
+    if choice.do in (MoveKind.THROW, MoveKind.STAND):
+        keep = coach.judge_throw(before, choice)
+        if keep.real:
+            right, advice = keep.cost < AS_GOOD, Advice(keep.advice.do, keep.advice.keep)
+            figures = keep.dice, keep.chosen, keep.best
+            return Verdict(turn, KeepGrade(right, *figures, advice, keep.exact))
+    return Verdict(turn)
+
+
+def _own_move(table: TableState, user: int, turn: str) -> tuple[Deal, int]:
+    """By the deal and not the seat, since a match's last move stands everybody up."""
+    deal = table.deal
+    if not deal or all(who.user != user for who in deal.players):
+        raise Refused("not_seated", _("You are only watching. Take a seat to play."))
+    for number, move in enumerate(deal.round.moves):
+        if turn == f"{deal.number}.{number}" and deal.players[move.player].user == user:
+            return deal, number
+    raise Refused("stale_turn", _("You made no move at that turn of this round."))

@@ -1,0 +1,69 @@
+"""Finding positions in which the obvious keep is clearly wrong."""
+
+from random import Random
+
+from games.rules.hands import DICE, Kind, hand
+from games.rules.house_rules import HouseRules
+from games.rules.validation import read_rules
+from games.strategy.bots import keep_the_combination
+from games.strategy.choices import AS_GOOD, rank
+from games.strategy.setups import Held, Setup
+
+USUAL = read_rules({"game": "poker_dice"})
+ACES_WILD = read_rules({"game": "poker_dice", "wild": "A"})
+
+CLEARLY_WRONG = 0.04  # The least chance that the obvious keep gives away.
+MARGIN = 0.01  # And any other that is marked wrong, so that nobody loses a run by a hair.
+TEMPTING = 0.02  # The least chance that it leaves. Nobody is tempted to stand on a beaten hand.
+WORTH_PLAYING = (0.1, 0.95)  # The best chance.
+
+# A series takes these hands in turn. Else nearly every puzzle would be about two pairs.
+KINDS = (
+    Kind.THREE_OF_A_KIND,
+    Kind.TWO_PAIRS,
+    Kind.ONE_PAIR,
+    Kind.FULL_HOUSE,
+    Kind.HIGH_DIE,
+    Kind.TWO_PAIRS,
+    Kind.ONE_PAIR,
+    Kind.STRAIGHT,
+)
+TRIES_FOR_A_KIND = 100
+
+
+def find(series: str, number: int, rules: HouseRules = USUAL) -> Setup:
+    random, kind = Random(f"{series} {number}"), KINDS[number % len(KINDS)]
+    while True:
+        for _ in range(TRIES_FOR_A_KIND):
+            if is_puzzle(setup := _deal(rules, kind, random)):
+                return setup
+        kind = random.choice(KINDS)
+
+
+def is_puzzle(setup: Setup) -> bool:
+    round = setup.round()
+    choices, (least, most) = rank(round), WORTH_PLAYING
+    obvious = choices.of(keep_the_combination(round, setup.player))
+    return (
+        least <= choices.best.chance <= most
+        and obvious.cost >= CLEARLY_WRONG
+        and obvious.chance >= TEMPTING
+        and not any(AS_GOOD <= each.cost < MARGIN for each in choices.ranked)
+    )
+
+
+def _deal(rules: HouseRules, kind: Kind, random: Random) -> Setup:
+    def throw() -> str:
+        return "".join(random.choices(rules.face_order, k=DICE))
+
+    def finished_hand() -> str:
+        """The best of a few throws is about what a whole turn makes."""
+        throws = [throw() for _ in range(random.randint(2, 8))]
+        return max(throws, key=lambda dice: hand(dice, rules).strength)
+
+    dice = throw()
+    while hand(dice, USUAL).kind is not kind:  # As they fell: a wild face rules some kinds out.
+        dice = throw()
+    before, after = random.choice([(1, 0), (1, 0), (2, 0), (1, 1), (2, 1), (0, 1), (0, 2), (1, 2)])
+    hands = (*(Held(finished_hand()) for _ in range(before)), Held(dice), *(Held(),) * after)
+    return Setup(rules, hands, player=before, throws=random.randint(1, rules.throws - 1))

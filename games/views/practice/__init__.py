@@ -1,0 +1,1 @@
+"""Puzzles, slips, the ladder and the analysis board."""

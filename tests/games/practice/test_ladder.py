@@ -1,0 +1,88 @@
+import json
+
+import pytest
+
+from games.actions.users import delete_account
+from games.models import LadderMatch, Table, Variant
+from games.play.commands.hosting import End
+from games.play.commands.seating import Leave
+from games.rules.refusal import Refused
+from games.store.loading import load
+from tests.builders import PASSWORD, balance, play_rounds, sit
+from tests.event_loop import submit
+from tests.routes import body
+
+
+@pytest.fixture
+def north(north, client):
+    client.force_login(north)
+    return north
+
+
+def climb(client, rung="poker_dice-easy"):
+    return Table.objects.get(
+        code=client.post("/practice/ladder/", {"rung": rung}).url.split("/")[2]
+    )
+
+
+def records(client):
+    page = client.get("/practice/ladder/")
+    scores = {rung.key: (rung.won, rung.lost) for rung in page.context["rungs"]}
+    return {key: score for key, score in scores.items() if any(score)}, page.context[
+        "next_rung"
+    ].key
+
+
+def test_a_match_starts_when_its_player_sits_and_is_won_with_three_rounds(client, north):
+    table = climb(client)
+    assert climb(client) == table
+    sit(table, north)
+    state = load(table.code)
+    assert [(who.level, who.user) for who in state.in_play.players] == [
+        ("easy", None),
+        ("", north.id),
+    ]
+    assert climb(client) == table
+    assert "Return" in client.get("/practice/ladder/").text
+    with pytest.raises(Refused, match="Only the host"):
+        submit(table, End(north.id))
+
+    while not state.ending:
+        state = play_rounds(table, 1)
+    [winner] = [score.who for score in state.scores if score.wins == 3]
+    assert records(client) == (
+        ({"poker_dice-easy": (1, 0)}, "poker_dice-steady")
+        if winner.user
+        else ({"poker_dice-easy": (0, 1)}, "poker_dice-easy")
+    )
+    assert balance(north) == 1000
+    assert climb(client) != table
+
+
+def test_walking_out_is_a_loss_and_only_the_players_own(client, north, south):
+    table = climb(client, "betting-sharp")
+    sit(table, north)
+    submit(table, Leave(north.id))
+    play_rounds(table, 1)
+    assert records(client) == ({"betting-sharp": (0, 1)}, "poker_dice-easy")
+    [match] = json.loads(body(client.get("/accounts/data.json")))["ladder"]
+    assert match == {"game": "betting", "level": "sharp", "table_code": table.code}
+    client.force_login(south)
+    assert records(client)[0] == {}
+    delete_account(north)
+    assert not LadderMatch.objects.exists()
+
+
+def test_a_visitors_tap_is_carried_out_once_they_have_a_name(client, south):
+    entrance = client.post("/practice/ladder/", {"rung": "poker_dice-steady"}).url
+    assert entrance.endswith("?next=/practice/ladder/")
+    client.post("/accounts/login/", {"login": "south", "password": PASSWORD})
+    assert client.get("/practice/ladder/").url == LadderMatch.objects.get().table.get_absolute_url()
+    assert client.get("/practice/ladder/").status_code == 200
+
+
+def test_a_game_that_is_not_on_offer_has_no_rungs(client, north):
+    Variant.objects.filter(style="betting").update(on_offer=False)
+    page = client.post("/practice/ladder/", {"rung": "betting-easy"}, follow=True)
+    assert "There is no such game or opponent." in page.text
+    assert [rung.game for rung in page.context["rungs"]] == ["poker_dice"] * 3
