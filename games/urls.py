@@ -18,7 +18,7 @@ from games.views import (
     table,
     wallet,
 )
-from games.views.practice import analysis, ladder, puzzles
+from games.views.practice import analysis, ladder, puzzles, slips
 
 
 class CodeConverter(StringConverter):
@@ -42,6 +42,8 @@ practice = [
     path("", puzzles.daily, name="daily"),
     path("run/", puzzles.next_in_run, name="run"),
     path("run/<int:number>/", puzzles.run, name="run_puzzle"),
+    path("slips/", slips.next_slip, name="slips"),
+    path("slips/<code:code>/<int:number>/<int:move>/", slips.slip, name="slip"),
     path("ladder/", ladder.ladder, name="ladder"),
     path("analysis/", analysis.analysis, name="analysis"),
 ]

@@ -44,6 +44,8 @@ ROUTES = {
     "/practice/": ANYONE,
     "/practice/run/": (302, 302, 302),
     "/practice/run/<number>/": ANYONE,
+    "/practice/slips/": ANYONE,
+    "/practice/slips/<code>/<number>/<move>/": (LOGIN, 404, 404),
     "/practice/ladder/": ANYONE,
     "/practice/analysis/": ANYONE,
     "/history/": USERS,
