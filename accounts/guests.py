@@ -22,7 +22,7 @@ def welcome(request: HttpRequest, destination: str) -> None:
 
 def has_just_arrived(request: HttpRequest) -> bool:
     """True once, on the page that a new guest gave their nickname to play at."""
-    return bool(request.session.pop("arriving_at", None) == request.path)
+    return bool(request.session.pop("arriving_at", None) == request.get_full_path())
 
 
 @dataclass

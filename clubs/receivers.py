@@ -1,16 +1,20 @@
 """What clubs and tournaments add when `games` asks. See `games.signals`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from django.db.models import F, Sum
 from django.dispatch import receiver
 
 from accounts.models import User
-from clubs import audit
-from clubs.actions import tournaments
+from clubs import audit, season_audit
+from clubs.actions import club_moderation, club_tables, members, tournaments
+from clubs.club_lists import ClubListing, club_lists
+from clubs.history.own_data import club_data
+from clubs.models import Club
 from games import signals
 from games.history.own_data import Rows
+from games.models import Table
 
 
 @receiver(signals.user_departed)
@@ -45,3 +49,41 @@ def own_tournaments(user: User, **kwargs: Any) -> dict[str, Rows]:
 @receiver(signals.auditing)
 def audit_tournaments(**kwargs: Any) -> Iterator[str]:
     return audit.faults()
+
+
+@receiver(signals.auditing)
+def audit_seasons(**kwargs: Any) -> Iterator[str]:
+    return season_audit.faults()
+
+
+@receiver(signals.user_departed)
+def pass_clubs_on(**kwargs: Any) -> None:
+    members.mend_clubs()
+
+
+@receiver(signals.name_erased)
+def forget_name(user: User, old_name: str, **kwargs: Any) -> None:
+    club_moderation.forget_name(user, old_name)
+
+
+@receiver(signals.listing_own_data)
+def own_clubs(user: User, **kwargs: Any) -> dict[str, Rows]:
+    return club_data(user)
+
+
+@receiver(signals.listing_clubs)
+def club_names(user: User, **kwargs: Any) -> dict[str, str]:
+    return dict(Club.objects.of(user).values_list("code", "name"))
+
+
+@receiver(signals.listing_club_games)
+def club_games(users: Collection[int], **kwargs: Any) -> dict[int, tuple[ClubListing, ...]]:
+    return club_lists(users)
+
+
+@receiver(signals.table_made)
+def add_table_to_club(table: Table, club: str, **kwargs: Any) -> None:
+    if club:
+        club_tables.add_table(table, club)
+    elif table.rematch_of_id:
+        club_tables.add_rematch(table)

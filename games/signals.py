@@ -8,7 +8,11 @@ from django.dispatch import Signal
 user_departed = Signal()  # A ban or a deletion has been committed.
 listing_own_data = Signal()  # Answer with named lists, as `games.history.own_data` has.
 counting_chips = Signal()  # Answer with the chips that are theirs, but are not in their wallet.
+listing_clubs = Signal()  # Answer with the names of their clubs, by code.
+name_erased = Signal()  # By a deletion. It also has `old_name`.
 
+table_made = Signal()  # With `table` and a code for `club`, before the commit. It may be refused.
+listing_club_games = Signal()  # With `users`. Answer with the lobby's rows for each who has a club.
 auditing = Signal()  # Answer with an iterator of faults.
 
 

@@ -10,7 +10,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.urls import URLResolver, get_resolver
 
 from accounts.models import SiteSettings
-from clubs.models import Club
+from clubs.actions.clubs import found_club
 from games.models import Report
 from tests.builders import begin_round, finish_round, make_user, started_table
 
@@ -52,8 +52,7 @@ def site_in_play():
     LogEntry.objects.log_actions(host.id, [message], CHANGE)
     SiteSettings.load().save()
     site = SimpleNamespace(host=host, guest=guest, table=table, state=state, message=message)
-    site.club = Club.objects.create(name="Friday dice")
-    site.club.memberships.create(user=host, organiser=True)
+    site.club = found_club(host, "Friday dice")
     return site
 
 

@@ -8,6 +8,7 @@ from django.contrib.admin.models import LogEntry
 from django.test import Client
 
 from accounts.models import User, Wallet
+from clubs.actions.clubs import found_club
 from games.actions.users import ban
 from games.models import Message, Report
 from games.rules.moves import MoveKind
@@ -40,7 +41,21 @@ ROUTES = {
     "/tables/<code>/luck/": ANYONE,
     "/tables/<code>/rounds/<number>.json": ANYONE,
     "/join/<token>/": (404, 404, 404),
+    "/clubs/": USERS,
     "/clubs/<code>/": MEMBERS,
+    "/clubs/<code>/name/": MEMBERS,
+    "/clubs/<code>/link/": MEMBERS,
+    "/clubs/<code>/members/": MEMBERS,
+    "/clubs/<code>/members/<name>/": MEMBERS,
+    "/clubs/<code>/leave/": MEMBERS,
+    "/clubs/<code>/evenings/": MEMBERS,
+    "/clubs/<code>/evenings/next/": MEMBERS,
+    "/clubs/<code>/evenings/next.ics": MEMBERS,
+    "/clubs/<code>/seasons/": MEMBERS,
+    "/clubs/<code>/seasons/new/": MEMBERS,
+    "/clubs/<code>/seasons/<number>/": MEMBERS,
+    "/clubs/<code>/seasons/<number>/name/": MEMBERS,
+    "/clubs/<code>/seasons/<number>.csv": MEMBERS,
     "/practice/": ANYONE,
     "/practice/run/": (302, 302, 302),
     "/practice/run/<number>/": ANYONE,
@@ -155,6 +170,7 @@ def cookie_of(role):
     user = make_moderator() if role == "moderator" else make_user()
     if role == "other_player":
         sit(make_table(user, private=True), user)
+        found_club(user, "Another club")
     cookie = session_cookie(user)
     if role == "banned":
         ban(user)

@@ -1,9 +1,12 @@
 """Who is in a club, and who organises it. Each change is made under the club's lock."""
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounts.models import User
+from clubs.actions.club_change import announce, lock, lock_as_organiser, lock_open
+from clubs.actions.tournaments import leave_tournaments
 from clubs.models import Club, Membership
 from games.actions.users import lock_undeleted_user
 from games.rules.refusal import Refused
@@ -13,20 +16,13 @@ MAX_MEMBERS = 500
 MAX_CLUBS_PER_USER = 20
 
 
-def lock(club: Club) -> None:
-    """Refuse a closed club. Wallets and tournaments are locked before it, and never after."""
-    club.refresh_from_db(from_queryset=Club.objects.select_for_update(no_key=True))
-    if club.closed_at:
-        raise Refused("closed", _("This club has been closed."))
-
-
 @transaction.atomic
 def join(club: Club, user: User) -> None:
     lock_undeleted_user(user)  # Also so that clubs joined at once are counted one after the other.
-    lock(club)
+    lock_open(club)
     if club.memberships.filter(user=user).exists():
         return
-    if Club.objects.open().filter(memberships__user=user).count() >= MAX_CLUBS_PER_USER:
+    if Club.objects.of(user).count() >= MAX_CLUBS_PER_USER:
         text = _("You are in %(most)s clubs, which is the most. Leave one of them first.")
         raise Refused("too_many_clubs", text, most=MAX_CLUBS_PER_USER)
     if club.memberships.count() >= MAX_MEMBERS:
@@ -34,12 +30,63 @@ def join(club: Club, user: User) -> None:
         raise Refused("club_full", text, most=MAX_MEMBERS)
     club.memberships.create(user=user)
     _pass_on(club)
+    announce({user.id})
+
+
+def leave(club: Club, user: User) -> None:
+    with transaction.atomic():
+        lock(club)
+        _end_membership(club, user)
+    leave_tournaments(user)
+
+
+def remove(club: Club, organiser: User, user: User) -> None:
+    with transaction.atomic():
+        lock_as_organiser(club, organiser)
+        _end_membership(club, user)
+    leave_tournaments(user)
+
+
+@transaction.atomic
+def set_organiser(club: Club, organiser: User, user: User, organises: bool) -> None:
+    lock_as_organiser(club, organiser)
+    if organises and user.is_guest:
+        text = _("%(name)s is a guest, and can organise once they have set a password.")
+        raise Refused("guest", text, name=user.username)
+    others = club.memberships.filter(organiser=True, user__is_active=True).exclude(user=user)
+    if not (organises or others.exists()):
+        raise Refused("last_organiser", _("A club needs an organiser. Make another one first."))
+    club.memberships.filter(user=user).update(organiser=organises)
+
+
+def mend_clubs() -> None:
+    """After a ban or a deletion, and now and then, in case a crash cut that short."""
+    members = Membership.objects.filter(club=OuterRef("id"))
+    deleted = Exists(members.filter(user__deleted_at__isnull=False))
+    active = members.filter(user__is_active=True)
+    orphaned = Q(Exists(active), ~Exists(active.filter(organiser=True)), closed_at=None)
+    for club in Club.objects.filter(deleted | orphaned):
+        with transaction.atomic():
+            lock(club)
+            club.memberships.filter(user__deleted_at__isnull=False).delete()
+            _pass_on(club)
+
+
+def heir(club: Club, besides: User | None = None) -> Membership | None:
+    """An organiser if there is one, else the member of longest standing. Guests come last."""
+    members = club.memberships.exclude(user=besides) if besides else club.memberships.all()
+    return members.order_by("-user__is_active", "-organiser", "user__is_guest", "id").first()
+
+
+def _end_membership(club: Club, user: User) -> None:
+    club.memberships.filter(user=user).delete()
+    _pass_on(club)
+    announce({user.id})
 
 
 def _pass_on(club: Club) -> None:
-    """A club with no organiser goes to its oldest member, and one with no member closes."""
-    members = club.memberships.order_by("-user__is_active", "-organiser", "id")
-    if heir := members.first():
-        Membership.objects.filter(id=heir.id).update(organiser=True)
+    """A club always has an organiser, and closes when it has no member."""
+    if member := heir(club):
+        Membership.objects.filter(id=member.id).update(organiser=True)
     else:
-        Club.objects.filter(id=club.id).update(closed_at=timezone.now())
+        Club.objects.open().filter(id=club.id).update(closed_at=timezone.now())

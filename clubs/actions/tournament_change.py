@@ -1,7 +1,7 @@
 """The one write path for a tournament: lock its row, step it, carry out the effects, announce.
 
 All of it is one transaction, so a crash or a second server seats a stage once or not at all.
-Locks are taken in one order: the tournament, its tables by id, then wallets by id.
+Locks are taken in one order: the tournament, its tables by id, wallets by id, then its club.
 """
 
 import time
@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from accounts import ledger
 from accounts.models import Wallet
-from clubs.actions import prize_pool, stages
+from clubs.actions import prize_pool, seasons, stages
 from clubs.frames import TournamentChanged, tournament_channel
 from clubs.models import Tournament
 from clubs.tournament import flow
@@ -34,6 +34,7 @@ from clubs.tournament.effects import (
 from clubs.tournament.state import TournamentState
 from clubs.tournament.step import Command, step
 from config.broadcast.announcer import announcer
+from games.frames.events import LOBBY_CHANNEL, LobbyChanged
 
 
 @transaction.atomic
@@ -53,6 +54,8 @@ def change(code: str, *commands: Command) -> TournamentState:
         ended_at = row.ended_at or (timezone.now() if state.over else None)
         Tournament.objects.filter(id=row.id).update(ended_at=ended_at, **columns(state))
         announcer.announce_on_commit(tournament_channel(code), TournamentChanged(state.version))
+        if row.club_id:
+            announcer.announce_on_commit(LOBBY_CHANNEL, LobbyChanged(False, set(), code))
     return state
 
 
@@ -97,6 +100,7 @@ def _carry_out(row: Tournament, state: TournamentState, effect: Effect) -> None:
             row.tables.filter(stage=stage, number=table).update(awaited=False)
         case Finished():
             prize_pool.pay_prizes(row, state)
+            seasons.score_tournament(row)
         case Cancelled():
             stages.close_tables(row)
             prize_pool.refund(row, row.entries.all())

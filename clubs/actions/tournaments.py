@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from accounts import ledger
 from accounts.models import User, Wallet
 from clubs.actions import stages
+from clubs.actions.club_change import announce_to_members, lock_open
 from clubs.actions.tournament_change import change, columns
 from clubs.models import Club, Tournament
 from clubs.tournament.commands.site import Tick, Touch
@@ -38,6 +39,9 @@ def make_tournament(
     if organiser.organised.filter(ended_at=None).count() >= MAX_TOURNAMENTS_PER_USER:
         text = _("You have made %(most)s tournaments that are not over. Cancel one of them first.")
         raise Refused("too_many_tournaments", text, most=MAX_TOURNAMENTS_PER_USER)
+    if club:
+        lock_open(club)
+        announce_to_members(club)
     return Tournament.objects.create(
         name=name,
         variant=variant,

@@ -1,19 +1,29 @@
-from typing import Self
+from datetime import timedelta
+from typing import Any, Self
+from uuid import uuid4
 
-from django.db import models
+from django.db import models, transaction
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from games.models import Table
 from games.models.table import new_code
 from games.play.table import MAX_NAME
+
+MAX_EVENING = timedelta(hours=12)
+MAX_PLACE = 80
 
 
 class Clubs(models.QuerySet["Club"]):
     def open(self) -> Self:
         return self.filter(closed_at=None)
+
+    def of(self, user: User) -> Self:
+        return self.open().filter(memberships__user=user).order_by("name", "id")
 
 
 class Club(models.Model):
@@ -21,6 +31,9 @@ class Club(models.Model):
     # The key in its link: whoever has it can join. The code opens nothing to an outsider.
     invitation = models.CharField(unique=True, default=new_code, editable=False)
     name = models.CharField(_("name"), max_length=MAX_NAME)
+    named_by = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", verbose_name=_("named by")
+    )
     made_at = models.DateTimeField(_("made at"), default=timezone.now)
     closed_at = models.DateTimeField(_("closed at"), null=True, editable=False)
 
@@ -29,9 +42,17 @@ class Club(models.Model):
     class Meta:
         verbose_name = _("club")
         verbose_name_plural = _("clubs")
+        permissions = [("close_club", _("Can close a club, and remove its names"))]
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        with transaction.atomic():  # A club is never without a season.
+            is_new = self._state.adding
+            super().save(*args, **kwargs)
+            if is_new:
+                self.seasons.create(number=1, started_at=self.made_at)
 
     def get_absolute_url(self) -> str:
         return reverse("club", args=[self.code])
@@ -40,6 +61,12 @@ class Club(models.Model):
         """The path that makes somebody a member, and then takes them to `next` or the club."""
         path = reverse("join_club", args=[self.invitation])
         return f"{path}?{urlencode({'next': next})}" if next else path
+
+    @property
+    def next_evening(self) -> "PlannedEvening | None":
+        """It stays the next one while it is under way."""
+        planned: PlannedEvening | None = getattr(self, "planned_evening", None)
+        return planned if planned and timezone.now() < planned.starts_at + MAX_EVENING else None
 
 
 class Membership(models.Model):
@@ -59,3 +86,37 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return str(self.user)
+
+
+class PlannedEvening(models.Model):
+    """The last that a club's organisers announced, which may be over."""
+
+    club = models.OneToOneField(Club, models.PROTECT, related_name="planned_evening")
+    starts_at = models.DateTimeField()
+    place = models.CharField(max_length=MAX_PLACE, blank=True)
+    # By these two a calendar tells a new evening from a change to one that it has.
+    uid = models.UUIDField(default=uuid4)
+    revision = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.starts_at.isoformat()
+
+
+class ClubTable(models.Model):
+    """A club's table. One that has finished and is still `awaited` is a to-do: to score it."""
+
+    table = models.OneToOneField(Table, models.PROTECT, primary_key=True, related_name="+")
+    club = models.ForeignKey(Club, models.PROTECT, related_name="tables", db_index=False)
+    awaited = models.BooleanField(default=True)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=["club"], condition=Q(awaited=True), name="awaited_club_tables")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.table)

@@ -1,18 +1,17 @@
 """A club's link."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.utils.translation import gettext
 
-from accounts import invitations
+from accounts import guests, invitations
 from clubs.actions import members
 from clubs.models import Club
-from games.rules.refusal import Refused
+from clubs.views.refusals import showing_refusal
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
+    """It takes a post: this page's own, or that of the nickname which a guest has just typed."""
     if not (club := Club.objects.open().filter(invitation=token).first()):
         return render(request, "clubs/dead_link.html", status=404)
     destination = _next_path(request) or club.get_absolute_url()
@@ -20,12 +19,11 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         invitations.invite(request)
     elif club.memberships.filter(user=request.user).exists():
         return redirect(destination)
-    elif request.method == "POST":
-        try:
+    elif (is_new_guest := guests.has_just_arrived(request)) or request.method == "POST":
+        with showing_refusal(request):
             members.join(club, request.user)
-        except Refused as refusal:
-            messages.error(request, refusal.translated(gettext))
-        else:
+            if is_new_guest:
+                guests.welcome(request, destination)  # That is where they came to play.
             return redirect(destination)
     context = {"club": club, "here": club.invitation_url(_next_path(request))}
     return render(request, "clubs/join.html", context)

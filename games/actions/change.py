@@ -44,4 +44,5 @@ def events_of(made: Change) -> Iterator[tuple[Channel[Any], object]]:
     if before.in_play and after.deal is not before.deal and not effects:
         return  # A move in mid-round, which most changes are, alters no listing.
     if before.host != after.host or listing(before) != listing(after):
-        yield LOBBY_CHANNEL, LobbyChanged(not after.terms.private, before.users | after.users)
+        users = before.users | after.users
+        yield LOBBY_CHANNEL, LobbyChanged(not after.terms.private, users, after.code)

@@ -35,6 +35,7 @@ def rename_everywhere(user: User, old_name: str) -> None:
         admin_log.rename(row, old_name, user.username)
     for table in _with_rematches(Q(id__in=user.seats.values("table"))):
         change(table.code, rename)
+    signals.name_erased.send(None, user=user, old_name=old_name)
 
 
 def _with_rematches(condition: Q) -> set[Table]:

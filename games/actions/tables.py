@@ -4,10 +4,11 @@ import time
 
 from django.db import transaction
 from django.utils.translation import gettext
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from accounts import ledger
 from accounts.models import User, Wallet
+from games import signals
 from games.actions.change import announce_new, change, new_secret
 from games.actions.chat import MAX_EARLIER_TABLES
 from games.models import Table, Variant
@@ -43,13 +44,17 @@ def usual_buy_in(host: User, stake: int, for_points: bool = False) -> int:
 
 @transaction.atomic
 def make_table(
-    host: User, variant: Variant, terms: Terms, rematch_of: Table | None = None
+    host: User, variant: Variant, terms: Terms, rematch_of: Table | None = None, club: str = ""
 ) -> Table:
+    """With a club's code, it is that club's, and private. A rematch stays in its club."""
+    terms = replace(terms, private=True) if club else terms
     for text in conflicts(terms.rules.style, **asdict(terms)).values():
         raise Refused("malformed", text)
     _check_may_make(host, terms)
     _check_room_for_another(host)
-    return create_table(host, variant, terms, rematch_of)
+    table = create_table(host, variant, terms, rematch_of)
+    signals.table_made.send(None, table=table, club=club)
+    return table
 
 
 def create_table(

@@ -17,6 +17,7 @@ from msgspec.structs import asdict
 from accounts.models import User
 from accounts.models.wallet import MAX_CHIPS
 from accounts.text import VisibleTextField
+from games import signals
 from games.actions.tables import SECONDS, usual_buy_in, usual_name
 from games.forms import rule_fields
 from games.forms.rule_fields import FlagCheckbox, FlagField
@@ -95,6 +96,12 @@ class NewTableForm(forms.Form):
         max_length=MAX_NAME,
         validators=[no_control_characters],
     )
+    club = forms.ChoiceField(
+        label=_("Club"),
+        required=False,
+        help_text=_("Its members see the table in their lobby, and a match counts in its season."),
+        error_messages={"invalid_choice": _("You are not a member of that club. Choose another.")},
+    )
     private = forms.BooleanField(
         label=_("Private"),
         required=False,
@@ -112,6 +119,8 @@ class NewTableForm(forms.Form):
     def __init__(self, host: User, data: dict[str, str]) -> None:
         super().__init__(data)
         self.host = host
+        self.clubs: dict[str, str] = dict(*signals.answers(signals.listing_clubs, user=host))
+        self.fields["club"].choices = {"": _("No club"), **self.clubs}  # type: ignore[attr-defined]
         self.fields |= {key: rule_fields.field_for(key) for key in rule_fields.KEYS}
 
     def clean(self) -> None:
@@ -185,7 +194,7 @@ class NewTableForm(forms.Form):
             buy_in=self._value_or("buy_in", usual_buy_in(self.host, rules.min_bet, for_points)),
             seconds=0 if given.get("clock") is False else self._value_or("seconds", SECONDS),
             rounds=self._value_or("rounds", self._usual_rounds(rules, seats, first_to)),
-            private=given.get("private", False),
+            private=bool(given.get("private") or given.get("club")),
             hints=given["hints"],
             house_banks=house_banks,
             first_to=first_to,

@@ -42,6 +42,10 @@ def page(form: NewTableForm, draft: NewTableForm, variants: list[Variant]) -> Pa
     terms, variant = draft.terms(), draft.cleaned_data["variant"]
     style = style_of(terms.rules)
     idle = set(style.unused_rules) | (set() if style.banker is not None else {"house_banks"})
+    if not form.clubs:
+        idle.add("club")
+    elif draft.cleaned_data.get("club"):
+        idle.add("private")  # As a club's table always is.
     form.fields["variant"].widget.choices = _by_game(variants)
     form.fields["house_banks"].widget.choices = _bankers(variant, style.banker is not None)
     if terms.house_banks:

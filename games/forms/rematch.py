@@ -17,8 +17,8 @@ class RematchForm(NewTableForm):
     def __init__(self, host: User, data: dict[str, str], old: Table) -> None:
         self.match = old.table_state
         super().__init__(host, _any_game(self.match.terms, "kind" not in data) | data)
-        # It keeps its name, and is no more public than the chat that it carries on.
-        del self.fields["name"], self.fields["private"]
+        # It keeps its name and its club, and is no more public than the chat that it carries on.
+        del self.fields["name"], self.fields["club"], self.fields["private"]
 
     def clean(self) -> None:
         super().clean()

@@ -7,6 +7,7 @@ from games.frames.base import Frame, View
 
 class Section(StrEnum):
     YOURS = "yours"
+    CLUBS = "clubs"
     PUBLIC = "public"
     HANDS = "hands"
 

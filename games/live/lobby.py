@@ -23,9 +23,8 @@ from games.live.login import Login
 from games.live.outbox import Close, Outbox
 from games.live.sockets import SiteConsumer
 from games.live.threads import run_db
-from games.lobby.big_hands import BigHand, big_hands
-from games.lobby.listing import Listing
-from games.lobby.lists import Listings, own_lists, public_list
+from games.lobby.big_hands import big_hands
+from games.lobby.lists import Listings, Rows, club_lists, own_lists, public_list
 
 UPDATE_SECONDS = 1  # Changes are gathered for this long.
 REST_FOR_A_READER = 0.002  # A larger crowd is updated less often, which caps its share of the CPU.
@@ -33,15 +32,13 @@ BEAT_SECONDS = 15  # The lists are then read again, which heals what Redis lost.
 READERS_AT_ONCE = 20
 BEAT = serialise(Beat(version=0))
 
-Rows = tuple[Listing | BigHand, ...]
-
 
 @dataclass(eq=False)
 class Reader:
     login: Login
     outbox: Outbox
     language: str
-    stale: bool = True  # Their own list.
+    stale: bool = True  # Their own list, and their clubs'.
     shown: dict[Section, Rows] = field(default_factory=dict)
 
     def show(self, section: Section, rows: Rows) -> None:
@@ -56,6 +53,9 @@ class Reader:
         for listing in listings:
             hub.add(table_channel(listing.code), self._on_own_table)
         self.show(Section.YOURS, listings)
+
+    def club_codes(self) -> set[str]:
+        return {row.code for row in self.shown.get(Section.CLUBS, ())}
 
     def _on_own_table(self, event: TableEvent) -> None:
         self.stale |= isinstance(event, TableChanged)
@@ -77,6 +77,7 @@ class Lobby:
         self._public_is_stale = True
         self._hands: Rows | None = None  # None until they are read again, as at each beat.
         self._stale_users: set[int] = set()
+        self._stale_codes: set[str] = set()
 
     def join(self, reader: Reader) -> None:
         """The next update sends them every list."""
@@ -100,10 +101,12 @@ class Lobby:
             self._hands = await run_db(big_hands)
         stale = self._take_stale_readers()
         lists = await run_db(own_lists, set(stale.values())) if stale else {}
+        clubs = await run_db(club_lists, set(stale.values())) if stale else {}
         for nth, reader in enumerate(list(self._readers), start=1):
             if reader in self._readers:
                 if reader in stale:
                     reader.show_own(lists[stale[reader]])
+                    reader.show(Section.CLUBS, clubs.get(stale[reader], ()))
                 reader.show(Section.PUBLIC, self._public)
                 if self._hands is not None:
                     reader.show(Section.HANDS, self._hands)
@@ -121,8 +124,10 @@ class Lobby:
 
     def _take_stale_readers(self) -> dict[Reader, int]:
         users, self._stale_users = self._stale_users, set()
+        codes, self._stale_codes = self._stale_codes, set()
         stale = {}
         for reader in self._readers:
+            reader.stale |= not codes.isdisjoint(reader.club_codes())
             if (user := reader.login.user) and (reader.stale or user.id in users):
                 stale[reader], reader.stale = user.id, False
         return stale
@@ -130,6 +135,7 @@ class Lobby:
     def _receive(self, event: LobbyChanged) -> None:
         self._public_is_stale |= event.public
         self._stale_users |= event.users
+        self._stale_codes.add(event.code)
 
 
 lobby = Lobby()

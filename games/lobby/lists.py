@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import timedelta
+from typing import Protocol
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from games import signals
 from games.lobby.listing import Listing, listing
 from games.models import Seat, Table
 from games.play.state_format import NewerState, read_state
@@ -20,6 +22,19 @@ MAX_PAST = 3  # Tables that a user has left or lost, in their own list.
 PAST = timedelta(weeks=2)  # Longer than a table lasts before it has begun.
 
 Listings = tuple[Listing, ...]
+
+
+class Row(Protocol):
+    """Anything in one of the lobby's lists. It is immutable, and equal rows look the same."""
+
+    @property
+    def code(self) -> str: ...
+
+    @property
+    def html(self) -> str: ...
+
+
+Rows = tuple[Row, ...]
 
 
 def public_list() -> Listings:
@@ -49,6 +64,11 @@ def own_lists(users: Collection[int]) -> dict[int, Listings]:
         listings.sort(key=lambda each: not each.your_turn)
         listings += [listing(states[code], user) for code in past[user] if code in states]
     return {user: tuple(listings) for user, listings in found.items()}
+
+
+def club_lists(users: Collection[int]) -> dict[int, Rows]:
+    """The tables and tournaments of each user's clubs. A user with no club is left out."""
+    return dict(*signals.answers(signals.listing_club_games, users=users))
 
 
 def _current(users: Collection[int]) -> QuerySet[Table]:

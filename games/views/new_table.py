@@ -33,7 +33,8 @@ def new_table(request: UserRequest) -> HttpResponse:
     form = make_form(request.POST.dict())
     if _is_ready(request, form):
         try:
-            table = make_table(request.user, form.cleaned_data["variant"], form.terms())
+            variant, club = form.cleaned_data["variant"], form.cleaned_data["club"]
+            table = make_table(request.user, variant, form.terms(), club=club)
         except Refused as refusal:
             form.add_error(None, refusal.translated(gettext))
         else:

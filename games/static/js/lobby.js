@@ -1,7 +1,7 @@
 // Keeps the lobby's lists up to date. The server sends a row's HTML only when it has changed.
 
 import { defined } from "./assert.js";
-import { drawList, find, findAll, findById, setText } from "./dom.js";
+import { byId, drawList, find, findAll, findById, setText } from "./dom.js";
 import { guardMoved, inShownOrder } from "./lobby-rows.js";
 import { patch } from "./patch.js";
 import { ReconnectingSocket } from "./socket.js";
@@ -48,15 +48,27 @@ function onFrame(frame) {
 }
 
 function drawSections() {
-  const yours = lists.get("yours");
-  if (yours) findById("yours").hidden = !yours.size;
   for (const [section, rows] of lists) {
-    const list = find(findById(section), "ul");
-    const keys = [...rows.keys()].filter((key) => section !== "public" || !yours?.has(key));
+    const box = byId(section);
+    if (!box) continue;
+    if (section === "yours") box.hidden = !rows.size;
+    const list = find(box, "ul");
+    const keys = [...rows].filter((row) => belongs(box, ...row)).map(([key]) => key);
     const order = section === "hands" ? keys : inShownOrder(list, keys);
     const items = order.map((key) => ({ key, html: defined(rows.get(key)) }));
     drawList(list, items, () => document.createElement("li"), drawRow);
   }
+}
+
+/**
+ * A club's page lists all that is that club's. The lobby lists nothing twice.
+ * @param {HTMLElement} box
+ * @param {string} key
+ * @param {string} html
+ */
+function belongs(box, key, html) {
+  if (box.dataset.club) return html.includes(`data-club="${box.dataset.club}"`);
+  return ["yours", "hands"].includes(box.id) || !lists.get("yours")?.has(key);
 }
 
 /**
@@ -71,7 +83,7 @@ function drawRow(row, { html }) {
 
 function drawTurnAndTimes() {
   markTab(!!document.querySelector(".your-turn"));
-  for (const time of findAll(document, "time", HTMLTimeElement)) {
+  for (const time of findAll(document, "#hands time", HTMLTimeElement)) {
     const minutes = (Date.now() - Date.parse(time.dateTime)) / 60_000;
     const [unit, size] = UNITS.find(([, size]) => minutes >= size) ?? [];
     setText(

@@ -1,0 +1,69 @@
+"""Starting a season, and scoring its matches and tournaments."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from accounts.models import User
+from clubs.actions.club_change import lock, lock_as_organiser
+from clubs.history.placings import Placed, in_match, in_tournament
+from clubs.models import Club, ClubTable, Evening, Placing, Season, Tournament
+from clubs.models.club import MAX_EVENING
+from games.rules.refusal import Refused
+from games.rules.refusal import gettext_noop as _
+
+BATCH = 100
+
+
+@transaction.atomic
+def start_season(club: Club, organiser: User, name: str) -> Season:
+    lock_as_organiser(club, organiser)
+    last = club.seasons.latest()
+    if not last.evenings.exists():
+        text = _(
+            "Nothing has been scored in this season yet, so it is still new. Rename it instead."
+        )
+        raise Refused("season_empty", text)
+    return club.seasons.create(number=last.number + 1, name=name, named_by=organiser)
+
+
+@transaction.atomic
+def rename_season(season: Season, organiser: User, name: str) -> None:
+    lock_as_organiser(season.club, organiser)
+    Season.objects.filter(id=season.id).exclude(name=name).update(name=name, named_by=organiser)
+
+
+def score_finished_tables() -> None:
+    """The commit that finishes a table leaves its to-do, and the one that scores it clears it."""
+    finished = ClubTable.objects.filter(awaited=True, table__due_at=None).order_by("table")
+    for each in finished.select_related("club", "table")[:BATCH]:
+        with transaction.atomic():
+            # Of two servers, the second waits here for the first, and then finds nothing to do.
+            is_ours = ClubTable.objects.filter(pk=each.pk, awaited=True).update(awaited=False)
+            if is_ours and (placed := in_match(each.table)):
+                at = each.table.seats.aggregate(at=Max("left_at"))["at"]
+                _score(each.club, at, placed, table=each.table)
+
+
+def score_tournament(tournament: Tournament) -> None:
+    """In the transaction that finishes it, once its entries have their places."""
+    if tournament.club and (placed := in_tournament(tournament)):
+        _score(tournament.club, timezone.now(), placed, tournament=tournament)
+
+
+def _score(club: Club, finished_at: datetime, placed: list[Placed], **what: object) -> None:
+    lock(club)
+    contest = _evening(club, finished_at).contests.create(finished_at=finished_at, **what)
+    Placing.objects.bulk_create(
+        Placing(contest=contest, user_id=user, place=place, points=points)
+        for user, place, points in placed
+    )
+
+
+def _evening(club: Club, at: datetime) -> Evening:
+    """In the season of that time, which may have ended while the result waited to be scored."""
+    season = club.seasons.exclude(started_at__gt=at, number__gt=1).latest()
+    under_way = season.evenings.filter(began_at__gt=at - MAX_EVENING).order_by("id").first()
+    return under_way or season.evenings.create(began_at=at)

@@ -1,0 +1,1 @@
+"""What a club has played: plain queries that give typed values, for pages and the API alike."""

@@ -1,0 +1,26 @@
+"""Every season's points against the matches and tournaments that they are for."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from clubs.history.placings import in_match, in_tournament
+from clubs.models import ClubTable, Placing, Tournament
+from clubs.tournament.state import Status
+
+BATCH = 200
+
+
+def faults() -> Iterator[str]:
+    for each in ClubTable.objects.filter(awaited=False).select_related("table").iterator(BATCH):
+        if _scored(contest__table=each.table) != set(in_match(each.table)):
+            text = _("Table %(code)s: Its points in its club's season differ from its result.")
+            yield text % {"code": each.table.code}
+    for row in Tournament.objects.filter(status=Status.FINISHED).exclude(club=None).iterator(BATCH):
+        if _scored(contest__tournament=row) != set(in_tournament(row)):
+            text = _("Tournament %(code)s: Its points in its club's season differ from its result.")
+            yield text % {"code": row.code}
+
+
+def _scored(**what: object) -> set[tuple[int, int, int]]:
+    return set(Placing.objects.filter(**what).values_list("user", "place", "points"))

@@ -1,0 +1,163 @@
+"""What scores in a season, exactly once, and how a season reads."""
+
+import csv
+from datetime import timedelta
+from unittest.mock import patch
+
+import pytest
+import time_machine
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from clubs.actions import members, seasons
+from clubs.actions.seasons import score_finished_tables
+from clubs.actions.tournament_change import change
+from clubs.actions.tournaments import advance_due
+from clubs.history.seasons import head_to_head, standings
+from clubs.models import ClubTable, Contest, Placing
+from clubs.tournament.commands.entering import Join, Withdraw
+from games import audit
+from games.actions.moderation import close_table
+from games.play.commands.hosting import AddBot, End, Start
+from games.strategy.bots import Level
+from tests.builders import finish_round, first_wins, make_user, rig, sit
+from tests.clubs.clubs import club_table, finish_match, points, score_match
+from tests.clubs.tournaments import make_tournament, play_out, play_to_the_end, start
+from tests.event_loop import submit
+from tests.games.admin.pages import client_of
+from tests.races import at_once
+from tests.routes import body
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_a_match_scores_by_the_share_of_the_others_below(club, north, east, south):
+    score_match(club, north, east, south)
+    score_match(club, east, north)
+    assert points(club) == {"east": 25 + 100, "north": 100 + 0, "south": 25}
+    assert list(audit.faults()) == []
+    Placing.objects.filter(user=south).update(points=26)
+    assert ["club's season" in fault for fault in audit.faults()] == [True]
+
+
+@pytest.mark.parametrize(("people", "scored"), [(1, {}), (2, {"north": 100, "east": 25})])
+def test_a_bot_is_among_the_others_but_a_match_takes_two_people(club, north, east, people, scored):
+    table = club_table(club, north)
+    rig(table, first_wins, players=people + 1)
+    sit(table, *[north, east][:people])
+    submit(table, AddBot(north.id, Level.EASY))
+    submit(table, Start(north.id))
+    play_out(table)
+    score_finished_tables()
+    assert points(club) == scored
+
+
+def test_an_open_table_and_a_match_that_was_cut_short_score_nothing(club, north, east):
+    open_table, ended, closed = (club_table(club, north, rounds=n) for n in (0, 5, 5))
+    for table in open_table, ended, closed:
+        sit(table, north, east)
+        submit(table, Start(north.id))
+    close_table(closed, None, "Why not")
+    for table in open_table, ended:
+        submit(table, End(north.id))
+        assert finish_round(table).ending
+    score_finished_tables()
+    assert points(club) == {}
+    assert not ClubTable.objects.filter(awaited=True).exists()
+
+
+def test_a_match_is_scored_once_after_a_crash_and_by_two_servers(club, north, east):
+    finish_match(club, north, east)
+    crash = patch.object(Placing.objects, "bulk_create", side_effect=MemoryError)
+    with crash, pytest.raises(MemoryError):
+        score_finished_tables()
+    assert not Contest.objects.exists()
+    at_once(score_finished_tables, score_finished_tables, score_finished_tables)
+    assert points(club) == {"north": 100, "east": 0}
+
+
+def test_a_tournament_scores_those_who_played_in_it_and_its_tables_do_not(club, north, east, south):
+    for name in "west", "late":
+        members.join(club, make_user(name))
+    *players, late = (each.user for each in club.memberships.order_by("id"))
+    tournament = make_tournament(north, players, club=club.code, stages=2)
+    tables = start(tournament)
+    change(tournament.code, Join(late.id))
+    change(tournament.code, Withdraw(late.id))
+    for table in tables:
+        play_out(table)
+    advance_due()
+    play_to_the_end(tournament)
+    score_finished_tables()
+    order = [str(each) for each in tournament.entries.exclude(user=late).order_by("place")]
+    assert points(club) == dict(zip(order, [100, 67, 33, 0], strict=True))
+    assert list(audit.faults()) == []
+
+
+def test_a_new_season_starts_from_nothing_and_a_result_counts_where_it_finished(club, north, east):
+    client, new = client_of(north), f"/clubs/{club.code}/seasons/new/"
+    score_match(club, north, east)
+    finish_match(club, north, east)
+    assert client.post(new, {"name": "Spring"}).url == f"/clubs/{club.code}/seasons/2/"
+    assert "still new" in client.post(new, {"name": "Spring"}).text
+    score_match(club, east, north)
+    assert points(club, 1) == {"north": 200, "east": 0}
+    assert points(club, 2) == {"east": 100, "north": 0}
+    assert str(club.seasons.latest()) == "Spring"
+    for number in 0, 3, 10**30:
+        assert client.get(f"/clubs/{club.code}/seasons/{number}/").status_code == 404
+
+
+def test_an_evening_is_what_finishes_within_twelve_hours(club, north, east):
+    now = timezone.now()
+    for hours, players in (0, [north, east]), (11, [north, east]), (13, [east, north]):
+        with time_machine.travel(now + timedelta(hours=hours)):
+            score_match(club, *players)
+    client = client_of(east)
+    evenings = client.get(f"/clubs/{club.code}/evenings/").context["page"].rows
+    assert [len(each.contests) for each in evenings] == [1, 2]
+    chart = client.get(f"/clubs/{club.code}/seasons/").context["chart"]
+    assert {line.standing.person.name: line.points for line in chart.lines} == {
+        "north": "0,1000 500,0 1000,0",
+        "east": "0,1000 500,1000 1000,500",
+    }
+
+
+def test_head_to_head_counts_what_both_played(club, north, east, south):
+    score_match(club, north, east, south)
+    score_match(club, east, north)
+    score_match(club, north, east)
+    season = club.seasons.get()
+    rows = head_to_head(season, east.id, standings(season, None))
+    found = {each.opponent.name: (each.above, each.level, each.below) for each in rows}
+    assert found == {"north": (1, 0, 2), "south": (0, 1, 0)}
+    client, path = client_of(east), season.get_absolute_url()
+    for asked, shown in ("south", "south"), ("nobody", "east"):
+        assert client.get(path, {"player": asked}).context["player"].person.name == shown
+
+
+def test_the_csv_has_shared_places_and_keeps_names_as_text(club, north, east):
+    score_match(club, north, east, make_user("1e5"))
+    seasons.rename_season(club.seasons.get(), north, '="x"')
+    text = body(client_of(east).get(f"/clubs/{club.code}/seasons/1.csv"))
+    assert list(csv.reader(text.removeprefix("\ufeff").splitlines())) == [
+        ["place", "player", "points", "played", "wins"],
+        ["1", "north", "100", "1", "1"],
+        ["2", "east", "25", "1", "0"],
+        ["2", "'1e5", "25", "1", "0"],
+    ]
+
+
+@pytest.mark.parametrize("page", ["", "seasons/", "evenings/", "members/"])
+def test_no_page_takes_more_queries_as_the_club_grows(club, north, east, page):
+    client, counts = client_of(north), []
+    for days in range(2):
+        members.join(club, newcomer := make_user())
+        with time_machine.travel(timezone.now() + timedelta(days)):
+            score_match(club, newcomer, east)
+            club_table(club, newcomer)
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(f"/clubs/{club.code}/{page}").status_code == 200
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
