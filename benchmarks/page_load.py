@@ -1,6 +1,5 @@
 """The table's page on a slow phone, beside 1.0.0: its load, a throw's frames, and its memory."""
 
-import re
 import shutil
 from argparse import ArgumentParser
 from collections import defaultdict
@@ -97,9 +96,15 @@ def load_and_throw(tab: Tab, table: Table) -> Figures:
         "Fetched, KB": sum(answer["encodedDataLength"] for answer in answers) / 1000,
         "Requests": len(answers),
     }
+    # By its place: a locator would run Playwright's own checks in the page while it is measured.
+    x, y = page.evaluate("throwButtonCentre()")
     page.evaluate(f"void (window.dropped = countDroppedFrames({THROW_MS}))")
-    page.get_by_role("button", name=re.compile("^Throw")).click()
-    return figures | {"Frames dropped in a throw": page.evaluate("dropped")}
+    page.mouse.click(x, y)
+    before, after = page.evaluate("dropped")
+    return figures | {
+        "Frames dropped in a throw": before + after,
+        "Of those, once the dice are drawn": after,
+    }
 
 
 def memory(tab: Tab, table: Table, rounds: int) -> Figures:
