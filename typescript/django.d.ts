@@ -3,3 +3,4 @@
 declare function gettext(text: string): string;
 declare function ngettext(singular: string, plural: string, count: number): string;
 declare function interpolate(text: string, values: object, named: true): string;
+declare function get_format(name: "THOUSAND_SEPARATOR"): string;

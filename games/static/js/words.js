@@ -8,15 +8,21 @@ export const fill = (text, values) => interpolate(text, values, true);
 export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {string} text */
 const uncapitalise = (text) => text.charAt(0).toLowerCase() + text.slice(1);
-/** @param {number} amount */
-export const chips = (amount) => amount.toLocaleString(document.documentElement.lang);
+/**
+ * Grouped as the server's pages are. The first use of `Intl` would hold up a slow phone.
+ * @param {number} amount
+ */
+export const chips = (amount) =>
+  String(amount).replace(/\B(?=(\d{3})+$)/g, get_format("THOUSAND_SEPARATOR"));
 /** @param {number} amount */
 export const signed = (amount) => (amount < 0 ? "−" : amount ? "+" : "") + chips(Math.abs(amount));
 /** @param {Iterable<string>} dice */
 export const diceWords = (dice) => [...dice].join(" ").replaceAll("T", "10");
 /** @param {string[]} names */
 export const formatList = (names) =>
-  new Intl.ListFormat(document.documentElement.lang).format(names);
+  names.length < 2
+    ? names.join()
+    : new Intl.ListFormat(document.documentElement.lang).format(names);
 /** @type {(name: string, you: string | null) => string} */
 export const displayName = (name, you) => (name === you ? gettext("You") : name);
 

@@ -12,6 +12,9 @@ const THROW_MS = 950; // A tumble, a look, and the sorting.
 const PASSING_MS = 1600;
 const FINALE_MS = 3600; // The last round's result comes first.
 
+/** @type {Animation[]} The next move cuts them short. `getAnimations` would force a layout. */
+const playing = [];
+
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const still = () => reducedMotion.matches || document.hidden;
 
@@ -22,11 +25,11 @@ const still = () => reducedMotion.matches || document.hidden;
  */
 export function animateRound(felt, before, round) {
   const same = before?.number === round.number;
-  if (still() || (same && before.moves.length === round.moves.length)) return;
-  const middle = find(felt, ".middle");
-  for (const motion of middle.getAnimations({ subtree: true })) motion.cancel();
-  if (same && before.moves.length > round.moves.length) return;
+  if (same && before.moves.length === round.moves.length) return;
+  for (const motion of playing.splice(0)) motion.cancel();
+  if (still() || (same && before.moves.length > round.moves.length)) return;
 
+  const middle = find(felt, ".middle");
   const last = round.moves.at(-1);
   const settled = last?.do === "throw" ? showThrow(felt, round, last) : 0;
   if (round.finished) reveal(find(middle, ".result"), settled);
@@ -68,7 +71,7 @@ function showThrow(felt, round, { player: number, keep = [] }) {
     }
     row = find(felt, ".passing");
     drawDice(row, player);
-    row.animate({ opacity: [1, 1, 0], offset: [0, 0.9] }, PASSING_MS);
+    play(row, { opacity: [1, 1, 0], offset: [0, 0.9] }, PASSING_MS);
     reveal(drawn, PASSING_MS);
   }
   tumble(row, keep);
@@ -102,7 +105,8 @@ function tumble(row, keep) {
       { transform: `translate(${x + 6}%, -16%) rotate(${turn / 12}deg) scale(1.06)` },
     ];
     const lands = (TUMBLE_MS - 25 * (4 - position)) / THROW_MS;
-    find(holder, ".die").animate(
+    play(
+      find(holder, ".die"),
       [
         ...(keep.includes(position) ? [landed] : flight),
         { ...landed, offset: lands },
@@ -112,8 +116,13 @@ function tumble(row, keep) {
       THROW_MS,
     );
     const line = { duration: THROW_MS + 150, pseudoElement: "::before" };
-    if (holder.matches(".made")) holder.animate({ opacity: [0, 0, 1], offset: [0, 0.85] }, line);
+    if (holder.matches(".made")) play(holder, { opacity: [0, 0, 1], offset: [0, 0.85] }, line);
   });
+}
+
+/** @type {(node: Element, ...motion: Parameters<Element["animate"]>) => void} */
+function play(node, path, timing) {
+  playing.push(node.animate(path, timing));
 }
 
 /**
@@ -121,7 +130,7 @@ function tumble(row, keep) {
  * @param {number} delay
  */
 function reveal(node, delay) {
-  node.animate({ opacity: [0, 1] }, { duration: 250, delay, fill: "backwards" });
+  play(node, { opacity: [0, 1] }, { duration: 250, delay, fill: "backwards" });
 }
 
 /**

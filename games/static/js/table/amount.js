@@ -11,7 +11,12 @@ const ROUND_NUMBERS = [1, 10, 100, 1000, 10_000, 100_000].flatMap((n) => [n, 2 *
 const form = findById("amounts", HTMLFormElement);
 const slider = findById("slider", HTMLInputElement);
 const field = findById("amount", HTMLInputElement);
-const compact = new Intl.NumberFormat(document.documentElement.lang, { notation: "compact" });
+
+/** @param {number} value */
+const compact = (value) =>
+  value < 1000
+    ? value
+    : value.toLocaleString(document.documentElement.lang, { notation: "compact" });
 
 /**
  * @param {(amount: number) => void} onAmount What is typed may be out of range, or NaN.
@@ -57,7 +62,7 @@ export function drawAmount(range, amount) {
     chipValues(range).map((key) => ({ key })),
     () => element("button", { className: "token", type: "button" }),
     (chip, { key }) => {
-      setText(chip, compact.format(key));
+      setText(chip, compact(key));
       chip.ariaLabel = fill(ngettext("%(count)s chip", "%(count)s chips", key), { count: key });
       chip.ariaPressed = String(key === amount);
       chip.ariaKeyShortcuts = { [min]: "l", [max]: "m" }[key] ?? null;

@@ -9,6 +9,7 @@ import { readStored, writeStored } from "./storage.js";
 const CHIME_WITHIN_MS = 1500;
 
 let signalled = false;
+let lastPress = 0;
 let releaseChime = () => {};
 /** @type {AudioContext | null} */
 let audio = null;
@@ -33,9 +34,10 @@ export function signalTurn({ yourTurn, turn }) {
  */
 async function chimeOnce(turn) {
   const asked = Date.now();
-  // The press that led to this page may allow sound. If it does not, this waits for the next.
+  // The press that led to this page may allow sound.
   const context = await wakeAudio();
-  if (Date.now() - asked > CHIME_WITHIN_MS || readStored("chimed", "") === turn) return;
+  const needless = lastPress > asked || Date.now() - asked > CHIME_WITHIN_MS;
+  if (needless || readStored("chimed", "") === turn) return;
   const play = () => {
     writeStored("chimed", turn);
     chime(context);
@@ -90,7 +92,12 @@ function drawSettings() {
 }
 
 // The autoplay policy allows sound only after a user gesture.
-for (const type of ["click", "keydown"]) addEventListener(type, wakeAudio);
+for (const type of ["click", "keydown"]) {
+  addEventListener(type, () => {
+    lastPress = Date.now();
+    if (audio?.state !== "running") wakeAudio();
+  });
+}
 findById("sound").addEventListener("click", () => {
   writeStored("sound", !readStored("sound", true));
   drawSettings();

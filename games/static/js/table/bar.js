@@ -66,12 +66,14 @@ export function drawBar(view, state) {
 function guardIfChanged(buttons, turn) {
   const next = [buttons.some(({ move }) => move) && turn, ...buttons.map(({ key }) => key)].join();
   if (next === signature) return;
+  // The first buttons need guarding only from the press that opened the page.
+  const wait = signature ? GUARD_MS : GUARD_MS - performance.now();
   signature = next;
   clearTimeout(guardTimer);
   guardTimer = setTimeout(() => {
     guardTimer = undefined;
     drawDisabled();
-  }, GUARD_MS);
+  }, wait);
 }
 
 /**

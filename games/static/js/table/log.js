@@ -11,6 +11,7 @@ const MAX_LINES = 300;
 
 /** @type {RoundView | null} */
 let logged = null; // The round, as far as it has been logged.
+let adding = false;
 
 /**
  * @param {string} className
@@ -18,14 +19,27 @@ let logged = null; // The round, as far as it has been logged.
  */
 export function addLine(className, ...children) {
   const log = findById("log");
-  // It holds still while somebody is pressing a line, or choosing whom to mute or report.
-  const held = log.matches(":active") || log.querySelector(":not([hidden]) > details[open]");
-  const following = !held && log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+  if (!adding) followNewLines(log);
   const line = element("li", { className }, ...children);
   log.append(line);
   if (log.children.length > MAX_LINES) log.firstChild?.remove();
-  if (following) log.scrollTop = log.scrollHeight;
   return line;
+}
+
+/**
+ * Measuring forces a layout, so it is done once before a snapshot's lines and once after.
+ * @param {HTMLElement} log
+ */
+function followNewLines(log) {
+  // It holds still while somebody is pressing a line, or choosing whom to mute or report.
+  const held = log.matches(":active") || log.querySelector(":not([hidden]) > details[open]");
+  const { scrollHeight, scrollTop, clientHeight } = log;
+  const following = !held && clientHeight > 0 && scrollHeight - scrollTop - clientHeight < 60;
+  adding = true;
+  queueMicrotask(() => {
+    adding = false;
+    if (following) log.scrollTop = log.scrollHeight;
+  });
 }
 
 /**

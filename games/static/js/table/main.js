@@ -146,11 +146,12 @@ function draw() {
   const { picked, spot } = choice;
   const locked = picked ? view.options.throw?.locked : [];
   drawTitle(view, live);
-  drawFelt(view, { you, here: presence?.here, picked, locked, onPick, spot, onSpot, lingering });
   drawBar(view, { choice, hint, live, onPress });
   drawPanels(view, presence);
   drawTurnInSheet(view);
   drawHosting(view, send);
+  // After the rest, since its motion measures the page.
+  drawFelt(view, { you, here: presence?.here, picked, locked, onPick, spot, onSpot, lingering });
   drawCountdown();
 }
 
