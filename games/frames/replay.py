@@ -18,7 +18,7 @@ from games.frames.round_view import (
 )
 from games.models import Round, RoundPlayer
 from games.play.deal import Deal
-from games.play.seat import Participant
+from games.play.seat import HOUSE, Participant
 from games.rules import flow
 from games.rules.fair import Proof
 from games.rules.house_rules import HouseRules
@@ -40,6 +40,7 @@ class ReplaySeat(View):
     name: str
     stack: int
     bot: bool
+    house: bool
     program: bool = False
 
 
@@ -92,7 +93,11 @@ def replay_view(row: Round, round: RoundState, players: Sequence[RoundPlayer], y
     seats = tuple(player.seat for player in players)
     people = tuple(Participant(str(p), p.user_id, program=p.program) for p in players)
     rounds = accumulate(round.moves, flow.apply, initial=flow.begin(round.rules, round.stacks))
-    deals = [Deal(row.number, seats, people, each, proof, started=0, seconds=0) for each in rounds]
+    throw_off = row.record.get("throw_off", False)
+    deals = [
+        Deal(row.number, seats, people, each, proof, started=0, seconds=0, throw_off=throw_off)
+        for each in rounds
+    ]
     deals[-1] = replace(deals[-1], void=row.void)
     return Replay(
         you=you,
@@ -106,7 +111,14 @@ def _step(deal: Deal) -> ReplayStep:
     stacks = deal.round.stacks if deal.void else [player.stack for player in deal.round.players]
     return ReplayStep(
         seats=[
-            ReplaySeat(seat, who.name, stack, bot=who.user is None, program=who.program)
+            ReplaySeat(
+                seat,
+                who.name,
+                stack,
+                bot=who.user is None,
+                house=who.name == HOUSE.name,
+                program=who.program,
+            )
             for seat, who, stack in zip(deal.seats, deal.players, stacks, strict=True)
         ],
         round=replace(round_view(deal), moves=[]),

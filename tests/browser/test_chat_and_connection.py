@@ -159,6 +159,11 @@ def test_a_reaction_is_one_tap_and_shows_as_a_bubble_unless_muted(visit, users):
     page, other = (live(visit(table.get_absolute_url(), user, PHONE)) for user in users)
     button(other, "Good luck").click()
     expect(seat(page, users[1]).locator(".bubble")).to_have_text("Good luck")
+    dice, bubble = seat(page, users[1]).evaluate(
+        """(seat) => [".dice", ".bubble"].map((css) =>
+            seat.querySelector(css).getBoundingClientRect().toJSON())"""
+    )
+    assert bubble["top"] >= dice["bottom"]
     page.get_by_role("button", name="Chat 1").click()
     page.get_by_label("Mute or report").click()
     page.get_by_role("button", name="Mute", exact=True).click()

@@ -127,7 +127,7 @@ def test_a_klondike_match_is_played_to_its_result_and_rematched(visit):
     button(page, "Stake 7").click()
     expect(seat(page, host).locator(".paid")).to_contain_text("7")
     finish_round(table)
-    expect(seat(page, host)).to_contain_text("Tie: the bank wins")
+    expect(seat(page, host)).to_contain_text("Tie: lost")
     for number in 2, 3, 4:
         for each in page, rivals:
             button(each, "Ready").click()

@@ -8,6 +8,7 @@ from games.rules import flow
 from games.rules.moves import Spot
 from games.store.loading import load
 from tests.builders import (
+    begin_round,
     finish_round,
     first_wins,
     last_wins,
@@ -184,6 +185,35 @@ def test_the_crown_goes_to_the_winner_of_the_match_and_not_of_its_last_round(vis
     expect(page.locator(".last-round")).to_contain_text(f"{users[-1]} won 10")
     assert_tidy_at_every_size(page, state)
     assert_accessible(page)
+
+
+def test_a_throw_off_has_no_layout_and_its_winner_is_crowned(visit):
+    users = make_user(), make_user()
+    rules = {"layout": True, "ties": "push"}
+    table = started_table(
+        *users, variant="klondike", rules=rules, hands=tie, rounds=1, throw_off=True, **TIMED
+    )
+    finish_round(table)
+    state = begin_round(table)
+    page = visit(table.get_absolute_url(), users[0])
+    expect(page.locator(".pot .throw-off")).to_be_visible()
+    expect(page.locator(".aside")).to_have_text("The winner takes the match")
+    expect(page.locator(".layout")).to_be_hidden()
+    assert_tidy_at_every_size(page, state)
+    finish_round(table)
+    expect(page.locator(".last-round")).to_contain_text("Throw-off: ")
+    expect(page.locator(".podium .rank")).to_have_text(["1", "2"])
+    page.goto(f"{table.get_absolute_url()}rounds/2/")
+    expect(page.locator(".pot .throw-off")).to_be_visible()
+
+
+def test_the_podium_of_a_first_to_match_counts_wins(visit):
+    users = make_user(), make_user()
+    table = started_table(*users, hands=last_wins, rounds=5, first_to=1, **TIMED)
+    finish_round(table)
+    page = visit(table.get_absolute_url(), users[1])
+    expect(page.locator(".finale h2")).to_have_text("You win the match")
+    expect(page.locator(".podium .score")).to_have_text(["1 1 win", "2 0 wins"])
 
 
 def test_a_first_visit_is_light_and_asks_no_other_host(visit, server):

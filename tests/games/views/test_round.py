@@ -3,7 +3,7 @@ import pytest
 
 from games.actions.change import change
 from games.play.commands.site import Close
-from tests.builders import finish_round, make_user, move, started_table
+from tests.builders import finish_round, make_user, move, play_rounds, started_table, tie
 
 pytestmark = pytest.mark.django_db
 
@@ -51,3 +51,24 @@ def test_a_stored_round_that_fails_its_proof_says_so(client, table):
     text = page(client, table).text
     assert "does not match its commitment" in text
     assert "The server checked" not in text
+
+
+def test_the_house_is_told_from_a_player_and_a_round_for_points_is_marked(client):
+    table = started_table(
+        make_user(), variant="klondike", house_banks=True, for_points=True, rounds=1, private=True
+    )
+    finish_round(table)
+    response = page(client, table)
+    assert [seat["house"] for seat in response.context["replay"]["steps"][0]["seats"]] == [
+        True,
+        False,
+    ]
+    assert '"tag">For points' in response.text
+    assert '"tag">Throw-off' not in response.text
+
+
+def test_a_throw_off_is_marked(client):
+    users = make_user(), make_user()
+    table = started_table(*users, hands=tie, rules={"ties": "split"}, rounds=1, throw_off=True)
+    play_rounds(table, 2)
+    assert '"tag">Throw-off' in client.get(f"{table.get_absolute_url()}rounds/2/").text

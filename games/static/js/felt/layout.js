@@ -14,10 +14,16 @@ const MAX_PILES = 3;
  * @param {Viewer} viewer
  */
 export function drawLayout(cloth, { round, legal }, { you, spot, onSpot }) {
+  const layout = cloth.querySelector(".layout");
+  if (!layout) return;
+  // A throw-off is for a pot.
+  layout.toggleAttribute("hidden", !!round?.throw_off);
+  cloth.classList.toggle("with-layout", !round?.throw_off);
+
   const players = round?.players ?? [];
   const yours = players.find((player) => player.name === you);
   const open = (onSpot && yours && legal[yours.seat]?.stake?.on) || [];
-  for (const button of findAll(cloth, ".layout button", HTMLButtonElement)) {
+  for (const button of findAll(layout, "button", HTMLButtonElement)) {
     const choice = open.find((each) => each === button.value);
     button.disabled = !choice;
     button.onclick = () => choice && onSpot?.(choice);

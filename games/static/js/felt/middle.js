@@ -49,7 +49,7 @@ export function drawMiddle(cloth, view, viewer) {
   find(cloth, ".aside").hidden = !inPlay && !five;
   setText(find(cloth, ".aside"), five ? gettext("Five of a kind") : aside(round, viewer));
   if (inPlay) {
-    drawPot(find(cloth, ".pot"), view, round);
+    drawPot(find(cloth, ".pot"), round);
     drawCommentary(find(cloth, ".commentary"), round, player, viewer.you);
   }
   drawResult(find(cloth, ".result"), view, viewer.you);
@@ -57,14 +57,10 @@ export function drawMiddle(cloth, view, viewer) {
 
 /**
  * @param {HTMLElement} pot
- * @param {FeltView} view
  * @param {RoundView} round
  */
-function drawPot(pot, { table }, round) {
-  let text = table.rounds ? gettext("Round %(number)s of %(rounds)s") : gettext("Round %(number)s");
-  if (table.first_to) text = gettext("Round %(number)s, first to %(first_to)s");
-  if (round.throw_off) text = gettext("Throw-off");
-  setText(find(pot, ".round-number"), fill(text, { ...table, number: round.number }));
+function drawPot(pot, round) {
+  find(pot, ".throw-off").hidden = !round.throw_off;
   setText(find(pot, "small"), round.banker === null ? gettext("Pot") : gettext("Staked"));
   setText(find(pot, "b"), chips(round.pot));
 }
@@ -90,7 +86,7 @@ function drawCommentary(line, round, player, you) {
 }
 
 /**
- * Who tied or, for a moment, how the round before came out.
+ * Who tied, what a throw-off is for or, for a moment, how the round before came out.
  * @param {RoundView | null} round
  * @param {Viewer} viewer
  */
@@ -99,7 +95,7 @@ function aside(round, { you, lingering }) {
     const who = formatList(round.tied.map((tied) => displayName(round.players[tied].name, you)));
     return fill(gettext("A tie: %(who)s throw again"), { who });
   }
-  if (!lingering) return "";
+  if (!lingering) return round?.throw_off ? gettext("The winner takes the match") : "";
   const [{ what, why }] = linesFor(lingering, you);
   return `${what}. ${why}`;
 }

@@ -8,11 +8,9 @@ import { capitalise, chips, displayName, faceWord, fill, formatList, handWords }
 
 /** @typedef {{ what: string, why: string, staker?: string }} ResultLine */
 
-const OUTCOMES = {
-  won: gettext("Won %(amount)s"),
-  lost: gettext("Lost %(amount)s"),
-  lost_tie: gettext("Tie: the bank wins"),
-  pushed: gettext("Tie: stake returned"),
+const TIES = {
+  lost_tie: gettext("Tie: the bank wins."),
+  pushed: gettext("Tie: stake returned."),
 };
 
 const AGAINST = {
@@ -20,9 +18,6 @@ const AGAINST = {
   lose: gettext("%(hand)s against %(bank)s, with the stake on Lose."),
   beat_two_aces: gettext("%(hand)s, with the stake on Beat two aces."),
 };
-
-/** @param {Stake} stake */
-export const outcomeWords = (stake) => fill(OUTCOMES[stake.outcome], stake);
 
 /**
  * A line of the result, as the children of a list's item.
@@ -124,7 +119,7 @@ function bankLines(round, name) {
   const bank = handWords(defined(players[banker].hand));
   /** @param {Stake} stake */
   const why = (stake) => {
-    if (stake.outcome !== "won" && stake.outcome !== "lost") return `${outcomeWords(stake)}.`;
+    if (stake.outcome !== "won" && stake.outcome !== "lost") return TIES[stake.outcome];
     const hand = handWords(defined(players[stake.player].hand));
     return capitalise(fill(AGAINST[stake.on ?? "win"], { hand, bank }));
   };

@@ -6,6 +6,7 @@ import {
   capitalise,
   chips,
   displayName,
+  fill,
   handWords,
   moveNote,
   signed,
@@ -13,7 +14,6 @@ import {
 } from "../words.js";
 import { diceLabel, drawDice } from "./dice.js";
 import { playerInMiddle } from "./middle.js";
-import { outcomeWords } from "./results.js";
 
 /** @import { PlayerView, RoundView, SeatView } from "frames" */
 /** @import { FeltView, Viewer } from "./felt.js" */
@@ -32,6 +32,13 @@ const SPOTS = {
   beat_two_aces: gettext("On two aces"),
 };
 
+const OUTCOMES = {
+  won: gettext("Won %(amount)s"),
+  lost: gettext("Lost %(amount)s"),
+  lost_tie: gettext("Tie: lost %(amount)s"),
+  pushed: gettext("Tie"),
+};
+
 // For each number of seats, which of the felt's ten places they take, clockwise from the viewer.
 const PLACES = [
   "",
@@ -46,6 +53,7 @@ const PLACES = [
   "012346789",
   "0123456789",
 ];
+const LONG_NAME = 7;
 const MAX_SEATS = PLACES.length - 1;
 
 /** @param {string} name */
@@ -138,6 +146,7 @@ function drawSeat(node, seat, view, viewer) {
   node.classList.toggle("won", !!player?.won);
   node.classList.toggle("out", !!round && (!player || player.folded || outOfTie));
   setText(part("name"), displayName(seat.name, you));
+  part("name").classList.toggle("long", displayName(seat.name, you).length > LONG_NAME);
   part("stack").hidden = !!seat.house; // It is refilled for every round.
   setText(find(part("stack"), "span"), chips(seat.stack));
   setText(part("level"), seat.level ? LEVELS[seat.level] : "");
@@ -152,7 +161,7 @@ function drawSeat(node, seat, view, viewer) {
   showText(part("mark"), mark(seat, view, away));
   drawWins(part("wins"), seat, view);
   showText(part("note"), note(seat, view));
-  part("note").classList.toggle("unseen", timed);
+  part("note").classList.toggle("unseen", timed || (seat.moving && away));
   part("clock").hidden = !timed;
   part("paid").hidden = !player?.paid || !!round?.finished;
   setText(find(part("paid"), "b"), chips(player?.paid ?? 0));
@@ -201,7 +210,7 @@ function note(seat, { table, round }) {
   const { player } = seat;
   if (player && round?.finished && !round.void) {
     const stake = round.stakes?.find((each) => each.player === seat.number);
-    const result = stake ? outcomeWords(stake) : signed(defined(player.net));
+    const result = stake ? fill(OUTCOMES[stake.outcome], stake) : signed(defined(player.net));
     if (seat.gone && !table.ending) return `${result} · ${gettext("left")}`;
     return seat.ready ? `${result} ✓` : result;
   }
