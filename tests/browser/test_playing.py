@@ -131,7 +131,7 @@ def test_a_klondike_match_is_played_to_its_result_and_rematched(visit):
     for number in 2, 3, 4:
         for each in page, rivals:
             button(each, "Ready").click()
-        expect(page.locator(".pot")).to_contain_text(f"Round {number} of 4")
+        expect(page.locator("#progress")).to_have_text(f"Round {number} of 4")
         expect(seat(page, rival if number % 2 else host).locator(".mark")).to_have_text("bank")
         if number == 3:
             button(page, "Stake 7").click()
@@ -145,7 +145,7 @@ def test_a_klondike_match_is_played_to_its_result_and_rematched(visit):
 
     button(page, "Rematch").click()
     button(rivals, "Join the rematch").click()
-    expect(page.locator(".pot")).to_contain_text("Round 1 of 4")
+    expect(page.locator("#progress")).to_have_text("Round 1 of 4")
     assert page.url == rivals.url
     page.get_by_role("tab", name="Standings").click()
     evening = page.locator("#standings tr", has_text="You").locator(".evening")
