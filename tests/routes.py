@@ -8,9 +8,11 @@ from django.contrib import admin
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
 from accounts.models import SiteSettings
-from clubs.actions.clubs import found_club
+from clubs.actions.clubs import found_club, plan_evening
+from clubs.actions.seasons import rename_season
 from games.models import Report
 from tests.builders import begin_round, finish_round, make_user, started_table
 
@@ -53,6 +55,8 @@ def site_in_play():
     SiteSettings.load().save()
     site = SimpleNamespace(host=host, guest=guest, table=table, state=state, message=message)
     site.club = found_club(host, "Friday dice")
+    plan_evening(site.club, host, timezone.now(), "The Crown")
+    rename_season(site.club.seasons.get(), host, "Spring")
     return site
 
 

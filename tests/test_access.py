@@ -9,6 +9,7 @@ from django.test import Client
 
 from accounts.models import User, Wallet
 from clubs.actions.clubs import found_club
+from clubs.models import Club, Season
 from games.actions.users import ban
 from games.models import Message, Report
 from games.rules.moves import MoveKind
@@ -111,6 +112,8 @@ READERS = {
     "/admin/accounts/user/": MODERATORS,
     "/admin/admin/logentry/": SUPERUSERS,
     "/admin/auth/group/": SUPERUSERS,
+    "/admin/clubs/club/": MODERATORS,
+    "/admin/clubs/season/": MODERATORS,
     "/admin/games/bet/": SUPERUSERS,
     "/admin/games/message/": MODERATORS,
     "/admin/games/report/": MODERATORS,
@@ -138,6 +141,10 @@ ACTIONS = {
     ("/admin/accounts/user/", "reset_link"): False,
     ("/admin/accounts/user/", "appoint"): False,
     ("/admin/accounts/user/", "remove_moderator"): False,
+    ("/admin/clubs/club/", "close"): True,
+    ("/admin/clubs/club/", "remove_name"): True,
+    ("/admin/clubs/club/", "remove_place"): True,
+    ("/admin/clubs/season/", "remove_name"): True,
     ("/admin/games/report/", "dismiss"): True,
     ("/admin/games/report/", "hide"): True,
     ("/admin/games/report/", "unhide"): True,
@@ -199,6 +206,9 @@ def standing(site):
         Wallet.objects.filter(user__in=players).values("balance"),
         Message.objects.filter(id=site.message.id).values(),
         Report.objects.filter(message=site.message, reporter=site.host).values(),
+        Club.objects.filter(id=site.club.id).values(),
+        site.club.memberships.values(),
+        site.club.seasons.values(),
         LogEntry.objects.values("id"),
     ]
     return load(site.table.code), [list(each.order_by("id")) for each in rows]
@@ -235,6 +245,7 @@ def test_admin_actions(site, role):
     target = site_in_play() if role == "moderator" else site
     client = browser(cookie_of(role))
     rows = {type(row): row for row in (target.host, target.table, target.message)}
+    rows |= {Club: target.club, Season: target.club.seasons.get()}
     rows[Report] = target.message.reports.get(reporter=target.host)
     for (path, action), moderators_may in ACTIONS.items():
         before, row = standing(target), rows[admin_lists()[path].model]

@@ -1,0 +1,1 @@
+from clubs.admin import clubs  # noqa: F401
