@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import TypeGuard
 
 from django.contrib.auth.models import update_last_login
 from django.http import HttpRequest, HttpResponse
@@ -41,7 +42,7 @@ class RenewLoginMiddleware:
         return response
 
 
-def _is_due(user: object) -> bool:
+def _is_due(user: object) -> TypeGuard[User]:
     if not (isinstance(user, User) and user.is_guest):
         return False
     return (user.last_login or user.date_joined) < timezone.now() - RENEW_AFTER

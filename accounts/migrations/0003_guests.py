@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def turn_off_on_an_upgraded_site(apps, schema_editor):
+def turn_off_on_an_upgraded_site(apps: Apps, schema_editor: object) -> None:
     # Permissions are made when a site's first `migrate` ends, so a new site has none yet.
     if apps.get_model("auth", "Permission").objects.exists():
         settings = apps.get_model("accounts", "SiteSettings")

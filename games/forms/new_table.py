@@ -87,7 +87,7 @@ class NewTableForm(forms.Form):
     programs = FlagField(
         label=_("Programs"),
         required=False,
-        widget=forms.Select(choices={"true": _("May sit"), "false": _("Keep away")}),
+        widget=forms.Select(choices=[("true", _("May sit")), ("false", _("Keep away"))]),
         help_text=_("Players' own bots."),
     )
     name = VisibleTextField(

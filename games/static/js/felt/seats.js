@@ -149,7 +149,9 @@ function drawSeat(node, seat, view, viewer) {
   part("name").classList.toggle("long", displayName(seat.name, you).length > LONG_NAME);
   part("stack").hidden = !!seat.house; // It is refilled for every round.
   setText(find(part("stack"), "span"), chips(seat.stack));
-  setText(part("level"), seat.level ? LEVELS[seat.level] : "");
+  const kind = seat.program ? gettext("program") : seat.guest ? gettext("guest") : "";
+  setText(part("level"), seat.level ? LEVELS[seat.level] : kind);
+  showText(part("kind"), kind);
   part("crown").hidden = !best;
 
   const inMiddle = seat.moving && player === playerInMiddle(round, viewer);
@@ -196,8 +198,7 @@ function holdsBestHand(seat, round) {
 function mark(seat, { table, round }, away) {
   const banks = seat.number === round?.banker;
   const hosts = seat.name === table.host && !table.started;
-  const kind = seat.program ? gettext("program") : seat.guest && gettext("guest");
-  return [banks && gettext("bank"), hosts && gettext("host"), kind, away && gettext("away")]
+  return [banks && gettext("bank"), hosts && gettext("host"), away && gettext("away")]
     .filter(Boolean)
     .join(", ");
 }
