@@ -1,6 +1,15 @@
 from django.urls import include, path
 
-from clubs.views import club, evenings, joining, members, seasons
+from clubs.views import (
+    club,
+    evenings,
+    joining,
+    members,
+    new_tournament,
+    seasons,
+    tournament,
+    tournament_commands,
+)
 
 in_a_club = [
     path("", club.club, name="club"),
@@ -19,7 +28,19 @@ in_a_club = [
     path("seasons/<int:number>.csv", seasons.csv, name="season_csv"),
 ]
 
+in_a_tournament = [
+    path("", tournament.tournament, name="tournament"),
+    path("remove/", tournament_commands.remove, name="tournament_remove"),
+    *(
+        path(f"{name}/", tournament_commands.send, {"command_of": each}, name=f"tournament_{name}")
+        for name, each in tournament_commands.PLAIN.items()
+    ),
+]
+
 urlpatterns = [
+    path("tournaments/new/", new_tournament.new_tournament, name="new_tournament"),
+    path("tournaments/<code:code>/", include(in_a_tournament)),
+    path("screens/<code:code>/", tournament.screen, name="tournament_screen"),
     path("join/<code:token>/", joining.join, name="join_club"),
     path("clubs/", club.your_clubs, name="clubs"),
     path("clubs/<code:code>/", include(in_a_club)),

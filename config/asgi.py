@@ -15,6 +15,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages = get_asgi_application()  # This sets Django up, which the imports below need.
 
 from clubs.live import jobs  # noqa: E402
+from clubs.live.consumers import ScreenConsumer, TournamentConsumer  # noqa: E402
 from games.live.lifespan import EVERY_SECONDS, lifespan  # noqa: E402
 from games.live.lobby import LobbyConsumer  # noqa: E402
 from games.live.table_consumer import TableConsumer  # noqa: E402
@@ -31,6 +32,8 @@ class NoSuchSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
 sockets = [
     re_path(rf"^ws/tables/(?P<code>{CODE_PATTERN})/$", TableConsumer.as_asgi()),
     re_path(r"^ws/lobby/$", LobbyConsumer.as_asgi()),
+    re_path(rf"^ws/tournaments/(?P<code>{CODE_PATTERN})/$", TournamentConsumer.as_asgi()),
+    re_path(rf"^ws/screens/(?P<code>{CODE_PATTERN})/$", ScreenConsumer.as_asgi()),
     re_path("", NoSuchSocket.as_asgi()),
 ]
 application = ProtocolTypeRouter(

@@ -15,6 +15,7 @@ from clubs.actions.clubs import found_club, plan_evening
 from clubs.actions.seasons import rename_season
 from games.models import Report
 from tests.builders import begin_round, finish_round, make_user, started_table
+from tests.clubs.tournaments import make_tournament
 
 PARAMETER = re.compile(r"<(\w+)>")
 
@@ -57,14 +58,20 @@ def site_in_play():
     site.club = found_club(host, "Friday dice")
     plan_evening(site.club, host, timezone.now(), "The Crown")
     rename_season(site.club.seasons.get(), host, "Spring")
+    site.tournament = make_tournament(host, [guest], private=True)
     return site
 
 
 def parameters(route, site):
     """Values that name real rows. The links that are themselves a key get a guess."""
     model = admin_lists()[path].model if (path := list_of(route)) else type(site.table)
+    codes = {
+        "clubs": site.club.code,
+        "tournaments": site.tournament.code,
+        "screens": site.tournament.screen_code,
+    }
     return {
-        "code": site.club.code if route.startswith("/clubs/") else site.table.code,
+        "code": codes.get(route.split("/")[1], site.table.code),
         "number": 1,
         "move": 1,
         "name": site.host.username,

@@ -15,6 +15,7 @@ from games.models import Message, Report
 from games.rules.moves import MoveKind
 from games.store.loading import load
 from tests.builders import finish_round, make_table, make_user, session_cookie, sit
+from tests.clubs.tournaments import fresh
 from tests.games.admin.pages import make_admin, make_moderator
 from tests.routes import admin_lists, body, fill, list_of, parameters, routes, site_in_play
 
@@ -64,6 +65,13 @@ ROUTES = {
     "/practice/slips/<code>/<number>/<move>/": (LOGIN, 404, 404),
     "/practice/ladder/": ANYONE,
     "/practice/analysis/": ANYONE,
+    "/tournaments/new/": USERS,
+    "/tournaments/<code>/": ANYONE,
+    **{
+        f"/tournaments/<code>/{command}/": POST_ONLY
+        for command in ["join", "withdraw", "start", "lengthen", "remove", "cancel"]
+    },
+    "/screens/<code>/": ANYONE,
     "/history/": USERS,
     "/history/matches/": USERS,
     "/history.jsonl": USERS,
@@ -211,7 +219,9 @@ def standing(site):
         site.club.seasons.values(),
         LogEntry.objects.values("id"),
     ]
-    return load(site.table.code), [list(each.order_by("id")) for each in rows]
+    state = fresh(site.tournament).tournament_state  # Anybody with its link may join it.
+    held = state.status, state.removed, state.entrant(site.guest.id)
+    return load(site.table.code), held, [list(each.order_by("id")) for each in rows]
 
 
 def test_every_route_action_and_command_is_known():

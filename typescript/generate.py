@@ -38,7 +38,9 @@ class Declarations(dict[str, str]):
             case inspect.DictType():
                 return f"Record<{self.translate(node.key_type)}, {self.translate(node.value_type)}>"
             case inspect.EnumType():
-                return self.declare(node.cls, " | ".join(json.dumps(v.value) for v in node.cls))
+                values = " | ".join(json.dumps(each.value) for each in node.cls)
+                is_taken = self.get(node.cls.__name__, values) != values
+                return f"({values})" if is_taken else self.declare(node.cls, values)
             case inspect.StructType() | inspect.DataclassType() | inspect.TypedDictType():
                 return self.declare(node.cls, f"{{ {'; '.join(self.fields(node))} }}")
         raise TypeError(f"No TypeScript type for {node}. Add a case for it.")
@@ -65,6 +67,7 @@ def main() -> None:
     django.setup()
     for module in pkgutil.iter_modules(frames.__path__, f"{frames.__name__}."):
         import_module(module.name)  # So that every subclass of Frame is defined.
+    import_module("clubs.following")
     declarations = Declarations()
     declarations["Frame"] = declarations.union(inspect.multi_type_info(Frame.__subclasses__()))
     for name in OVER_HTTP:

@@ -1,6 +1,7 @@
 """The periodic jobs of clubs and tournaments. Every server runs them, and any one will do."""
 
 from clubs.actions import club_moderation, guests, members, seasons, tournaments
+from clubs.live import audiences
 from games.live.lifespan import Job
 from games.live.threads import run_db
 
@@ -27,4 +28,6 @@ EVERY_SECONDS: dict[Job, float] = {
     score_club_matches: 1,
     delete_idle_guests: 60,
     finish_what_a_crash_cut_short: 60,
+    audiences.update: audiences.UPDATE_SECONDS,
+    audiences.beat: audiences.BEAT_SECONDS,
 }

@@ -47,6 +47,7 @@ class TableView(View):
     close_reason: str
     rematch: str | None
     tied: tuple[int, ...] = ()  # The seats that a throw-off is called for, until the match ends.
+    in_tournament: bool = False  # Not its code, which may be an invitation.
     programs: bool = True
 
 
@@ -148,6 +149,7 @@ def _table(table: TableState) -> TableView:
         close_reason=table.close_reason,
         rematch=table.rematch or None,
         tied=() if table.ending else table.tied,
+        in_tournament=bool(terms.tournament),
         programs=terms.programs,
     )
 

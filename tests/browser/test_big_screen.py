@@ -27,4 +27,4 @@ def test_it_shows_a_match_its_podium_and_then_the_rematch_across_a_restart(serve
     sit(again, bo)
     expect(tv.get_by_role("heading", name="Scan to play")).to_be_visible()
     expect(tv.locator(".address")).to_contain_text(again.get_absolute_url())
-    expect(tv.locator("#standings li")).to_contain_text(["−1 this evening"])
+    expect(tv.locator("#standings li")).to_contain_text(["\N{MINUS SIGN}1 this evening"])

@@ -6,6 +6,7 @@ import { guardMoved, inShownOrder } from "./lobby-rows.js";
 import { patch } from "./patch.js";
 import { ReconnectingSocket } from "./socket.js";
 import { markTab } from "./tab.js";
+import { drawStarts } from "./tournament/lobby.js";
 
 /** @import { Frame, LobbyTables } from "frames" */
 /** @typedef {LobbyTables["section"]} Section */
@@ -82,6 +83,7 @@ function drawRow(row, { html }) {
 }
 
 function drawTurnAndTimes() {
+  drawStarts();
   markTab(!!document.querySelector(".your-turn"));
   for (const time of findAll(document, "#hands time", HTMLTimeElement)) {
     const minutes = (Date.now() - Date.parse(time.dateTime)) / 60_000;

@@ -10,11 +10,11 @@ import { fetchAgain, showConnection, showStandings } from "./screen.js";
 
 /** @import { Snapshot, StandingView } from "frames" */
 
-const PODIUM_MS = 8000; // Between a rematch's being made and the screen's moving to it.
+const PODIUM_MS = 5000; // The least for which it stays once there is a rematch.
 
 /** @type {Snapshot} */
 let view = JSON.parse(findById("opening").textContent);
-let following = 0;
+let rematchSeen = false;
 
 const socket = new ReconnectingSocket(`/ws/tables/${view.table.code}/`, {
   beatMs: 3000,
@@ -40,7 +40,6 @@ function draw(snapshot) {
   drawFelt(view, { you: null });
   drawCountdown();
   showStandings(standings.filter((row) => row.bought).map(placeOf));
-  if (table.rematch) following ||= setInterval(followRematch, PODIUM_MS);
 }
 
 /** @param {StandingView} row */
@@ -58,7 +57,10 @@ function placeOf(row) {
 
 /** The server redirects to the latest rematch. A TV could never leave the browser's error page. */
 async function followRematch() {
-  if (await fetchAgain()) location.reload();
+  const hadOne = rematchSeen;
+  rematchSeen = !!view.table.rematch;
+  if (hadOne && (await fetchAgain())) location.reload();
 }
 
 draw(view);
+setInterval(followRematch, PODIUM_MS);

@@ -1,6 +1,7 @@
 // What the page's own buttons do, as opposed to the game's moves.
 
-import { find, findAll, findById, setText, showDialog } from "../dom.js";
+import { offerToCopy } from "../copy.js";
+import { find, findAll, findById, showDialog } from "../dom.js";
 import { host, start } from "./hosting.js";
 import { focusChat, narrow, openTab, selectTab, toggleChat } from "./side.js";
 
@@ -58,17 +59,6 @@ async function leave({ seat, player, matchBegun }, send) {
 }
 
 function invite() {
-  const link = findById("link", HTMLInputElement);
-  const copy = findById("copy");
-  setText(copy, gettext("Copy the link"));
-  copy.onclick = async () => {
-    link.select();
-    // The Clipboard API needs HTTPS, but `execCommand` works without.
-    const copied = await (navigator.clipboard?.writeText(link.value).then(
-      () => true,
-      () => false,
-    ) ?? document.execCommand("copy"));
-    setText(copy, copied ? gettext("Copied") : gettext("Copy it from the box"));
-  };
+  offerToCopy(findById("link", HTMLInputElement), findById("copy"));
   showDialog("invite-dialog");
 }

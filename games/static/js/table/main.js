@@ -128,6 +128,7 @@ function onSnapshot(snapshot) {
   keepAwake(table.status === "playing" && !view.waiting?.stalled);
   draw();
   signalTurn(view);
+  document.dispatchEvent(new CustomEvent("view", { detail: view })); // For a tournament's strip.
   const news = (newDecision && view.yourTurn) || table.ending !== before?.table.ending;
   if (before && news) announce(prompt(view, choice.picked).join(". "));
 }

@@ -1,6 +1,6 @@
 // Which buttons the bar has.
 
-import { findById } from "../dom.js";
+import { byId, findById } from "../dom.js";
 import { fill } from "../words.js";
 import { moveOffers } from "./moves.js";
 import { mayChat, REACTIONS } from "./say.js";
@@ -58,7 +58,8 @@ function whileWaiting(view) {
   const stays = seat && !seat.leaving && !seat.sitting_out;
   const low = seat?.can_top_up && !inPlay && !view.canTakeOver && seat.stack <= table.buy_in / 2;
   const knockedOut = view.matchBegun && !view.player && !seat?.stack;
-  const stuck = stays && !remedies.length && (view.waiting?.stalled || knockedOut);
+  const stalled = !table.in_tournament && (view.waiting?.stalled || knockedOut);
+  const stuck = stays && !remedies.length && stalled;
   const hasRoom = table.status === "waiting" && table.open_seats.length > 0;
   const sit = table.for_points ? gettext("Sit down") : gettext("Sit down for %(buy_in)s");
   return [
@@ -89,6 +90,11 @@ function whileWaiting(view) {
  * @returns {MaybeOffer[]}
  */
 function afterEnding({ table, standings, you, matchBegun }) {
+  if (table.in_tournament) {
+    const href = byId("tournament-link")?.getAttribute("href") ?? "";
+    const label = gettext("Standings and other tables");
+    return [href ? { key: "back", label, href, primary: true } : action("lobby", gettext("Lobby"))];
+  }
   const played = standings.some((row) => row.name === you && row.bought);
   const canRematch = matchBegun && played && table.ending !== "admin";
   const label = table.rematch ? gettext("Join the rematch") : gettext("Rematch");

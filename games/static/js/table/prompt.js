@@ -161,6 +161,7 @@ function ended(view) {
   const { table, you, matchBegun } = view;
   const paid = payOut(view);
   if (table.ending === "admin") {
+    if (table.in_tournament) return [gettext("This table was closed"), table.close_reason];
     const reason = table.close_reason && fill(gettext("The reason: “%(close_reason)s”."), table);
     return [gettext("An admin closed this table"), `${reason} ${paid}`.trim()];
   }
@@ -177,6 +178,7 @@ function ended(view) {
 
 /** @param {View} view */
 function payOut({ table, standings, you }) {
+  if (table.in_tournament) return gettext("It counts in the tournament.");
   if (table.for_points) return gettext("It was for points, so no wallet has changed.");
   const yours = standings.find((row) => row.name === you && row.bought);
   if (!yours) return gettext("Every chip has gone home.");

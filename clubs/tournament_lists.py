@@ -1,0 +1,66 @@
+"""Tournaments in the lobby. No list takes more queries as it grows."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from django.db.models import F, Q
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from accounts.models import User
+from clubs.models import Entry, Tournament
+from clubs.tournament.state import Status
+
+MAX_PUBLIC = 10
+MAX_OWN = 10
+PAST = timedelta(days=1)  # For which one that is over stays in a user's own list.
+
+
+@dataclass(frozen=True)
+class TournamentListing:
+    code: str
+    name: str
+    variant: str
+    status: str
+    starts_at: datetime | None
+    players: int
+    entry: int
+    own: bool = False
+    followed: bool = False  # The lobby takes its reader to their table.
+
+    @property
+    def html(self) -> str:
+        return render_to_string("tournaments/listing.html", {"listing": self})
+
+
+def public_list() -> tuple[TournamentListing, ...]:
+    """Those in play first, and then by their start."""
+    public = Tournament.objects.unfinished().filter(private=False)
+    soonest = public.order_by(F("due_at").asc(nulls_first=True), "id")
+    return tuple(_listing(row) for row in soonest[:MAX_PUBLIC])
+
+
+def own_list(user: User) -> list[TournamentListing]:
+    """Those that they have entered or made, the next to need them first."""
+    entries = Entry.objects.filter(user=user).values("tournament")
+    mine = entries.union(user.organised.values("id"))
+    recent = Q(ended_at=None) | Q(ended_at__gt=timezone.now() - PAST)
+    rows = Tournament.objects.visible_to(user).filter(recent, id__in=mine)
+    order = F("ended_at").desc(nulls_first=True), F("due_at").asc(nulls_first=True)
+    return [_listing(row, user.id) for row in rows.order_by(*order)[:MAX_OWN]]
+
+
+def _listing(row: Tournament, user: int | None = None) -> TournamentListing:
+    state = row.tournament_state
+    start = state.plan.starts_at if state.status is Status.WAITING else None
+    return TournamentListing(
+        code=row.code,
+        name=row.name,
+        variant=state.plan.variant,
+        status=state.status,
+        starts_at=datetime.fromtimestamp(start, UTC) if start else None,
+        players=len(state.entrants),
+        entry=state.plan.entry,
+        own=user is not None,
+        followed=bool(user and state.entrant(user) and not state.over),
+    )

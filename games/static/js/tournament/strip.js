@@ -1,0 +1,47 @@
+// The strip above a tournament's table. It runs beside the table's own script, and hears its views.
+
+import { defined } from "../assert.js";
+import { byId, findById, setText, showDialog } from "../dom.js";
+import { follow, tablePath } from "./follow.js";
+import { drawStandings } from "./places.js";
+import { stageWords } from "./words.js";
+
+/** @import { Following } from "frames" */
+/** @import { View } from "../table/view.js" */
+
+const RESULT_MS = 9000; // For the last round and the podium, before the page moves on.
+
+/** @type {{ state: View }} */
+const { state: opened } = JSON.parse(findById("opening").textContent);
+let leaving = !!opened.table.ending; // Whoever opens a finished table came to look at it.
+let yourTurn = false;
+
+const socket = follow(`/ws/tournaments/${defined(findById("strip").dataset.code)}/`, draw);
+
+/** @param {Following} frame */
+function draw(frame) {
+  const toTable = findById("to-table", HTMLAnchorElement);
+  toTable.hidden = !frame.table || frame.table === opened.table.code;
+  if (frame.table) toTable.href = tablePath(frame.table);
+  setText(findById("strip-stage"), stageWords(frame.tournament));
+  drawStandings(frame);
+}
+
+/** @param {View} view */
+function onView(view) {
+  if (view.yourTurn && !yourTurn) findById("places", HTMLDialogElement).close();
+  yourTurn = view.yourTurn;
+  if (!view.table.ending || leaving) return;
+  leaving = true;
+  setInterval(goToStandings, RESULT_MS);
+}
+
+/** But not into the browser's error page, nor from under a half-written message. */
+function goToStandings() {
+  const message = byId("message");
+  const writing = message instanceof HTMLInputElement && !!message.value;
+  if (socket.live && !writing && findById("to-table").hidden) findById("tournament-link").click();
+}
+
+findById("show-places").addEventListener("click", () => showDialog("places"));
+document.addEventListener("view", (event) => onView(/** @type {CustomEvent} */ (event).detail));

@@ -1,0 +1,101 @@
+// A tournament in words.
+
+import { chips, fill } from "../words.js";
+
+/** @import { Canceller, EntrantView, Following, TournamentView } from "frames" */
+
+export const MIN_PLAYERS = 4;
+
+/** @type {Record<Canceller, string>} */
+const CANCELLED = {
+  organiser: gettext("The organiser cancelled this tournament."),
+  admin: gettext("An admin cancelled this tournament."),
+  too_few: gettext("Fewer than four had entered by its start, so this tournament was cancelled."),
+  never_started: gettext("Nobody started this tournament for a week, so it was cancelled."),
+};
+
+/** @param {TournamentView} tournament */
+export const isOver = ({ status }) => status === "finished" || status === "cancelled";
+
+/** @param {TournamentView} tournament */
+export const finalBegun = ({ stage, stages }) => stage > stages;
+
+/** @param {number} count */
+export const playersWords = (count) =>
+  fill(ngettext("%(count)s player", "%(count)s players", count), { count });
+
+/** @param {TournamentView} tournament */
+export function stageWords(tournament) {
+  const { status } = tournament;
+  if (status === "waiting") return gettext("Open for entries");
+  if (status === "finished") return gettext("Finished");
+  if (status === "cancelled") return gettext("Cancelled");
+  if (status === "break") return fill(gettext("Stage %(stage)s is over"), tournament);
+  return finalBegun(tournament)
+    ? gettext("The final")
+    : fill(gettext("Stage %(stage)s of %(stages)s"), tournament);
+}
+
+/**
+ * @param {TournamentView} tournament
+ * @param {number} number From 1.
+ */
+export const tableWords = (tournament, number) =>
+  finalBegun(tournament) ? gettext("The final") : fill(gettext("Table %(number)s"), { number });
+
+/** @param {TournamentView} tournament */
+export function cancelledWords({ cancelled_by, entry }) {
+  if (!cancelled_by) return "";
+  return `${CANCELLED[cancelled_by]} ${entry ? gettext("Every fee has gone back.") : ""}`.trim();
+}
+
+/** @param {TournamentView} tournament */
+export function prizeWords({ prizes }) {
+  const [first, second, third] = prizes.map(chips);
+  const text = gettext("The prizes stand at %(first)s, %(second)s and %(third)s chips.");
+  return prizes[0] ? fill(text, { first, second, third }) : "";
+}
+
+/** @param {Following} frame */
+export function aboutYou({ tournament, you, table, players }) {
+  if (tournament.cancelled_by) return cancelledWords(tournament);
+  if (!you) return aboutEntry(tournament);
+  if (tournament.status === "finished") return yourResult(you, players);
+  if (you.out === "removed") return gettext("The organiser has removed you.");
+  if (you.out === "idle") return gettext("You made no move in a whole stage, so you have no seat.");
+  if (you.out) return gettext("You have withdrawn. You keep your points.");
+  if (table) return gettext("Your table is playing.");
+  if (tournament.status === "waiting")
+    return gettext("You are in. Keep this page open, and it takes you to your table.");
+  if (finalBegun(tournament)) return gettext("You are not in the final, but you can watch it.");
+  return tournament.stage < tournament.stages
+    ? gettext("You play in the next stage. This page takes you to your table.")
+    : fill(
+        gettext("The best %(table_size)s play the final. This page takes them to it."),
+        tournament,
+      );
+}
+
+/** @param {TournamentView} tournament */
+function aboutEntry(tournament) {
+  if (isOver(tournament)) return "";
+  if (!tournament.entry_open) return gettext("It is too late to enter, but you can watch.");
+  return tournament.stage ? gettext("You can still join, and play from the next stage.") : "";
+}
+
+/**
+ * @param {EntrantView} you
+ * @param {number} players
+ */
+function yourResult({ place, prize }, players) {
+  const text = ngettext(
+    "%(chips)s chip has gone to your wallet.",
+    "%(chips)s chips have gone to your wallet.",
+    prize,
+  );
+  const placed = fill(gettext("You finished in place %(place)s of %(players)s."), {
+    place,
+    players,
+  });
+  return prize ? `${placed} ${fill(text, { chips: chips(prize) })}` : placed;
+}
