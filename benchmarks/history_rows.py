@@ -15,16 +15,20 @@ from django.db.models import Max, Model
 from django.utils import timezone
 
 from accounts.models import Transfer, User, Wallet
-from games.actions import chips, tables
+from games.actions import chips, reviews, tables
 from games.actions.change import change, new_secret
 from games.models import (
     Bet,
     PlayerDay,
+    PlayerReview,
     Ranking,
+    ReviewDay,
     Round,
     RoundCount,
     RoundPlayer,
+    RoundReview,
     Seat,
+    Slip,
     Table,
     Variant,
 )
@@ -40,6 +44,8 @@ from games.rules.hand_ranks import hand_rank
 from games.store import saving
 from games.store.loading import load
 from games.strategy import bots
+from games.strategy.reviewer import judge
+from games.strategy.scorecard import Scorecard
 
 # The variant and the number of players of each real match.
 MATCHES = [
@@ -54,6 +60,7 @@ OPEN_TABLES = 40
 # North and south are each in a tenth of the rounds, and never meet. East is one of the crowd.
 NAMES = ["admin", "north", "south", "east"]
 COPIED: list[type[Model]] = [Wallet, Table, Seat, Transfer, Round, RoundPlayer, Bet]
+REVIEWS: list[type[Model]] = [RoundReview, PlayerReview, Slip]  # They have no ids of their own.
 
 
 def fill(rounds: int) -> None:
@@ -63,6 +70,8 @@ def fill(rounds: int) -> None:
             chips.grant(user, 100 * BUY_IN, "", user)
         for number, (variant, players) in enumerate(MATCHES):
             _play(_open(variant, models[:players], ROUNDS, private=number % 5 == 0))
+    while records := reviews.claim():
+        reviews.store({round: judge(record) for round, record in records.items()})
     names = NAMES + [f"player{number}" for number in range(max(50, rounds // 100))]
     users = User.objects.bulk_create(User(username=name) for name in names)
     User.objects.filter(username="admin").update(is_staff=True, is_superuser=True)
@@ -126,29 +135,33 @@ def _copy(copies: int, first_model: int, users: list[User]) -> None:
         Table: {"code": "code || n", "made_by_id": user("made_by_id", "id")},
         Seat: {"user_id": user("user_id", "table_id")},
         RoundPlayer: {"user_id": user("user_id", "table_id")},
+        Slip: {
+            "user_id": user("user_id", "(SELECT table_id FROM games_round WHERE id = round_id)")
+        },
         Transfer: {column: wallet(column) for column in ("source_id", "target_id")},
     }
     only = {Wallet: "user_id IS NULL", Transfer: "reason IN ('buy_in', 'pay_out')"}
     _run("SET session_replication_role = replica")  # Checking each foreign key would take minutes.
-    for model in COPIED:
+    for model in COPIED + REVIEWS:
         values = _shifted(model, strides, SPAN / copies) | special.get(model, {})
         name, where = model._meta.db_table, only.get(model, "true")
+        order = ", ".join(str(field.column) for field in model._meta.pk_fields)
         _run(
             f"WITH originals AS MATERIALIZED (SELECT * FROM {name} WHERE {where}) "
             f"INSERT INTO {name} ({', '.join(values)}) SELECT {', '.join(values.values())} "
             f"FROM generate_series(1, {copies}) n, "
             # Naming `n` makes it the outer loop, so that rows lie on disk in order of time.
-            "LATERAL (SELECT * FROM originals WHERE n > 0 ORDER BY id) old"
+            f"LATERAL (SELECT * FROM originals WHERE n > 0 ORDER BY {order}) old"
         )
     _run("RESET session_replication_role", *connection.ops.sequence_reset_sql(no_style(), COPIED))
 
 
 def _shifted(model: type[Model], strides: dict[type[Model], int], gap: timedelta) -> dict[str, str]:
     values = {}
-    for field in model._meta.fields:
+    for field in model._meta.concrete_fields:
         column, refers_to = (
             f"old.{field.column}",
-            model if field.primary_key else field.related_model,
+            field.related_model or (model if field.primary_key else None),
         )
         if refers_to in strides:
             column += f" + n * {strides[refers_to]}"
@@ -160,12 +173,17 @@ def _shifted(model: type[Model], strides: dict[type[Model], int], gap: timedelta
 
 def _add_up() -> None:
     """The running totals, as the ends of all those rounds would have left them."""
-    for model in PlayerDay, Ranking, RoundCount:
+    for model in PlayerDay, Ranking, RoundCount, ReviewDay:
         model.objects.all().delete()
     sums = "count(*), count(*) FILTER (WHERE won), sum(net)"
     ranked = "FROM games_roundplayer WHERE NOT private GROUP BY 1, 2, 3"
     ranking = "INSERT INTO games_ranking (user_id, game, since, rounds, wins, net)"
+    figures = Scorecard.__struct_fields__
     _run(
+        f"INSERT INTO games_reviewday (user_id, day, private, ranked, {', '.join(figures)}) "
+        "SELECT user_id, ended_at::date, private, NOT private, "
+        f"{', '.join(f'sum({name})' for name in figures)} "
+        "FROM games_roundplayer JOIN games_playerreview ON player_id = id GROUP BY 1, 2, 3",
         "INSERT INTO games_playerday (user_id, day, game, private, rounds, wins, net, best_hand) "
         f"SELECT user_id, ended_at::date, game, private, {sums}, "
         f"CASE game WHEN 'klondike' THEN {hand_rank('66665', 'klondike')} "

@@ -23,7 +23,7 @@ from benchmarks.live.servers import Server
 from benchmarks.live.sites import Site
 from benchmarks.live.table import Tally
 from benchmarks.live.websocket import WebSocket
-from games.models import Variant
+from games.models import PendingReview, Round, RoundReview, Variant
 from launcher.folder import DataFolder
 from launcher.postgres import Postgres
 
@@ -80,6 +80,29 @@ class Export(Disturbance):
             size = await web.request(self.server.port, "GET /history.jsonl", cookie)
             took = time.monotonic() - began
             self.report(f"exported {self.ROUNDS:,} rounds, {size / 1e6:.0f} MB, in {took:.1f} s.")
+
+
+class OldReviews(Disturbance):
+    """As after an upgrade, there are more rounds to review than the run has time for."""
+
+    users = seating.SEATS
+    passes_audit = False
+    ROUNDS = 10_000
+
+    def __post_init__(self) -> None:
+        past_rounds.fill(list(User.objects.order_by("-id")[: self.users]), self.ROUNDS)
+        copies = Round.objects.filter(number__gt=self.ROUNDS).values_list("id", flat=True)
+        PendingReview.objects.bulk_create(PendingReview(round_id=id, ranked=False) for id in copies)
+
+    async def work(self, seconds: float, timed: Tally) -> None:
+        before = await asyncio.to_thread(self._reviewed)
+        await asyncio.sleep(seconds)
+        reviewed = await asyncio.to_thread(self._reviewed) - before
+        self.report(f"reviewed {reviewed / seconds:.0f} rounds a second.")
+
+    def _reviewed(self) -> int:
+        with closing(connection):
+            return RoundReview.objects.count()
 
 
 class Logins(Disturbance):

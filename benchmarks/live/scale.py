@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 PACE = 2  # Seconds between the moves at a table.
 WATCHED_PACE = 0.1  # One table at a human pace would make too few moves for a p99.
 BESIDE_BASELINE = ["50-tables", "500-tables", "one-worker", "two-workers", "nginx", "lobbies"]
-SCENARIOS = [*BESIDE_BASELINE, "spectators", "bots", "export", "logins"]
+SCENARIOS = [*BESIDE_BASELINE, "spectators", "bots", "export", "reviews", "logins"]
 
 
 def loads(crowd: int) -> dict[str, "Load"]:
@@ -31,6 +31,7 @@ def loads(crowd: int) -> dict[str, "Load"]:
         "spectators": Load(tables=1, pace=WATCHED_PACE, spectators=200),
         "bots": Load(pace=PACE, disturbance=disturbances.SharpBots),
         "export": Load(pace=PACE, disturbance=disturbances.Export),
+        "reviews": Load(pace=PACE, disturbance=disturbances.OldReviews),
         "logins": Load(pace=PACE, disturbance=disturbances.Logins),
     }
 
