@@ -200,8 +200,7 @@ def outcome(response, gate=None):
     if response.get("Location", "").startswith("/admin/login/"):
         return gate
     is_login = response.get("Location", "").startswith("/accounts/login/")
-    # 202 is 200 for a review that is still on its way.
-    return LOGIN if is_login else {202: 200}.get(response.status_code, response.status_code)
+    return LOGIN if is_login else response.status_code
 
 
 def standing(site):

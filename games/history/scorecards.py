@@ -17,6 +17,14 @@ class Scorecards:
     players: list[tuple[Person, Scorecard]]  # The reader first, and then by name.
     pending: int = 0  # Rounds that have yet to be reviewed, and so are left out.
 
+    @property
+    def graded(self) -> bool:
+        return any(card.calls for _, card in self.players)
+
+    @property
+    def estimated(self) -> bool:
+        return any(card.estimated_rounds for _, card in self.players)
+
 
 def of_round(round: Round, reader: int | None, everyone: bool) -> Scorecards:
     return _of_rounds(reader, everyone, round=round)

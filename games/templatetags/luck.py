@@ -37,6 +37,7 @@ def scorecard(card: Scorecard, name: str, own: bool) -> dict[str, object]:
     return {
         "card": card,
         "verdict": luck.verdict(card, None if own else name),
+        "mark": f"{luck.ESTIMATE} " if card.estimated_rounds else "",
         "bars": _bars(card),
         "start": luck.amount(card, card.start),
         "end": luck.amount(card, card.end),

@@ -39,6 +39,11 @@ ROUNDS = {
 }
 NOTHING = (_("You threw nothing away."), _("%(name)s threw nothing away."))
 LITTLE = (_("You threw away next to nothing."), _("%(name)s threw away next to nothing."))
+CHIPS = (
+    _("Wrong calls or folds cost you %(amount)s chips."),
+    _("Wrong calls or folds cost %(name)s %(amount)s chips."),
+)
+ESTIMATE = "\N{ALMOST EQUAL TO}"
 
 
 def shown(card: Scorecard, share: float) -> float:
@@ -50,23 +55,30 @@ def amount(card: Scorecard, share: float) -> str:
     size = abs(shown(card, share))
     if card.rounds == 1:
         return gettext("%(percent)s%%") % {"percent": round(100 * size)}
-    return number_format(f"{size:.1f}", 1, force_grouping=True)
+    return _tenths(size)
 
 
 def verdict(card: Scorecard, name: str | None) -> str:
     """With no name, it is told to the player."""
 
-    def say(texts: tuple[object, object], share: float = 0) -> str:
-        return str(texts[name is not None]) % {"name": name, "amount": amount(card, share)}
+    def say(texts: tuple[object, object], size: str = "") -> str:
+        marked = ESTIMATE + size if card.estimated_rounds else size
+        return str(texts[name is not None]) % {"name": name, "amount": marked}
 
-    texts = ROUND if card.rounds == 1 else ROUNDS
-    dice = gettext("The dice came out even.")
+    texts, chips = ROUND if card.rounds == 1 else ROUNDS, round(card.chips_lost, 1)
+    told = [gettext("The dice came out even.")]
     if shown(card, card.luck):
-        dice = say(texts["gave" if card.luck > 0 else "took"], card.luck)
+        told = [say(texts["gave" if card.luck > 0 else "took"], amount(card, card.luck))]
     if card.all_luck:
-        choices = gettext("A game of one throw is all luck.")
+        told.append(gettext("A game of one throw is all luck."))
     elif shown(card, card.thrown_away):
-        choices = say(texts["threw"], card.thrown_away)
-    else:
-        choices = say(LITTLE if card.thrown_away else NOTHING)
-    return f"{dice} {choices}"
+        told.append(say(texts["threw"], amount(card, card.thrown_away)))
+    elif not chips:
+        told.append(say(LITTLE if card.thrown_away or card.chips_lost else NOTHING))
+    if chips:
+        told.append(say(CHIPS, _tenths(chips)))
+    return " ".join(told)
+
+
+def _tenths(number: float) -> str:
+    return number_format(f"{number:.1f}", 1, force_grouping=True)

@@ -39,6 +39,11 @@ pytestmark = pytest.mark.django_db
             None,
             "The dice added 50% to your chance. A game of one throw is all luck.",
         ),
+        (
+            Scorecard(1, estimated_rounds=1, luck=-0.3, chips_lost=10),
+            None,
+            "The dice took ≈30% off your chance. Wrong calls or folds cost you ≈10.0 chips.",
+        ),
     ],
 )
 def test_a_scorecard_is_told_in_a_sentence(card, name, sentence):
@@ -64,11 +69,12 @@ def test_an_open_page_is_told_to_wait_and_then_gets_the_readers_own(client, nort
     table = stand_on_nothing(north, south)
     client.force_login(north)
     paths = [f"/tables/{table.code}/luck/", f"/tables/{table.code}/rounds/1/luck/"]
-    assert [client.get(path).status_code for path in paths] == [202, 202]
+    for path in paths:
+        assertContains(client.get(path), "data-pending")
     assertContains(client.get(f"/tables/{table.code}/rounds/1/"), "yet to be reviewed")
     review_all()
     for path in paths:
-        assertContains(client.get(path), "in 0 of 1 decision.")
+        assertContains(client.get(path), "<dd>0 of 1</dd>")
         assertNotContains(client.get(path), "south")
     assertContains(client.get(f"/tables/{table.code}/rounds/1/"), "south threw nothing away.")
     client.logout()
@@ -82,14 +88,15 @@ def test_a_match_adds_up_everyones_rounds_and_says_that_klondike_is_luck(client,
     response = client.get(f"/tables/{table.code}/rounds/")
     won = table.rounds.filter(players__user=north, players__won=True).count()
     assertContains(response, "A game of one throw is all luck.", count=2)
-    assertContains(response, f"Of 4 rounds, 2.0 were to be expected and {won}.0 were won.")
+    cards = {person.name: card for person, card in response.context["cards"].players}
+    assert (cards["north"].start, cards["north"].end) == pytest.approx((2, won))
 
 
 def test_an_estimate_is_marked(client, north, south, east):
     table = started_table(north, south, east, variant="poker-dice-betting", private=True)
     finish_round(table)
     review_all()
-    assertContains(client.get(f"/tables/{table.code}/rounds/1/"), "≈ marks an estimate", count=3)
+    assertContains(client.get(f"/tables/{table.code}/rounds/1/"), "≈ marks an estimate")
 
 
 def test_a_profile_shows_private_reviews_and_slips_to_its_player_alone(client, north, south):

@@ -5,7 +5,7 @@ import { displayName, percent } from "../words.js";
 import { drawPlot, swatch } from "./plot.js";
 import { callRemark, throwRemark } from "./remarks.js";
 
-/** @import { CoachView, RoundView } from "frames" */
+/** @import { Chances, CoachView, RoundView, ThrowRemark } from "frames" */
 
 /**
  * @param {RoundView} round
@@ -36,7 +36,7 @@ export function drawCoach(round, you, onStep) {
       element("li", {}, swatch(player), ` ${name(player)} `, figure),
     ),
   );
-  setText(findById("method"), method({ chances, throws, calls }, mistakes.length));
+  setText(findById("method"), method(chances, throws, mistakes.length));
   for (const { move, player } of mistakes) {
     const link = element("a", { href: `#move-${move}` }, name(player));
     findById("slips").append(element("li", {}, link, `: ${remarks.get(move)}`));
@@ -59,17 +59,16 @@ export function drawCoach(round, you, onStep) {
 }
 
 /**
- * @param {CoachView} review
+ * @param {Chances[]} chances
+ * @param {ThrowRemark[]} throws
  * @param {number} mistakes
  */
-function method({ chances, throws, calls }, mistakes) {
+function method(chances, throws, mistakes) {
   const texts = [
     gettext("These take everyone to throw as well as possible from there on, and nobody to fold."),
   ];
   if (chances.some((each) => !each.exact))
     texts.push(gettext("With more than two players in a betting game, they are estimates."));
-  if (calls.length)
-    texts.push(gettext("A call or fold is graded as if all who are in stay, and no more is bet."));
   if (mistakes) texts.push(gettext("A ring marks a choice that gave chance or chips away."));
   else if (throws.length) texts.push(gettext("Every choice of dice was the best."));
   return texts.join(" ");

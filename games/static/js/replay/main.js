@@ -4,6 +4,7 @@ import { defined } from "../assert.js";
 import { element, findById, setText } from "../dom.js";
 import { drawFelt } from "../felt/felt.js";
 import { resultLines, resultParts } from "../felt/results.js";
+import { whenReviewed } from "../reviewed.js";
 import { moveSentence } from "../words.js";
 import { drawCoach } from "./coach.js";
 
@@ -85,3 +86,4 @@ addEventListener("hashchange", () => {
 
 const coach = drawCoach(end, you, go);
 draw();
+if (!coach) whenReviewed(location.href).then((page) => page && location.reload());

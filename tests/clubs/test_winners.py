@@ -1,0 +1,28 @@
+import pytest
+from pytest_django.asserts import assertContains
+
+from accounts.models import User
+from clubs.models import Entry, Tournament
+from clubs.winners import winners
+from games.actions.users import set_off_boards
+from tests.builders import make_user
+
+from .tournaments import make_tournament, play_to_the_end
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_public_tournaments_winner_is_on_the_board_unless_they_count_on_none(client):
+    players = [make_user() for _ in range(4)]
+    tournament = play_to_the_end(make_tournament(players[0], players))
+    winner = tournament.entries.get(place=1).user
+    [line] = winners(winner.id)
+    assert (line.place, line.person.name, line.wins) == (1, winner.username, 1)
+    assertContains(client.get("/leaders/"), f'href="/players/{winner}/"')
+
+    for rows, field in (Tournament, "private"), (Entry, "program"), (User, "is_guest"):
+        rows.objects.update(**{field: True})
+        assert winners(winner.id) == [], field
+        rows.objects.update(**{field: False})
+    set_off_boards(winner, True)
+    assert winners(winner.id) == []
