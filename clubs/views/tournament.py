@@ -11,6 +11,7 @@ from clubs.frames import tournament_view
 from clubs.models import Tournament
 from clubs.tournament import duration
 from games.frames.base import for_page
+from games.models import Table
 from games.wording import plain_words
 
 
@@ -31,6 +32,9 @@ def tournament(request: HttpRequest, code: str) -> HttpResponse:
         "minutes": round(duration.seconds(state.plan) / 60),
         "link": public_link(request, links.entry_path(row)),
         "screen": organising and public_link(request, links.screen_path(row)),
+        "own_tables": Table.objects.filter(
+            id__in=row.tables.values("table"), seats__user=reader.id
+        ),
         "opening": {
             "frame": for_page(Edition(tournament_view(row)).frame(reader.id, whole)),
             "whole": whole,

@@ -1,11 +1,13 @@
 import pytest
-from pytest_django.asserts import assertContains
+from pytest_django.asserts import assertContains, assertNotContains
 
 from accounts.models import User
 from clubs.models import Entry, Tournament
 from clubs.winners import winners
 from games.actions.users import set_off_boards
+from games.models import RoundPlayer
 from tests.builders import make_user
+from tests.games.reviews import review_all
 
 from .tournaments import make_tournament, play_to_the_end
 
@@ -26,3 +28,15 @@ def test_a_public_tournaments_winner_is_on_the_board_unless_they_count_on_none(c
         rows.objects.update(**{field: False})
     set_off_boards(winner, True)
     assert winners(winner.id) == []
+
+
+def test_a_finished_tournament_shows_a_player_their_luck_over_all_its_stages(client):
+    players = [make_user() for _ in range(4)]
+    tournament = play_to_the_end(make_tournament(players[0], players))
+    review_all()
+    assertNotContains(client.get(tournament.get_absolute_url()), "Luck and skill")
+    client.force_login(players[1])
+    page = client.get(tournament.get_absolute_url())
+    [(person, card)] = page.context["cards"].players
+    assert person.is_reader
+    assert card.rounds == RoundPlayer.objects.filter(user=players[1]).count() >= 2

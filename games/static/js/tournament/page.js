@@ -16,6 +16,7 @@ import {
 import { keepAwake } from "../table/wake-lock.js";
 import { showDue } from "./due.js";
 import { follow, tablePath } from "./follow.js";
+import { showLuck } from "./luck.js";
 import { drawOrganising } from "./organising.js";
 import { drawPodium, drawStandings } from "./places.js";
 import { aboutYou, finalBegun, isOver, prizeWords, stageWords, tableWords } from "./words.js";
@@ -40,6 +41,7 @@ function draw(frame) {
   drawStandings(frame);
   drawTables(tournament);
   drawPodium(tournament);
+  showLuck(frame);
   if (byId("organising")) drawOrganising(frame);
   keepAwake(!!you && !you.out && !isOver(tournament)); // A sleeping phone is taken nowhere.
 }
