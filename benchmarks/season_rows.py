@@ -42,7 +42,14 @@ def fill(size: int) -> Club:
     )
     earned = {players: points(range(players)) for players in (size, *MATCHES)}
     placings = (
-        Placing(contest=contest, user=user, place=nth + 1, points=earned[players][nth])
+        Placing(
+            season=season,
+            evening=contest.evening,
+            contest=contest,
+            user=user,
+            place=nth + 1,
+            points=earned[players][nth],
+        )
         for contest, (_, players) in zip(contests, played, strict=True)
         for nth, user in enumerate(random.sample(users, players))
     )

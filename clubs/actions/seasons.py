@@ -55,9 +55,11 @@ def score_tournament(tournament: Tournament) -> None:
 
 def _score(club: Club, finished_at: datetime, placed: list[Placed], **what: object) -> None:
     lock(club)
-    contest = _evening(club, finished_at).contests.create(finished_at=finished_at, **what)
+    evening = _evening(club, finished_at)
+    contest = evening.contests.create(finished_at=finished_at, **what)
+    within = {"season": evening.season, "evening": evening, "contest": contest}
     Placing.objects.bulk_create(
-        Placing(contest=contest, user_id=user, place=place, points=points)
+        Placing(user_id=user, place=place, points=points, **within)
         for user, place, points in placed
     )
 

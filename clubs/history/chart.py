@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from django.db.models import Sum
 
-from clubs.history.seasons import Standing, placings
+from clubs.history.seasons import Standing
 from clubs.models import Season
 from games.history.chart import SIZE
 
@@ -29,8 +29,8 @@ class SeasonChart:
 
 def season_chart(season: Season, players: Sequence[Standing]) -> SeasonChart:
     """For a season that has an evening. Every line starts from nothing, before the first."""
-    rows = placings(season).filter(user__in=[each.user for each in players])
-    sums = rows.values_list("user", "contest__evening").annotate(Sum("points"))
+    rows = season.placings.filter(user__in=[each.user for each in players])
+    sums = rows.values_list("user", "evening").annotate(Sum("points"))
     earned = {(user, evening): points for user, evening, points in sums}
     evenings = dict(season.evenings.order_by("id").values_list("id", "began_at"))
     high = max(each.points for each in players)

@@ -20,8 +20,8 @@ def club_data(user: User) -> dict[str, Rows]:
         "season_points": user.placings.values(
             "place",
             "points",
-            club_code=F("contest__evening__season__club__code"),
-            season=F("contest__evening__season__number"),
+            club_code=F("season__club__code"),
+            season_number=F("season__number"),
             name=Coalesce("contest__tournament__name", "contest__table__name"),
             finished_at=F("contest__finished_at"),
             key=F("id"),

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, Sum
 
-from clubs.models import Placing, Season
+from clubs.models import Season
 from games.history.people import People, Person
 
 
@@ -29,16 +29,11 @@ class HeadToHead:
     below: int
 
 
-def placings(season: Season) -> QuerySet[Placing]:
-    return Placing.objects.filter(contest__evening__season=season)
-
-
 def standings(season: Season, reader: int | None) -> list[Standing]:
     """Best first. Equal points share a place."""
     rows = (
-        placings(season)
-        .values("user")
-        .annotate(total=Sum("points"), played=Count("*"), wins=Count("id", filter=Q(place=1)))
+        season.placings.values("user")
+        .annotate(total=Sum("points"), played=Count("*"), wins=Count("place", filter=Q(place=1)))
         .order_by("-total", "-wins", "played", "user")
     )
     people, places = People(rows, reader), dict[int, int]()
@@ -57,15 +52,14 @@ def standings(season: Season, reader: int | None) -> list[Standing]:
 
 def head_to_head(season: Season, user: int, among: Sequence[Standing]) -> list[HeadToHead]:
     """With each of `among` whom the user has met, in that order."""
-    own_place = F("contest__placings__place")
+    their_place = F("contest__placings__place")
     rows = (
-        placings(season)
-        .filter(contest__placings__user=user)
-        .values_list("user")
+        season.placings.filter(user=user)
+        .values_list("contest__placings__user")
         .annotate(
-            above=Count("id", filter=Q(place__gt=own_place)),
-            level=Count("id", filter=Q(place=own_place)),
-            below=Count("id", filter=Q(place__lt=own_place)),
+            above=Count("place", filter=Q(place__lt=their_place)),
+            level=Count("place", filter=Q(place=their_place)),
+            below=Count("place", filter=Q(place__gt=their_place)),
         )
     )
     met = {opponent: counts for opponent, *counts in rows if opponent != user}

@@ -75,6 +75,10 @@ class Contest(models.Model):
 
 
 class Placing(models.Model):
+    """It repeats its contest's season and evening, so that one index answers a season's page."""
+
+    season = models.ForeignKey(Season, models.PROTECT, related_name="placings", db_index=False)
+    evening = models.ForeignKey(Evening, models.PROTECT, related_name="+", db_index=False)
     contest = models.ForeignKey(Contest, models.PROTECT, related_name="placings", db_index=False)
     user = models.ForeignKey(User, models.PROTECT, related_name="placings")
     place = models.PositiveSmallIntegerField()
@@ -82,7 +86,18 @@ class Placing(models.Model):
 
     class Meta:
         default_permissions = ()
-        constraints = [models.UniqueConstraint(fields=["contest", "user"], name="placed_once")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["contest", "user"], include=["place"], name="placed_once"
+            )
+        ]
+        indexes = [
+            models.Index(
+                fields=["season", "user", "evening"],
+                include=["contest", "place", "points"],
+                name="placings_of_a_season",
+            )
+        ]
 
     def __str__(self) -> str:
         return str(self.user)

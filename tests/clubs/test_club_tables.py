@@ -4,11 +4,14 @@ import pytest
 from django.test import Client
 
 from clubs.actions import club_tables, members
+from clubs.actions.tournament_change import change
+from clubs.tournament.commands.entering import Join
 from games.actions.rematches import rematch
 from games.models import Table
 from games.play.commands.hosting import End
 from tests.builders import make_user, sit
 from tests.clubs.clubs import club_table, finish_match, make_club
+from tests.clubs.tournaments import make_tournament
 from tests.event_loop import submit
 from tests.games.admin.pages import client_of
 from tests.games.live.test_lobby import open_lobby  # noqa: F401
@@ -67,7 +70,9 @@ def test_an_open_lobby_follows_its_clubs(friends, open_lobby):  # noqa: F811
     submit(table, End(north.id))
     lobby.until("clubs", lambda rows: not rows)
 
-    club_table(club, north)
-    lobby.until("clubs", bool)
+    tournament = make_tournament(north, club=club.code)
+    assert "with 0 players" in lobby.until("clubs", bool)[tournament.code]
+    change(tournament.code, Join(north.id))
+    lobby.until("clubs", lambda rows: "with 1 player" in rows[tournament.code])
     members.remove(club, north, east)
     lobby.until("clubs", lambda rows: not rows)

@@ -93,6 +93,7 @@ def test_a_tournament_scores_those_who_played_in_it_and_its_tables_do_not(club, 
     order = [str(each) for each in tournament.entries.exclude(user=late).order_by("place")]
     assert points(club) == dict(zip(order, [100, 67, 33, 0], strict=True))
     assert list(audit.faults()) == []
+    assert tournament.code in client_of(south).get(f"/clubs/{club.code}/evenings/").text
 
 
 def test_a_new_season_starts_from_nothing_and_a_result_counts_where_it_finished(club, north, east):

@@ -1,0 +1,53 @@
+"""A club, from its founding to its first standings."""
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from clubs.models import Club
+from games.models import Table
+from games.play.commands.hosting import Start
+from tests.builders import first_wins, make_user, rig, sit
+from tests.clubs.clubs import points
+from tests.clubs.tournaments import play_out
+from tests.event_loop import submit
+from tests.server import wait_until
+
+from .pages import SMALL_PHONE, assert_usable
+
+
+def test_a_club_is_founded_joined_by_a_nickname_and_scores_its_match(visit):
+    founder = make_user("Marguerite_Delacroix")
+    page = visit("/clubs/", founder, timezone_id="Europe/Berlin")
+    page.get_by_label("Club's name").fill("Fridays at the Crown and Anchor")
+    page.get_by_role("button", name="Found the club").dblclick()
+    link = page.get_by_label("Link to this club").input_value()
+    club = Club.objects.get()
+    page.get_by_role("link", name="Plan an evening").click()
+    page.get_by_label("When").fill(f"{timezone.now().year + 1}-01-01T20:00")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".when")).to_contain_text("8 p.m. CET")
+
+    phone = visit(link, size=SMALL_PHONE, timezone_id="Asia/Tokyo")
+    assert_usable(phone)
+    phone.get_by_label("Your nickname").fill("Wanda")
+    phone.get_by_role("button", name="Join").click()
+    expect(phone.locator(".when")).to_contain_text("4 a.m. JST")
+
+    page.get_by_role("link", name="New table").click()
+    page.locator("[name=rounds]").fill("1")
+    page.get_by_role("button", name="Make it without sitting").click()
+    expect(phone.locator("#clubs li")).to_contain_text("Nobody is seated yet")
+    table, guest = Table.objects.get(), club.memberships.latest("id").user
+    rig(table, first_wins)
+    sit(table, guest, founder)
+    submit(table, Start(founder.id))
+    expect(phone.locator("#clubs li")).to_contain_text("Playing")
+    assert_usable(phone)
+    play_out(table)
+    expect(phone.locator("#clubs li")).to_have_count(0)
+    assert sorted(wait_until(lambda: points(club)).values()) == [0, 100]
+
+    for tab in "Evenings", "Members", "Season":
+        phone.get_by_role("link", name=tab, exact=True).click()
+        expect(phone.locator("main")).to_contain_text("Marguerite_Delacroix")
+        assert_usable(phone)
