@@ -51,3 +51,4 @@ def test_a_club_is_founded_joined_by_a_nickname_and_scores_its_match(visit):
         phone.get_by_role("link", name=tab, exact=True).click()
         expect(phone.locator("main")).to_contain_text("Marguerite_Delacroix")
         assert_usable(phone)
+    expect(phone.locator(".race polyline").first).to_have_css("fill", "none")
