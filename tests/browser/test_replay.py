@@ -58,6 +58,7 @@ def test_a_fold_shows_its_price_against_its_chance(visit):
 def test_a_key_held_down_changes_the_address_once(visit):
     table = started_table(make_user(), make_user(), hands=first_wins)
     finish_round(table)
+    review_all()
     page = visit(f"{table.get_absolute_url()}rounds/1/")
     expect(page.locator("#caption")).to_have_text("Before the first move.")
     page.evaluate("""() => {
