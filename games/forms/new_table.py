@@ -111,7 +111,7 @@ class NewTableForm(forms.Form):
         label=_("Live hints"),
         required=False,
         help_text=_(
-            "Players can see the best move. Everyone is told before they sit, "
+            "Players can ask for the best move. Everyone is told before they sit, "
             "and these rounds stay off the leaderboard."
         ),
     )

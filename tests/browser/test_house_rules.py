@@ -24,6 +24,7 @@ def test_a_stake_goes_on_the_spot_chosen_and_the_prompt_says_what_it_needs(visit
     banker, user = make_user(), make_user()
     table = started_table(banker, user, variant="klondike", rules={"layout": True}, hints=True)
     page = live(visit(table.get_absolute_url(), user))
+    button(page, "Hint").click()
     expect(page.locator("#hint")).to_contain_text("%, Beat two aces")
     page.get_by_role("group", name="The layout").get_by_role("button", name="Lose").click()
     expect(page.locator("#buttons .primary")).to_have_text("Stake 1 on Lose")

@@ -235,10 +235,3 @@ def test_sitting_out_coming_back_and_topping_up(visit, users):
     play_rounds(table, 1)
     assert users[1].id in [who.user for who in load(table.code).deal.players]
     expect(page.locator("#headline")).to_have_text("Round 2 is over")
-
-
-def test_a_hint_names_the_best_choice(visit, users):
-    table = started_table(*users, hints=True, hands=lambda first, _: first.kind == "five_of_a_kind")
-    page = live(visit(table.get_absolute_url(), users[0]))
-    button(page, "Throw").click()
-    expect(page.locator("#hint")).to_contain_text("Best: stand")

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from games.actions import practice
 
-from .puzzle import POSITION
+from .builders import POSITION
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from config.rates import RateLimit
 from games.models import Variant
 from games.views.practice import analysis, rates
 
-from .puzzle import words
+from .builders import words
 
 pytestmark = pytest.mark.django_db
 

@@ -8,9 +8,11 @@ from games.play.commands.hosting import End
 from games.play.commands.seating import Leave
 from games.rules.refusal import Refused
 from games.store.loading import load
-from tests.builders import PASSWORD, balance, play_rounds, sit
+from tests.builders import PASSWORD, balance, finish_round, last_wins, play_rounds, rig, sit
 from tests.event_loop import submit
 from tests.routes import body
+
+from .builders import two_rounds_each
 
 
 @pytest.fixture
@@ -33,28 +35,20 @@ def records(client):
     ].key
 
 
-def test_a_match_starts_when_its_player_sits_and_is_won_with_three_rounds(client, north):
+def test_a_match_starts_when_its_player_sits_and_a_third_round_wins_the_rung(client, north):
     table = climb(client)
     assert climb(client) == table
+    rig(table, last_wins)
     sit(table, north)
-    state = load(table.code)
-    assert [(who.level, who.user) for who in state.in_play.players] == [
-        ("easy", None),
-        ("", north.id),
-    ]
+    assert [who.level or who.user for who in load(table.code).in_play.players] == ["easy", north.id]
     assert climb(client) == table
     assert "Return" in client.get("/practice/ladder/").text
     with pytest.raises(Refused, match="Only the host"):
         submit(table, End(north.id))
 
-    while not state.ending:
-        state = play_rounds(table, 1)
-    [winner] = [score.who for score in state.scores if score.wins == 3]
-    assert records(client) == (
-        ({"poker_dice-easy": (1, 0)}, "poker_dice-steady")
-        if winner.user
-        else ({"poker_dice-easy": (0, 1)}, "poker_dice-easy")
-    )
+    two_rounds_each(table)
+    assert finish_round(table).ending
+    assert records(client) == ({"poker_dice-easy": (1, 0)}, "poker_dice-steady")
     assert balance(north) == 1000
     assert climb(client) != table
 

@@ -10,7 +10,7 @@ from games.practice.progress import today
 from tests.builders import PASSWORD
 from tests.routes import body
 
-from .puzzle import OBVIOUS, POSITION, RIGHT, words
+from .builders import OBVIOUS, POSITION, RIGHT, words
 
 pytestmark = pytest.mark.usefixtures("one_position", "later")
 

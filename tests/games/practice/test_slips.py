@@ -8,7 +8,7 @@ from tests.games.history.plays import stand_on_nothing
 from tests.games.reviews import review_all
 from tests.routes import body
 
-from .puzzle import words
+from .builders import words
 
 
 @pytest.fixture

@@ -33,6 +33,8 @@ export function act(name, view, send) {
     standings: () => openTab("standings"),
     rules: () => openTab("rules"),
     rematch: () => findById("rematch", HTMLFormElement).requestSubmit(),
+    same_rung: () => findById("same-rung").click(),
+    next_rung: () => findById("next-rung").click(),
     play_elsewhere: () => findById("play-elsewhere", HTMLFormElement).requestSubmit(),
     lobby: () => location.assign(find(document, ".home", HTMLAnchorElement).href),
   };

@@ -4,18 +4,17 @@ import { defined } from "../assert.js";
 import { byId, drawList, element, find, findAll, findById, setText, showText } from "../dom.js";
 import { drawAmount } from "./amount.js";
 import { rangeOf } from "./choice.js";
-import { hintWords } from "./hints.js";
+import { drawCoach, remark } from "./coach.js";
 import { offers, reactionOffers } from "./offers.js";
 import { prompt } from "./prompt.js";
 
-/** @import { Hint } from "frames" */
 /** @import { Choice } from "./choice.js" */
 /** @import { Offer } from "./offers.js" */
 /** @import { View } from "./view.js" */
 
 /**
  * @typedef {(offer: Offer) => void} OnPress
- * @typedef {{ choice: Choice, hint: Hint | null, live: boolean, onPress: OnPress }} BarState
+ * @typedef {{ choice: Choice, live: boolean, onPress: OnPress }} BarState
  */
 
 const GUARD_MS = 550;
@@ -33,24 +32,26 @@ let signatureWhenPressed = "";
  * @param {BarState} state
  */
 export function drawBar(view, state) {
-  const { choice, hint } = state;
+  const { choice } = state;
   const hadFocus = bar.contains(document.activeElement);
   const [headline, detail] = prompt(view, choice.picked);
   setText(findById("headline"), headline);
   setText(findById("detail"), detail);
   findById("break").hidden = view.inPlay || !view.seat || view.table.status !== "playing";
   findById("time-left").hidden = !view.inPlay || view.due_in === null;
-  const advice = view.yourTurn && hint?.turn === view.turn ? hintWords(hint, view) : "";
-  showText(findById("hint"), advice);
+  const coaching = remark(view);
+  showText(findById("hint"), coaching?.text ?? "");
+  findById("hint").className = coaching?.tone ?? "";
+  drawCoach(view);
   find(bar, ".prompt").classList.toggle("beside-chips", !!rangeOf(view.options));
-  find(bar, ".prompt").classList.toggle("with-hint", !!advice);
+  find(bar, ".prompt").classList.toggle("with-hint", !!coaching);
   bar.classList.toggle("your-turn", view.yourTurn);
   byId("join")?.toggleAttribute("hidden", !view.canSit);
 
   const buttons = offers(view, choice);
   guardIfChanged(buttons, view.turn);
   drawAmount(rangeOf(view.options), choice.amount);
-  drawButtons(findById("quick-reactions"), reactionOffers(view), state);
+  drawButtons(findById("quick-reactions"), coaching ? [] : reactionOffers(view), state);
   drawButtons(findById("buttons"), buttons, state);
   drawDisabled();
   // The button that had the focus may be gone. Keep the keyboard's place in the page.

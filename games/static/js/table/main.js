@@ -12,9 +12,9 @@ import { signalTurn } from "./attention.js";
 import { drawBar } from "./bar.js";
 import { onChat } from "./chat.js";
 import { firstChoice } from "./choice.js";
+import { onCoaching, onMove, startCoach } from "./coach.js";
 import { drawCountdown, setCountdown } from "./countdown.js";
 import { checkDice, forgetOldSecrets, seedFor } from "./fair.js";
-import { hintWords } from "./hints.js";
 import { drawHosting } from "./hosting.js";
 import { addLine, logRound } from "./log.js";
 import { logMissedRounds } from "./missed.js";
@@ -29,7 +29,7 @@ import { viewOf } from "./view.js";
 import { keepAwake } from "./wake-lock.js";
 import { refreshBalance } from "./wallet.js";
 
-/** @import { Frame, Hint, MoveView, Presence, RoundView, Snapshot, Spot } from "frames" */
+/** @import { Frame, MoveView, Presence, RoundView, Snapshot, Spot } from "frames" */
 /** @import { Send } from "./actions.js" */
 /** @import { OnPress } from "./bar.js" */
 /** @import { Choice } from "./choice.js" */
@@ -48,8 +48,6 @@ let justConnected = true; // The next snapshot is the first of a connection.
 let presence = null;
 /** @type {Choice} */
 let choice;
-/** @type {Hint | null} */
-let hint = null;
 /** @type {MoveView | undefined} */
 let lastStake;
 /** @type {RoundView | null} */
@@ -91,8 +89,8 @@ function onFrame(frame) {
       presence = frame;
       return draw();
     case "hint":
-      hint = frame;
-      if (hint.turn === view.turn) announce(hintWords(hint, view));
+    case "verdict":
+      onCoaching(frame, view);
       return draw();
   }
 }
@@ -100,7 +98,6 @@ function onFrame(frame) {
 function onConnection() {
   if (socket.live && opening.sit && !view.seat) send({ do: "sit" });
   if (socket.live) opening.sit = false;
-  askForHint();
   draw();
 }
 
@@ -115,10 +112,7 @@ function onSnapshot(snapshot) {
   lastStake =
     round?.moves.find((move) => move.do === "stake" && round.players[move.player].name === you) ??
     lastStake;
-  if (newDecision) {
-    choice = firstChoice(view, lastStake);
-    askForHint();
-  }
+  if (newDecision) choice = firstChoice(view, lastStake);
   if (round?.finished && !before?.round?.finished) linger(round);
   if (before) tellWhatChanged(before);
 
@@ -147,7 +141,7 @@ function draw() {
   const { picked, spot } = choice;
   const locked = picked ? view.options.throw?.locked : [];
   drawTitle(view, live);
-  drawBar(view, { choice, hint, live, onPress });
+  drawBar(view, { choice, live, onPress });
   drawPanels(view, presence);
   drawTurnInSheet(view);
   drawHosting(view, send);
@@ -174,18 +168,15 @@ function onSpot(spot) {
 }
 
 /** @type {OnPress} */
-function onPress({ move, action, say }) {
+async function onPress({ move, action, say }) {
   if (action) act(action, view, send);
   if (say) send({ do: "say", text: say });
   if (!move) return;
   if (move.do === "ready") lingering = null;
   else closeSheet();
-  send({ ...move, turn: view.turn });
-}
-
-function askForHint() {
-  const decides = view.options.stand || view.options.fold || view.options.stake?.on;
-  if (view.table.hints && decides) socket.send({ do: "hint", turn: view.turn });
+  const { turn } = view;
+  const coached = onMove(view);
+  if ((await send({ ...move, turn })) && coached) socket.send({ do: "verdict", turn });
 }
 
 /** @param {RoundView} round */
@@ -208,6 +199,7 @@ watchAmount(
   (amount) => choose({ amount }),
   () => findAll(document, ".priced[aria-keyshortcuts]").at(0)?.click(),
 );
+startCoach(() => send({ do: "hint", turn: view.turn }), draw);
 startSaying(() => view, send);
 const playing = opening.sit || opening.state.seats.some((seat) => seat.name === you);
 selectTab(opening.state.table.ending ? "standings" : playing ? "log" : "rules");

@@ -95,6 +95,7 @@ function afterEnding({ table, standings, you, matchBegun }) {
     const label = gettext("Standings and other tables");
     return [href ? { key: "back", label, href, primary: true } : action("lobby", gettext("Lobby"))];
   }
+  if (byId("ladder")) return upTheLadder(standings.find((row) => row.name === you)?.place === 1);
   const played = standings.some((row) => row.name === you && row.bought);
   const canRematch = matchBegun && played && table.ending !== "admin";
   const label = table.rematch ? gettext("Join the rematch") : gettext("Rematch");
@@ -104,5 +105,22 @@ function afterEnding({ table, standings, you, matchBegun }) {
     action("lobby", gettext("Lobby")),
     canRematch && !table.rematch && { key: "change", label: gettext("Change the game"), href },
     canRematch && action("rematch", label, true),
+  ];
+}
+
+/**
+ * @param {boolean} won
+ * @returns {MaybeOffer[]}
+ */
+function upTheLadder(won) {
+  const climbs = won && !!byId("next-rung");
+  /** @param {string} id */
+  const label = (id) => findById(id).textContent.trim();
+  const href = findById("ladder", HTMLFormElement).action;
+  return [
+    { key: "ladder", label: gettext("The ladder"), href },
+    climbs
+      ? action("next_rung", label("next-rung"), true)
+      : action("same_rung", label("same-rung"), true),
   ];
 }
