@@ -31,10 +31,11 @@ def _dice(label: Any, help_text: Any = "", required: bool = False) -> forms.Char
     )
 
 
-def _count(label: Any, least: int, most: int) -> forms.TypedChoiceField:
+def _count(label: Any, least: int, most: int, blank: Any = None) -> forms.TypedChoiceField:
+    numbers = [(number, number) for number in range(least, most + 1)]
     return forms.TypedChoiceField(
         label=label,
-        choices=[(number, number) for number in range(least, most + 1)],
+        choices=[("", blank), *numbers] if blank else numbers,
         coerce=int,
         required=False,
         empty_value=None,
@@ -59,7 +60,7 @@ class AnalysisForm(forms.Form):
         _("A dash follows the dice that an opponent has set aside: KK-Q9A."),
     )
     to_come = _count(_("Players yet to throw"), 0, MAX_OTHERS)
-    leader_took = _count(_("Throws that the first player took"), 2, 3)
+    leader_took = _count(_("Throws that the first player took"), 2, 3, _("All that are allowed"))
 
     setup: Setup  # Once the form is valid.
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from games.rules import throwing
+from games.rules.hand_ranks import in_order
 from games.rules.hands import Kind
 from games.rules.house_rules import HouseRules, KeptDice
 from games.rules.moves import Choice
@@ -92,11 +93,11 @@ def verdict(round: RoundState, choice: Choice, tempting: Choice | None = None) -
 
 
 def _rival(round: RoundState, player: int) -> Rival:
-    dice, made, order = round.players[player].dice, round.hand(player), round.rules.face_order
+    dice, made = round.players[player].dice, round.hand(player)
     throws_left = position.turn(round, player).throws
     kept = throwing.locked(round, player) if throws_left else ()
     return Rival(
-        dice="".join(sorted(dice, key=lambda face: (-dice.count(face), order.index(face)))),
+        dice=in_order(dice, round.rules.face_order),
         kind=made.kind,
         throws_left=throws_left,
         kept="".join(dice[n] for n in kept),

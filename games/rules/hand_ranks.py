@@ -30,7 +30,7 @@ def usual_kind(dice: str, game: str) -> Kind:
 
 def hand_rank(dice: str, game: str) -> int:
     """From 1 for the worst of the 252 hands, and 0 for no dice."""
-    return _ranks(game)[_in_order(dice, usual_rules(game).face_order)]
+    return _ranks(game)[in_order(dice, usual_rules(game).face_order)]
 
 
 def dice_of_rank(rank: int, game: str) -> str:
@@ -41,10 +41,11 @@ def dice_of_rank(rank: int, game: str) -> str:
 def _ranks(game: str) -> dict[str, int]:
     rules = usual_rules(game)
     throws = combinations_with_replacement(rules.face_order, DICE)
-    hands = [_in_order("".join(dice), rules.face_order) for dice in throws]
+    hands = [in_order("".join(dice), rules.face_order) for dice in throws]
     hands.sort(key=lambda dice: hand(dice, rules).strength)
     return {dice: rank for rank, dice in enumerate(["", *hands])}
 
 
-def _in_order(dice: str, faces: str) -> str:
+def in_order(dice: str, faces: str) -> str:
+    """The commonest face first, and then the best."""
     return "".join(sorted(dice, key=lambda face: (-dice.count(face), faces.index(face))))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from games.rules.hand_ranks import in_order
 from games.rules.moves import Choice, MoveKind
 from games.rules.round import RoundState
 from games.rules.throwing import ALL_FIVE
@@ -60,6 +61,5 @@ def positions(choice: Choice) -> tuple[int, ...]:
 
 
 def _kept(round: RoundState, choice: Choice) -> str:
-    dice, order = round.players[round.waiting[0]].dice, round.rules.face_order
-    faces = [dice[position] for position in positions(choice)]
-    return "".join(sorted(faces, key=lambda face: (-faces.count(face), order.index(face))))
+    dice = round.players[round.waiting[0]].dice
+    return in_order("".join(dice[n] for n in positions(choice)), round.rules.face_order)

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from games.rules.hand_ranks import in_order
 from games.rules.hands import Hand, Kind, hand
 from games.rules.moves import Choice, MoveKind
 from games.rules.round import RoundState
@@ -30,7 +31,8 @@ class Reason(StrEnum):
 @dataclass(frozen=True)
 class Lesson:
     reason: Reason
-    target: Hand
+    kind: Kind  # Of the target, which is the hand to aim at.
+    dice: str
     # For each kind of hand that meets the target, how often the better keep and the worse end on
     # it, if the player goes on aiming at the target.
     ways: list[tuple[Kind, float, float]]
@@ -56,7 +58,10 @@ def lesson(round: RoundState, better: Choice, worse: Choice) -> Lesson | None:
         met = np.array([[_meets(made, target, beyond) for target in targets] for made in hands])
         ours, theirs = (_endings(round, choice, met) for choice in (better, worse))
         most = int((ours - theirs).sum(axis=0).argmax())
-        return Lesson(reason, targets[most], _ways(hands, ours[:, most], theirs[:, most]))
+        dice = in_order(targets[most].counts_as, round.rules.face_order)
+        return Lesson(
+            reason, targets[most].kind, dice, _ways(hands, ours[:, most], theirs[:, most])
+        )
 
     if better.do is MoveKind.STAND:
         if round.leader_is_throwing:

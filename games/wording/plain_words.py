@@ -43,10 +43,11 @@ def sentences(rules: HouseRules, house_banks: bool = False) -> list[str]:
 
 
 def differences(rules: HouseRules, usual: HouseRules) -> list[str]:
-    """The sentences on dice and hands that somebody who knows the usual rules would not expect."""
+    """The rules that bear on a keep, and that somebody who knows the usual would not expect."""
 
     def texts(of: HouseRules) -> list[str]:
-        return _filled([*_dice(of), *_lead(of, house_banks=False), *_hands(of), _ties(of)], of)
+        kept, leader = _dice(of)[1:], _lead(of, house_banks=False)[:1]
+        return _filled([*kept, *leader, *_hands(of), _ties(of)], of)
 
     return [text for text in texts(rules) if text not in texts(usual)]
 

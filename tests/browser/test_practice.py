@@ -55,7 +55,7 @@ def test_the_coach_speaks_after_a_choice_and_hints_only_when_asked(visit):
     page.keyboard.press("h")
     expect(page.locator("#hint")).to_contain_text("Best: keep")
     button(page, "Stand").click()
-    expect(page.locator("#hint")).to_have_text(re.compile(r"Better: keep .*% to your \d+%\."))
+    expect(page.locator("#hint")).to_have_text(re.compile(r"Keeping .* was better: \d+% to your"))
     assert page.evaluate(HIDDEN, "#hint") == []
     assert_usable(page)
 

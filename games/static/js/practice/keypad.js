@@ -14,6 +14,7 @@ export function startKeypad() {
   const form = findById("position");
   const keypad = findById("keypad");
   const variant = findById("id_variant", HTMLSelectElement);
+  if (!variant.value) return; // No game is on offer.
   const throws = findById("id_throws", HTMLSelectElement);
   const inputs = findAll(form, "[data-dice]", HTMLInputElement);
   const keys = findAll(keypad, "button", HTMLButtonElement);
@@ -24,9 +25,9 @@ export function startKeypad() {
     const { faces, fields } = games[variant.value];
     for (const row of findAll(form, "[data-field]")) {
       const name = defined(row.dataset.field);
-      const tooSoon = name === "kept" && throws.value === "1" && !row.querySelector(".errorlist");
-      row.hidden = !fields.includes(name) || tooSoon;
-      find(row, "[name]").toggleAttribute("disabled", row.hidden); // It stays out of the address.
+      const unused = !fields.includes(name) || (name === "kept" && throws.value === "1");
+      row.hidden = unused && !row.querySelector(".errorlist");
+      find(row, "[name]").toggleAttribute("disabled", unused); // It stays out of the address.
     }
     for (const [index, face] of [...faces].entries()) {
       keys[index].value = face;
@@ -57,5 +58,5 @@ export function startKeypad() {
   for (const key of keys) key.addEventListener("click", () => type(key.value));
   form.addEventListener("change", draw);
   window.addEventListener("pageshow", draw);
-  if (variant.value) draw();
+  draw();
 }

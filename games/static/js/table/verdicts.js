@@ -1,7 +1,7 @@
-// The coach's verdicts in words, each short enough for a line or two of a phone.
+// The coach's verdicts in words. They are in the past tense, as the next choice may be on screen.
 
 import { defined } from "../assert.js";
-import { diceWords, fill, percent } from "../words.js";
+import { chips, diceWords, fill, percent } from "../words.js";
 
 /** @import { CallGrade, KeepGrade, Verdict } from "frames" */
 /** @import { Remark } from "./coach.js" */
@@ -23,27 +23,36 @@ function keepWords({ right, dice, chosen, best, advice, exact }) {
     best: percent(best, exact, digits),
     kept: diceWords(advice.keep.map((position) => dice[position]).sort()),
   };
-  let text = gettext("Better: throw all five, %(best)s to your %(chosen)s.");
-  if (values.kept) text = gettext("Better: keep %(kept)s, %(best)s to your %(chosen)s.");
-  if (advice.do === "stand") text = gettext("Better: stand, %(best)s to your %(chosen)s.");
-  if (right) text = gettext("Well chosen: that wins %(chosen)s.");
+  let text = gettext("Throwing all five was better: %(best)s to your %(chosen)s.");
+  if (values.kept) text = gettext("Keeping %(kept)s was better: %(best)s to your %(chosen)s.");
+  if (advice.do === "stand") text = gettext("Standing was better: %(best)s to your %(chosen)s.");
+  if (right) text = gettext("Your last choice was right, at %(chosen)s.");
   return fill(text, values);
 }
 
 /** @param {CallGrade} grade */
 function callWords({ right, called, chance, price, cost, exact }) {
+  const count = cost < 10 ? Number(cost.toPrecision(2)) : Math.round(cost);
   const [good, bad] = called
     ? [
         gettext("Right call: it needed %(price)s, and had %(chance)s."),
-        gettext("That call cost %(cost)s chips: it needed %(price)s, and had %(chance)s."),
+        ngettext(
+          "That call cost %(cost)s chip: it needed %(price)s, and had %(chance)s.",
+          "That call cost %(cost)s chips: it needed %(price)s, and had %(chance)s.",
+          count,
+        ),
       ]
     : [
         gettext("Right fold: a call needed %(price)s, and had %(chance)s."),
-        gettext("That fold cost %(cost)s chips: a call needed %(price)s, and had %(chance)s."),
+        ngettext(
+          "That fold cost %(cost)s chip: a call needed %(price)s, and had %(chance)s.",
+          "That fold cost %(cost)s chips: a call needed %(price)s, and had %(chance)s.",
+          count,
+        ),
       ];
   return fill(right ? good : bad, {
     price: percent(price),
     chance: percent(chance, exact),
-    cost: cost.toLocaleString(document.documentElement.lang, { maximumSignificantDigits: 2 }),
+    cost: chips(count),
   });
 }
