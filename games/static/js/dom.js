@@ -101,17 +101,3 @@ export function showDialog(id) {
     dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true });
   });
 }
-
-/**
- * Resolves to whether the text is on the clipboard. Either way it is left selected.
- * @param {HTMLInputElement} input
- */
-export async function copyFrom(input) {
-  input.select();
-  // The Clipboard API needs HTTPS, but `execCommand` works without.
-  const copied = navigator.clipboard?.writeText(input.value).then(
-    () => true,
-    () => false,
-  );
-  return copied ?? document.execCommand("copy");
-}

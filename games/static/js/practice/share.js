@@ -1,6 +1,7 @@
 // Handing a link on: through the device's own sheet, or else the clipboard.
 
-import { copyFrom, find, setText } from "../dom.js";
+import { copyFrom } from "../copy.js";
+import { find, setText } from "../dom.js";
 
 /** @param {HTMLElement} box */
 export function startSharing(box) {
