@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from accounts.models import User
-from clubs.models import Entry, Tournament
+from clubs.models import Club, Entry, Tournament
 from clubs.tournament.state import Status
 
 MAX_PUBLIC = 10
@@ -31,6 +31,11 @@ class TournamentListing:
     @property
     def html(self) -> str:
         return render_to_string("tournaments/listing.html", {"listing": self})
+
+
+def in_clubs(user: User) -> list[TournamentListing]:
+    rows = Tournament.objects.unfinished().filter(club__in=Club.objects.of(user))
+    return [_listing(row) for row in rows.order_by("-made_at")]
 
 
 def public_list() -> tuple[TournamentListing, ...]:

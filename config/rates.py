@@ -1,8 +1,10 @@
 """The one way to limit a rate across processes."""
 
+import time
 from dataclasses import dataclass
 from functools import cache
 from ipaddress import IPv6Address, IPv6Network
+from math import ceil
 
 from limits import RateLimitItemPerSecond
 from limits.storage import RedisStorage
@@ -19,8 +21,16 @@ class RateLimit:
 
     def allows(self, who: object) -> bool:
         """Count one more for a user or an address. Raises `RedisError`."""
-        rate = RateLimitItemPerSecond(self.times, self.seconds)
-        return _limiter().hit(rate, self.name, str(who))
+        return _limiter().hit(self._rate, self.name, str(who))
+
+    def seconds_left(self, who: object) -> int:
+        """Until their count starts again, for `Retry-After`."""
+        window = _limiter().get_window_stats(self._rate, self.name, str(who))
+        return max(1, ceil(window.reset_time - time.time()))
+
+    @property
+    def _rate(self) -> RateLimitItemPerSecond:
+        return RateLimitItemPerSecond(self.times, self.seconds)
 
 
 def network(address: str) -> str:

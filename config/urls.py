@@ -21,6 +21,7 @@ urlpatterns = [
     path("", include("games.urls")),
     path("", include("clubs.urls")),
     path("accounts/", include("accounts.urls")),
+    path("api/v1/", include("api.urls")),
     path("admin/", admin.site.urls),
     path("health", health.health),
     path("manifest.json", manifest, name="manifest"),

@@ -33,6 +33,7 @@ at_a_table = [
     path("screen/", screen.table_screen, name="table_screen"),
     path("luck/", luck.table_luck, name="table_luck"),
     path("rounds/", history.table_history, name="table_history"),
+    path("rounds.csv", exports.table_csv, name="table_csv"),
     path("rounds/<int:number>/", round.round_page, name="round"),
     path("rounds/<int:number>/luck/", luck.round_luck, name="round_luck"),
     path("rounds/<int:number>.json", exports.round_record, name="round_record"),

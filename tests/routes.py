@@ -71,7 +71,7 @@ def parameters(route, site):
         "screens": site.tournament.screen_code,
     }
     return {
-        "code": codes.get(route.split("/")[1], site.table.code),
+        "code": codes.get(route.removeprefix("/api/v1").split("/")[1], site.table.code),
         "number": 1,
         "move": 1,
         "name": site.host.username,

@@ -9,22 +9,26 @@ from django.test import Client
 
 from accounts.models import User, Wallet
 from clubs.actions.clubs import found_club
+from clubs.actions.tournament_change import change
 from clubs.models import Club, Season
+from clubs.tournament.commands.site import Close
 from games.actions.users import ban
 from games.models import Message, Report
 from games.rules.moves import MoveKind
 from games.store.loading import load
+from tests.api.program import Program
 from tests.builders import finish_round, make_table, make_user, session_cookie, sit
-from tests.clubs.tournaments import fresh
+from tests.clubs.tournaments import fresh, make_tournament
 from tests.games.admin.pages import make_admin, make_moderator
 from tests.routes import admin_lists, body, fill, list_of, parameters, routes, site_in_play
 
-ROLES = ["stranger", "banned", "spectator", "other_player", "moderator"]
+ROLES = ["stranger", "banned", "guest", "spectator", "other_player", "moderator"]
 LOGIN = "sent to log in"
 
 # What a GET gives: to somebody logged out or banned, to any other user, and to a moderator.
 ANYONE = (200, 200, 200)
 USERS = (LOGIN, 200, 200)
+API_USERS = (401, 200, 200)
 POST_ONLY = (405, 405, 405)
 MEMBERS = (404, 404, 404)
 MODERATORS = (LOGIN, 403, 200)
@@ -38,6 +42,7 @@ ROUTES = {
     "/tables/<code>/rematch/": POST_ONLY,
     "/tables/<code>/screen/": ANYONE,
     "/tables/<code>/rounds/": ANYONE,
+    "/tables/<code>/rounds.csv": (LOGIN, 403, 403),
     "/tables/<code>/rounds/<number>/": ANYONE,
     "/tables/<code>/rounds/<number>/luck/": ANYONE,
     "/tables/<code>/luck/": ANYONE,
@@ -81,6 +86,26 @@ ROUTES = {
     "/rules/": ANYONE,
     "/fair/": ANYONE,
     "/health": ANYONE,
+    "/api/v1/": (404, 404, 404),
+    "/api/v1/openapi.json": ANYONE,
+    "/api/v1/docs": ANYONE,
+    "/api/v1/me": API_USERS,
+    "/api/v1/variants": ANYONE,
+    "/api/v1/tables": ANYONE,
+    "/api/v1/tables/<code>": ANYONE,
+    "/api/v1/tables/<code>/rounds": ANYONE,
+    "/api/v1/tables/<code>/rounds.csv": (401, 403, 403),
+    "/api/v1/rounds": API_USERS,
+    "/api/v1/matches": API_USERS,
+    "/api/v1/tournaments": ANYONE,
+    "/api/v1/tournaments/<code>": ANYONE,
+    **{
+        f"/api/v1/tournaments/<code>/{command}": POST_ONLY
+        for command in ["join", "withdraw", "start", "cancel"]
+    },
+    "/api/v1/clubs/<code>": (401, 404, 404),
+    "/api/v1/players/<name>": ANYONE,
+    "/api/v1/leaders": ANYONE,
     "/manifest.json": ANYONE,
     "/catalog.js": ANYONE,
     "/accounts/": USERS,
@@ -183,7 +208,9 @@ def cookie_of(role):
     if role == "stranger":
         return None
     user = make_moderator() if role == "moderator" else make_user()
-    if role == "other_player":
+    if role == "guest":
+        User.objects.filter(id=user.id).update(is_guest=True)
+    if role == "other_player":  # Who is also another club's member.
         sit(make_table(user, private=True), user)
         found_club(user, "Another club")
     cookie = session_cookie(user)
@@ -247,6 +274,38 @@ def test_routes(site, role):
         answer = outcome(client.post(paths[route]), gate)
         assert answer in (found[route], 405) or found[route] not in (LOGIN, 403), route
     assert standing(site) == before
+
+
+@pytest.mark.parametrize("role", ["banned", "other_player", "moderator"])
+def test_a_token_reads_the_api_as_its_owner_does_and_the_pages_as_a_stranger(site, role):
+    user = make_moderator() if role == "moderator" else make_user()
+    client, before = Program(user).client, standing(site)
+    if role == "other_player":
+        found_club(user, "Another club")
+    if role == "banned":
+        ban(user)
+    for route, (stranger, owner, _) in ROUTES.items():
+        path = fill(route, parameters(route, site))
+        if route.startswith("/api/"):
+            is_operation = owner != 405 and route.split("/")[3] not in ("", "docs", "openapi.json")
+            assert outcome(client.get(path)) == (
+                401 if role == "banned" and is_operation else owner
+            ), route
+            client.post(path)
+        elif not list_of(route):
+            assert outcome(client.get(path), LOGIN) == stranger, route
+    assert standing(site) == before
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_a_clubs_tournament_does_not_exist_for_anybody_but_its_members(site, role):
+    code = make_tournament(site.host, club=site.club.code).code
+    client = browser(cookie_of(role))
+    for route in (each for each in ROUTES if "/tournaments/<code>" in each):
+        send = client.post if ROUTES[route] == POST_ONLY else client.get
+        expected = {404, 401, LOGIN} if role in ("stranger", "banned") else {404}
+        assert outcome(send(fill(route, {"code": code}))) in expected, route
+    assert change(code, Close()).entrants == ()
 
 
 @pytest.mark.parametrize("role", ROLES)

@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 PACE = 2  # Seconds between the moves at a table.
 WATCHED_PACE = 0.1  # One table at a human pace would make too few moves for a p99.
 BESIDE_BASELINE = ["50-tables", "500-tables", "one-worker", "two-workers", "nginx", "lobbies"]
-SCENARIOS = [*BESIDE_BASELINE, "spectators", "bots", "export", "reviews", "logins"]
+SCENARIOS = [*BESIDE_BASELINE, "spectators", "bots", "export", "reviews", "logins", "tournament"]
 
 
 def loads(crowd: int) -> dict[str, "Load"]:
-    from benchmarks.live import disturbances  # These need Django set up.
+    from benchmarks.live import disturbances, tournament  # These need Django set up.
     from benchmarks.live.contestants import Load
 
     return {
@@ -33,6 +33,7 @@ def loads(crowd: int) -> dict[str, "Load"]:
         "export": Load(pace=PACE, disturbance=disturbances.Export),
         "reviews": Load(pace=PACE, disturbance=disturbances.OldReviews),
         "logins": Load(pace=PACE, disturbance=disturbances.Logins),
+        "tournament": Load(pace=PACE, disturbance=tournament.Seating),
     }
 
 

@@ -70,18 +70,19 @@ class NewTournamentForm(forms.Form):
     private = forms.BooleanField(
         label=_("Private"), required=False, help_text=_("Only people with its link can find it.")
     )
+    club = forms.ModelChoiceField(
+        Club.objects.none(),
+        label=_("Club"),
+        required=False,
+        to_field_name="code",
+        error_messages={"invalid_choice": _("You are not a member of that club.")},
+    )
     programs = FlagField(label=_("Programs may enter"), required=False)
 
     def __init__(self, organiser: User, data: dict[str, object] | None = None) -> None:
         super().__init__(data, initial=DEFAULTS)
         self.organiser = organiser
-        self.fields["club"] = forms.ModelChoiceField(
-            Club.objects.filter(memberships__user=organiser, closed_at=None),
-            label=_("Club"),
-            required=False,
-            to_field_name="code",
-            error_messages={"invalid_choice": _("You are not a member of that club.")},
-        )
+        self.fields["club"].queryset = Club.objects.of(organiser)  # type: ignore[attr-defined]
 
     def clean_starts_at(self) -> datetime | None:
         start: datetime | None = self.cleaned_data["starts_at"]

@@ -1,5 +1,6 @@
 """A cap on request bodies, which Django would otherwise spool whatever their size."""
 
+import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,7 @@ class BodyLimit:
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if int(dict(scope["headers"]).get(b"content-length", 0)) > MAX_BYTES:
-            await refuse(send, 413, TOO_LARGE)
+            await refuse(scope, send, 413, "too_large", TOO_LARGE)
             return
         size = 0
 
@@ -28,13 +29,16 @@ class BodyLimit:
             size += len(message.get("body", b""))
             if size <= MAX_BYTES:
                 return message
-            await refuse(send, 413, TOO_LARGE)
+            await refuse(scope, send, 413, "too_large", TOO_LARGE)
             return {"type": "http.disconnect"}  # Django drops the request.
 
         await self.application(scope, receive_within_limit, send)
 
 
-async def refuse(send: Send, status: int, text: str) -> None:
-    headers = [(b"content-type", b"text/plain"), (b"connection", b"close")]
+async def refuse(scope: Message, send: Send, status: int, code: str, text: str) -> None:
+    kind, body = b"text/plain", text
+    if scope["path"].startswith("/api/"):
+        kind, body = b"application/json", json.dumps({"code": code, "message": text})
+    headers = [(b"content-type", kind), (b"connection", b"close")]
     await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": f"{text}\n".encode()})
+    await send({"type": "http.response.body", "body": f"{body}\n".encode()})

@@ -31,7 +31,7 @@ def catalogue() -> Catalogue:
 def _read() -> Catalogue:
     files: dict[str, bytes] = {}
     for finder in finders.get_finders():
-        for name, storage in finder.list([".*"]):
+        for name, storage in finder.list([".*", "*.map"]):
             files.setdefault(name, Path(storage.path(name)).read_bytes())
     digest = sha256()
     for name, content in sorted(files.items()):

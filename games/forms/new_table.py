@@ -18,10 +18,10 @@ from accounts.models import User
 from accounts.models.wallet import MAX_CHIPS
 from accounts.text import VisibleTextField
 from games import signals
-from games.actions.tables import SECONDS, usual_buy_in, usual_name
+from games.actions.tables import SECONDS, make_table, usual_buy_in, usual_name
 from games.forms import rule_fields
 from games.forms.rule_fields import FlagCheckbox, FlagField
-from games.models import Variant
+from games.models import Table, Variant
 from games.play.conflicts import conflicts
 from games.play.table import MAX_NAME, MAX_ROUNDS, Terms
 from games.play.timing import MAX_SECONDS, MIN_SECONDS
@@ -202,6 +202,11 @@ class NewTableForm(forms.Form):
             for_points=for_points,
             programs=given.get("programs") is not False,
         )
+
+    def save(self) -> Table:
+        """Raises `Refused`."""
+        given = self.cleaned_data
+        return make_table(self.host, given["variant"], self.terms(), club=given["club"])
 
     def usual_seats(self, rules: HouseRules, house_banks: bool) -> int:
         return DEFAULT_SEATS

@@ -5,11 +5,13 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.db.models import Max
 
 from games.history.paging import Keys
 from games.history.rounds import ListedPlayer, ListedRound, in_playing_order, list_rounds
-from games.models import Round
+from games.models import Round, Table
 from games.rules.fields import Json
 
 BATCH = 100
@@ -29,24 +31,52 @@ def exported(round: Round) -> Json:
     return _record(round.record, round.table.name, round.number, names)
 
 
+def records(listed: Sequence[ListedRound]) -> list[Json]:
+    """Of those that are not void."""
+    rounds = Round.objects.filter(id__in=[round.id for round in listed])
+    stored = dict(rounds.values_list("id", "record"))
+    return [
+        _record(stored[r.id], r.table_name, r.number, (p.person.name for p in r.players))
+        for r in listed
+        if not r.void
+    ]
+
+
 def json_lines(ids: Keys, user: int) -> Iterator[str]:
     for batch in _batches(ids, user):
-        rounds = Round.objects.filter(id__in=[round.id for round in batch])
-        stored = dict(rounds.values_list("id", "record"))
-        records = (
-            _record(stored[r.id], r.table_name, r.number, (p.person.name for p in r.players))
-            for r in batch
-        )
-        yield "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
+        yield "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records(batch))
 
 
 def csv_lines(ids: Keys, user: int) -> Iterator[str]:
-    yield "\N{BYTE ORDER MARK}" + ",".join(COLUMNS) + "\r\n"  # Without it Excel misreads UTF-8.
+    yield csv_header(COLUMNS)
     for batch in _batches(ids, user):
-        text = io.StringIO()
-        rows = (_row(each, each.own) for each in batch if each.own)
-        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
-        yield text.getvalue()
+        yield csv_rows(_row(each, each.own) for each in batch if each.own)
+
+
+def table_csv_lines(table: Table) -> Iterator[str]:
+    """A line for each player in each round, oldest first."""
+    yield csv_header(["player", *COLUMNS])
+    last = table.rounds.aggregate(last=Max("number", default=0))["last"]
+    for first in range(1, last + 1, BATCH):
+        numbers = first, first + BATCH - 1
+        batch = list_rounds(
+            None, round__table=table, round__number__range=numbers, round__void=False
+        )
+        yield csv_rows(
+            (as_text(player.person.name), *_row(round, player))
+            for round in reversed(batch)
+            for player in round.players
+        )
+
+
+def csv_header(columns: Iterable[str]) -> str:
+    return "\N{BYTE ORDER MARK}" + ",".join(columns) + "\r\n"  # Without it Excel misreads UTF-8.
+
+
+def csv_rows(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue()
 
 
 def as_text(value: str) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import timedelta
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -35,6 +35,25 @@ class Row(Protocol):
 
 
 Rows = tuple[Row, ...]
+
+
+class Lobby(NamedTuple):
+    """No table is in two of the lists."""
+
+    yours: Listings
+    in_clubs: Rows
+    public: Listings
+
+
+def lobby_of(user: int | None) -> Lobby:
+    yours = own_lists([user])[user] if user else ()
+    in_clubs = club_lists([user]).get(user, ()) if user else ()
+    own = {each.code for each in yours}
+    return Lobby(
+        yours,
+        tuple(each for each in in_clubs if each.code not in own),
+        tuple(each for each in public_list() if each.code not in own),
+    )
 
 
 def public_list() -> Listings:

@@ -82,6 +82,10 @@ class Table(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.code])
 
+    def has_had(self, user: User) -> bool:
+        """As its host or a player."""
+        return user.id in (self.host_id, self.made_by_id) or self.seats.filter(user=user).exists()
+
     @cached_property
     def table_state(self) -> TableState:
         return read_state(self.state)

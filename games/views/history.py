@@ -31,6 +31,7 @@ def table_history(request: HttpRequest, code: str) -> HttpResponse:
     page = form.is_valid() and rounds.table_page(table, form, request.user.pk)
     summary = {"accounts": accounts(table, request.user.pk), "max_accounts": MAX_ACCOUNTS}
     summary["tables"] = [table]
+    summary["may_download"] = request.user.is_authenticated and table.has_had(request.user)
     return render_page(request, "history/table.html", form, page=page, table=table, **summary)
 
 

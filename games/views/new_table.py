@@ -12,7 +12,6 @@ from django.utils.translation import gettext
 
 from accounts.requests import UserRequest
 from games.actions import rematches
-from games.actions.tables import make_table
 from games.forms.new_table import NewTableForm
 from games.forms.new_table_page import page
 from games.forms.rematch import RematchForm, same_game
@@ -33,8 +32,7 @@ def new_table(request: UserRequest) -> HttpResponse:
     form = make_form(request.POST.dict())
     if _is_ready(request, form):
         try:
-            variant, club = form.cleaned_data["variant"], form.cleaned_data["club"]
-            table = make_table(request.user, variant, form.terms(), club=club)
+            table = form.save()
         except Refused as refusal:
             form.add_error(None, refusal.translated(gettext))
         else:

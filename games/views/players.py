@@ -7,10 +7,15 @@ from games.history.profile import profile_of
 from games.history.slips import costliest_recent_slips
 
 
-def profile(request: HttpRequest, name: str) -> HttpResponse:
+def player_or_404(name: str) -> User:
     player = User.called(name)
     if not player or player.deleted_at:
         raise Http404
+    return player
+
+
+def profile(request: HttpRequest, name: str) -> HttpResponse:
+    player = player_or_404(name)
     own = player == request.user
     context = {"player": player, "own": own, "profile": profile_of(player, with_private=own)}
     context["slips"] = costliest_recent_slips(player) if own else []

@@ -6,7 +6,7 @@ from django.core.management.commands import runserver
 from games.management.commands import serve
 from launcher.address import Address
 
-SOURCE = ["accounts", "clubs", "config", "games", "launcher", "templates"]
+SOURCE = ["accounts", "api", "clubs", "config", "games", "launcher", "templates"]
 
 
 class Command(runserver.Command):

@@ -1,0 +1,119 @@
+"""Every error under the API, in one shape."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+
+from django import db
+from django.core.exceptions import PermissionDenied
+from django.forms import Form
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, RawPostDataException
+from django.utils.translation import gettext
+from ninja import NinjaAPI, Schema
+from ninja.errors import AuthenticationError, HttpError, Throttled, ValidationError
+from redis import RedisError
+
+from api.access import REQUESTS
+from games.play.state_format import NewerState
+from games.rules.refusal import Refused
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 5
+# Any other refusal is a conflict with how things stand.
+FORBIDDEN = {"guest", "no_programs", "not_a_member", "not_organiser", "not_seated", "removed"}
+
+
+class Error(Schema):
+    code: str
+    message: str
+    fields: dict[str, list[str]] | None = None
+
+
+def error(status: int, code: str, message: str, **more: object) -> JsonResponse:
+    return JsonResponse({"code": code, "message": message, **more}, status=status)
+
+
+def validate(form: Form) -> None:
+    if not form.is_valid():
+        found = form.errors.items()
+        raise ValidationError(
+            [{"loc": [name], "msg": text} for name, texts in found for text in texts]
+        )
+
+
+def handle_errors(api: NinjaAPI) -> None:
+    handlers: dict[type[Exception], Any] = {
+        Refused: _refused,
+        ValidationError: _invalid,
+        AuthenticationError: _signed_out,
+        Throttled: _too_fast,
+        HttpError: _unreadable_or_forged,
+        RawPostDataException: _unreadable,  # A multipart form, which middleware has read.
+        PermissionDenied: _forbidden,
+        Http404: _not_found,
+        db.OperationalError: _unavailable,
+        RedisError: _unavailable,
+        NewerState: _unavailable,
+    }
+    for kind, handler in handlers.items():
+        api.add_exception_handler(kind, handler)
+
+
+def _refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
+    status = HTTPStatus.FORBIDDEN if refusal.code in FORBIDDEN else HTTPStatus.CONFLICT
+    return error(status, refusal.code, refusal.translated(gettext))
+
+
+def _invalid(request: HttpRequest, invalid: ValidationError) -> HttpResponse:
+    fields: dict[str, list[str]] = {}
+    for each in invalid.errors:
+        fields.setdefault(str(each["loc"][-1]), []).append(each["msg"])
+    message = " ".join(f"{name}: {text}" for name, texts in fields.items() for text in texts)
+    return error(HTTPStatus.UNPROCESSABLE_ENTITY, "invalid", message, fields=fields)
+
+
+def _signed_out(request: HttpRequest, cause: AuthenticationError) -> HttpResponse:
+    if "Authorization" in request.headers:
+        text = gettext("That token is wrong, or has ended. Make a new one on your account's page.")
+    else:
+        text = gettext("Send a token, as “Authorization: Bearer fa_…”, or log in.")
+    response = error(HTTPStatus.UNAUTHORIZED, "signed_out", text)
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _too_fast(request: HttpRequest, throttled: Throttled) -> HttpResponse:
+    text = gettext("You may send %(most)s requests a minute.") % {"most": REQUESTS.times}
+    response = error(HTTPStatus.TOO_MANY_REQUESTS, "too_fast", text)
+    response["Retry-After"] = throttled.wait or 1
+    return response
+
+
+def _unreadable_or_forged(request: HttpRequest, cause: HttpError) -> HttpResponse:
+    if cause.status_code == HTTPStatus.FORBIDDEN:
+        text = gettext("With a browser's login, send its CSRF token in the X-CSRFToken header.")
+        return error(cause.status_code, "csrf", text)
+    return _unreadable(request, cause)
+
+
+def _unreadable(request: HttpRequest, cause: Exception) -> HttpResponse:
+    return error(HTTPStatus.BAD_REQUEST, "malformed", gettext("The body must be one JSON object."))
+
+
+def _forbidden(request: HttpRequest, cause: PermissionDenied) -> HttpResponse:
+    return error(HTTPStatus.FORBIDDEN, "forbidden", str(cause))
+
+
+def _not_found(request: HttpRequest, cause: Http404) -> HttpResponse:
+    return error(
+        HTTPStatus.NOT_FOUND, "not_found", gettext("There is no such thing, or you may not see it.")
+    )
+
+
+def _unavailable(request: HttpRequest, cause: Exception) -> HttpResponse:
+    logger.error("An API request could not be served.", exc_info=cause)
+    text = gettext("The site is busy or out of reach. Try again soon.")
+    response = error(HTTPStatus.SERVICE_UNAVAILABLE, "unavailable", text)
+    response["Retry-After"] = RETRY_SECONDS
+    return response

@@ -1,0 +1,74 @@
+from datetime import datetime
+
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema
+
+from accounts.requests import UserRequest
+from api.schemas import Named
+from clubs import models, overview
+
+router = Router(tags=["clubs"])
+
+
+class Member(Named):
+    organiser: bool
+
+
+class Placing(Named):
+    place: int
+    points: int
+
+
+class Standing(Placing):
+    played: int
+    wins: int
+
+
+class Season(Schema):
+    number: int
+    name: str
+    standings: list[Standing]
+
+
+class Contest(Schema):
+    name: str
+    is_tournament: bool
+    players: int
+    podium: list[Placing]
+
+
+class Evening(Schema):
+    began_at: datetime
+    contests: list[Contest]
+
+
+class Club(Schema):
+    code: str
+    name: str
+    members: list[Member]
+    next_evening: datetime | None
+    tables: list[str] = Field(description="The codes of those that are open.")
+    tournaments: list[str] = Field(description="The codes of those that are not over.")
+    season: Season = Field(description="The one under way.")
+    evenings: list[Evening] = Field(description="The latest.")
+
+
+@router.get("clubs/{code:code}", response=Club)
+def club(request: UserRequest, code: str) -> dict[str, object]:
+    """For its members."""
+    club = get_object_or_404(models.Club.objects.of(request.user), code=code)
+    now = overview.overview(club, request.user.id)
+    return {
+        "code": club.code,
+        "name": club.name,
+        "members": overview.members(club, request.user.id),
+        "next_evening": now.next_evening and now.next_evening.starts_at,
+        "tables": [row.code for row in now.listings if row.table],
+        "tournaments": [row.code for row in now.listings if row.tournament],
+        "season": {
+            "number": now.season.number,
+            "name": str(now.season),
+            "standings": now.standings,
+        },
+        "evenings": now.evenings,
+    }

@@ -1,0 +1,102 @@
+"""Profiles and the leaders."""
+
+from datetime import datetime
+from typing import Literal
+
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
+
+from api.access import PUBLIC
+from games.history import leaders as boards
+from games.history.profile import profile_of
+from games.views.players import player_or_404
+
+router = Router(tags=["players"])
+
+
+class Figures(Schema):
+    game: str
+    rounds: int
+    wins: int
+    net: int
+    matches: int
+    matches_won: int
+    best_dice: str
+
+
+class Split(Schema):
+    """Summed over the rounds that have been reviewed, each of which is worth 1."""
+
+    rounds: int
+    start: float
+    luck: float
+    own: float
+    others: float
+    end: float
+
+
+class Accuracy(Schema):
+    accuracy: float
+    decisions: int
+
+
+class Round(Schema):
+    table: str = Field(validation_alias="table_code")
+    number: int
+    game: str
+    ended_at: datetime
+    void: bool
+    dice: str = Field(validation_alias="own.dice")
+    net: int = Field(validation_alias="own.net")
+
+
+class Player(Schema):
+    name: str
+    guest: bool
+    games: list[Figures]
+    luck_and_skill: Split | None = Field(validation_alias="scorecard")
+    lately: Accuracy | None = Field(validation_alias="trend")
+    latest_rounds: list[Round] = Field(validation_alias="latest")
+
+
+class Line(Schema):
+    place: int | None = Field(description="A reader who is further down comes last, with none.")
+    name: str = Field(validation_alias="person.name")
+
+
+class AccuracyLine(Line, Accuracy):
+    pass
+
+
+class ChipsLine(Line):
+    rounds: int
+    wins: int
+    net: int
+
+
+class ChipsBoard(Schema):
+    game: str
+    lines: list[ChipsLine]
+
+
+class Leaders(Schema):
+    accuracy: list[AccuracyLine]
+    chips: list[ChipsBoard]
+
+
+@router.get("players/{name}", response=Player, **PUBLIC)
+def player(request: HttpRequest, name: str) -> dict[str, object]:
+    """Private play counts only for the player's own eyes."""
+    user = player_or_404(name)
+    profile = profile_of(user, with_private=user == request.user)
+    return {"name": user.username, "guest": user.is_guest, **vars(profile)}
+
+
+@router.get("leaders", response=Leaders, **PUBLIC)
+def leaders(request: HttpRequest, period: Literal["week", "all"] = "week") -> dict[str, object]:
+    """`period` is that of the boards by chips."""
+    reader = request.user.pk
+    return {
+        "accuracy": boards.accuracy_board(reader).lines,
+        "chips": boards.chips_boards(period, reader),
+    }

@@ -1,0 +1,83 @@
+"""The variants, the lobby and one table."""
+
+import time
+from typing import Annotated, Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema, Status
+
+from accounts.requests import UserRequest
+from api.access import PUBLIC
+from api.errors import validate
+from api.schemas import Created, Items, as_posted, created, fields_of, frame
+from clubs.club_lists import ClubListing
+from games import models
+from games.forms import rule_fields
+from games.forms.new_table import NewTableForm
+from games.frames.snapshot import Snapshot, snapshot
+from games.lobby.lists import lobby_of
+from games.play import lineup
+from games.rules.house_rules import HouseRules
+
+router = Router(tags=["tables"])
+
+PAGE_ONLY = ("kind", "clock")  # A program says these with a 0 for `rounds` or `seconds`.
+NewTable = fields_of(
+    "NewTable",
+    {key: field for key, field in NewTableForm.base_fields.items() if key not in PAGE_ONLY}
+    | {key: rule_fields.field_for(key) for key in rule_fields.KEYS},
+)
+
+
+class Variant(Schema):
+    slug: str
+    title: str
+    rules: Annotated[Any, *frame(HouseRules)]
+    house_banks: bool
+    host_may_change: list[str]
+    least_stake: int
+    most_stake: int
+
+
+class Listing(Schema):
+    code: str
+    name: str = Field(validation_alias="terms.name")
+    variant: str = Field(validation_alias="terms.variant", description="Its title.")
+    rules: Annotated[Any, *frame(HouseRules)] = Field(validation_alias="terms.rules")
+    status: lineup.Status
+    players: list[str] = Field(validation_alias="names")
+    free_seats: int
+    buy_in: int = Field(validation_alias="terms.buy_in")
+    seconds: int = Field(validation_alias="terms.seconds")
+    rounds: int = Field(validation_alias="terms.rounds")
+    private: bool = Field(validation_alias="terms.private")
+    programs: bool = Field(validation_alias="terms.programs")
+    yours: bool = Field(validation_alias="own")
+
+
+@router.get("variants", response=Items[Variant], **PUBLIC)
+def variants(request: HttpRequest) -> dict[str, object]:
+    """Those on offer."""
+    return {"items": models.Variant.objects.filter(on_offer=True), "next": None}
+
+
+@router.get("tables", response=Items[Listing], **PUBLIC)
+def lobby(request: HttpRequest) -> dict[str, object]:
+    """The reader's own tables, their clubs', and then the public ones."""
+    lists = lobby_of(request.user.pk)
+    in_clubs = [row.table for row in lists.in_clubs if isinstance(row, ClubListing) and row.table]
+    return {"items": [*lists.yours, *in_clubs, *lists.public], "next": None}
+
+
+@router.post("tables", response={201: Created})
+def new_table(request: UserRequest, fields: NewTable) -> Status[Any]:  # type: ignore[valid-type]
+    """It does not seat the host: send `sit` on the table's socket."""
+    validate(form := NewTableForm(request.user, as_posted(fields)))
+    return Status(201, created(request, form.save()))
+
+
+@router.get("tables/{code:code}", response=Annotated[Any, *frame(Snapshot)], **PUBLIC)
+def table(request: HttpRequest, code: str) -> Snapshot:
+    """The snapshot, as the socket sends it."""
+    return snapshot(get_object_or_404(models.Table, code=code).table_state, time.time())
