@@ -139,6 +139,7 @@ ROUTES = {
     "/admin/<app_label>/": MODERATORS,
     "/admin/<url>": (LOGIN, 403, 404),
 }
+NOT_FOR_GUESTS = {"/accounts/email/": 302, "/accounts/tokens/": 403}
 READERS = {
     "/admin/accounts/sitesettings/": SUPERUSERS,
     "/admin/accounts/transfer/": SUPERUSERS,
@@ -266,7 +267,8 @@ def test_routes(site, role):
 
     gate = outcome(client.get("/admin/login/"))  # Asked once, though most of the admin leads there.
     found = {route: outcome(client.get(path), gate) for route, path in paths.items()}
-    assert found == {route: expected[column] for route, expected in ROUTES.items()}
+    expected = {route: outcomes[column] for route, outcomes in ROUTES.items()}
+    assert found == expected | (NOT_FOR_GUESTS if role == "guest" else {})
 
     # One gate keeps all but staff out of the admin's models, and `test_admin_actions` posts to it.
     posted = [route for route in ROUTES if role == "moderator" or not list_of(route)]

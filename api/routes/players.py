@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
 from api.access import PUBLIC
+from clubs.winners import winners
 from games.history import leaders as boards
 from games.history.profile import profile_of
 from games.views.players import player_or_404
@@ -79,8 +80,13 @@ class ChipsBoard(Schema):
     lines: list[ChipsLine]
 
 
+class WinsLine(Line):
+    wins: int
+
+
 class Leaders(Schema):
     accuracy: list[AccuracyLine]
+    tournament_wins: list[WinsLine]
     chips: list[ChipsBoard]
 
 
@@ -98,5 +104,6 @@ def leaders(request: HttpRequest, period: Literal["week", "all"] = "week") -> di
     reader = request.user.pk
     return {
         "accuracy": boards.accuracy_board(reader).lines,
+        "tournament_wins": winners(reader),
         "chips": boards.chips_boards(period, reader),
     }

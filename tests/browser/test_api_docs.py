@@ -10,5 +10,4 @@ def test_the_apis_page_loads_nothing_from_elsewhere_and_can_try_a_route(visit, s
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text(user.username)
-    page.screenshot(path="/tmp/t/apidocs.png")
     assert [each.url for each in asked if not each.url.startswith(server.url)] == []
