@@ -44,4 +44,4 @@ def calendar_file(evening: PlannedEvening, club_link: str) -> bytes:
     calendar.add("version", "2.0")
     calendar.add("prodid", "-//Five Aces//Clubs//EN")
     calendar.add_component(event)
-    return calendar.to_ical()
+    return bytes(calendar.to_ical())

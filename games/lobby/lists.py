@@ -33,6 +33,8 @@ class Row(Protocol):
     @property
     def html(self) -> str: ...
 
+    def __hash__(self) -> int: ...
+
 
 Rows = tuple[Row, ...]
 
