@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 5
 # Any other refusal is a conflict with how things stand.
-FORBIDDEN = {"guest", "no_programs", "not_a_member", "not_organiser", "not_seated", "removed"}
+FORBIDDEN = {"guest", "in_person", "no_programs", "not_a_member", "not_organiser", "removed"}
 
 
 class Error(Schema):

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
-from msgspec import ValidationError
 
 from accounts.models import User
 from clubs.actions.stages import results
 from clubs.models import Tournament
 from clubs.tournament.scoring import standings
 from clubs.tournament.state import Status, TournamentState
+from games.play.state_format import NewerState
 
 BATCH = 200
 
@@ -24,7 +24,7 @@ def faults() -> Iterator[str]:
 def _faults(row: Tournament) -> Iterator[str]:
     try:
         state = row.tournament_state
-    except ValidationError:
+    except NewerState:
         yield _("Its state cannot be read.")
         return
     due = 0 if state.over else state.pool

@@ -5,27 +5,15 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from django.db.models import Count
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
 
 from clubs.models import ClubTable, Membership, Tournament
-from clubs.models.tournament import STATUSES
+from clubs.tournament_lists import TournamentListing, listing_of
 from games.lobby.listing import Listing, listing
 from games.play.state_format import NewerState
 from games.rules.values import Value
-
-
-class TournamentListing(Value):
-    name: str
-    variant: str
-    status: str
-    entrants: int
-
-    @property
-    def status_label(self) -> str:
-        return str(STATUSES[self.status])
 
 
 class ClubListing(Value, cache_hash=True):
@@ -65,15 +53,11 @@ def listings(clubs: Collection[str]) -> list[ClubListing]:
 
 
 def _tournaments(clubs: Collection[str]) -> Iterator[ClubListing]:
-    rows = (
-        Tournament.objects.unfinished()
-        .filter(club__code__in=clubs)
-        .values_list("code", "club__code", "club__name", "name", "variant__title", "status")
-        .annotate(Count("entries"))
-        .order_by("-made_at")
-    )
-    for code, club_code, club_name, *about in rows:
-        yield ClubListing(code, club_code, club_name, tournament=TournamentListing(*about))
+    rows = Tournament.objects.unfinished().filter(club__code__in=clubs).order_by("-made_at")
+    for row in rows.select_related("club"):
+        with suppress(NewerState):
+            if club := row.club:
+                yield ClubListing(row.code, club.code, club.name, tournament=listing_of(row))
 
 
 def _tables(clubs: Collection[str]) -> Iterator[ClubListing]:

@@ -1,5 +1,7 @@
 """Tournaments in the lobby. No list takes more queries as it grows."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -8,8 +10,10 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from accounts.models import User
-from clubs.models import Club, Entry, Tournament
+from clubs.models import Entry, Tournament
+from clubs.models.tournament import STATUSES
 from clubs.tournament.state import Status
+from games.play.state_format import NewerState
 
 MAX_PUBLIC = 10
 MAX_OWN = 10
@@ -29,20 +33,19 @@ class TournamentListing:
     followed: bool = False  # The lobby takes its reader to their table.
 
     @property
+    def status_label(self) -> str:
+        return str(STATUSES[self.status])
+
+    @property
     def html(self) -> str:
         return render_to_string("tournaments/listing.html", {"listing": self})
-
-
-def in_clubs(user: User) -> list[TournamentListing]:
-    rows = Tournament.objects.unfinished().filter(club__in=Club.objects.of(user))
-    return [_listing(row) for row in rows.order_by("-made_at")]
 
 
 def public_list() -> tuple[TournamentListing, ...]:
     """Those in play first, and then by their start."""
     public = Tournament.objects.unfinished().filter(private=False)
     soonest = public.order_by(F("due_at").asc(nulls_first=True), "id")
-    return tuple(_listing(row) for row in soonest[:MAX_PUBLIC])
+    return tuple(_listings(soonest[:MAX_PUBLIC]))
 
 
 def own_list(user: User) -> list[TournamentListing]:
@@ -52,10 +55,16 @@ def own_list(user: User) -> list[TournamentListing]:
     recent = Q(ended_at=None) | Q(ended_at__gt=timezone.now() - PAST)
     rows = Tournament.objects.visible_to(user).filter(recent, id__in=mine)
     order = F("ended_at").desc(nulls_first=True), F("due_at").asc(nulls_first=True)
-    return [_listing(row, user.id) for row in rows.order_by(*order)[:MAX_OWN]]
+    return list(_listings(rows.order_by(*order)[:MAX_OWN], user.id))
 
 
-def _listing(row: Tournament, user: int | None = None) -> TournamentListing:
+def _listings(rows: Iterable[Tournament], user: int | None = None) -> Iterator[TournamentListing]:
+    for row in rows:
+        with suppress(NewerState):
+            yield listing_of(row, user)
+
+
+def listing_of(row: Tournament, user: int | None = None) -> TournamentListing:
     state = row.tournament_state
     start = state.plan.starts_at if state.status is Status.WAITING else None
     return TournamentListing(

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 
 from clubs.models import Entry
-from clubs.tournament.state import Status
+from clubs.tournament.state import MIN_PLAYERS, Status
 from games.history.leaders import MAX_PLACES, ON_BOARDS, Line, places
 from games.history.people import Person
 
@@ -19,11 +19,12 @@ def winners(reader: int | None) -> list[WinnerLine]:
     def line(place: int | None, user: int, name: str, wins: int) -> WinnerLine:
         return WinnerLine(place, Person(name, True, user == reader), wins)
 
-    won = Entry.objects.filter(
+    people = Entry.objects.filter(played=True, program=False, user__is_guest=False)
+    field = people.filter(tournament=OuterRef("tournament"))
+    won = people.filter(
+        Exists(field[MIN_PLAYERS - 1 :]),  # Or guests and programs could hand anybody a win.
         ON_BOARDS,
         place=1,
-        program=False,
-        user__is_guest=False,
         tournament__status=Status.FINISHED,
         tournament__private=False,
     )

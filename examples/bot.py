@@ -13,7 +13,7 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from websockets import ConnectionClosed
+from websockets import WebSocketException
 from websockets.sync.client import connect
 
 SITE, KIND, CODE = sys.argv[1].rstrip("/").rsplit("/", 2)
@@ -24,6 +24,8 @@ def api(path: str, method: str = "GET") -> Any:
     try:
         return json.load(urlopen(Request(f"{SITE}/api/v1/{path}", headers=HEADERS, method=method)))
     except HTTPError as refusal:
+        if refusal.code == 429 or refusal.code >= 500:
+            raise
         sys.exit(json.load(refusal)["message"])
 
 
@@ -38,9 +40,8 @@ def choose(legal: dict[str, Any], dice: str) -> dict[str, Any]:
 
 
 def play(code: str) -> None:
-    """Until the table finishes, or the line drops."""
     url = f"ws{SITE.removeprefix('http')}/ws/tables/{code}/"
-    with suppress(ConnectionClosed), connect(url, additional_headers=HEADERS) as socket:
+    with connect(url, additional_headers=HEADERS) as socket:
         if KIND == "tables" and code not in api("me")["tables"]:
             socket.send(json.dumps({"do": "sit", "id": "sit"}))
         for frame in map(json.loads, socket):
@@ -57,16 +58,24 @@ def play(code: str) -> None:
                 socket.send(json.dumps(choose(legal, dice) | {"turn": frame["turn"]}))
 
 
-NAME = api("me")["name"]
-if KIND == "tables":
-    while api(f"tables/{CODE}")["table"]["status"] != "finished":
+def play_on() -> None:
+    """From wherever things stand, and then return to look again."""
+    now = api(f"{KIND}/{CODE}")
+    if now.get("table", now)["status"] in ("finished", "cancelled"):
+        for row in now["standings"]:
+            print(row["place"], row["name"])
+        sys.exit()
+    if KIND == "tables":
         play(CODE)
-else:
+    for table in now.get("tables", []):
+        if NAME in table["players"] and not table["finished"]:
+            play(table["code"])
+
+
+NAME = api("me")["name"]
+if KIND == "tournaments":
     api(f"tournaments/{CODE}/join", "POST")
-    while (now := api(f"tournaments/{CODE}"))["status"] not in ("finished", "cancelled"):
-        for table in now["tables"]:
-            if NAME in table["players"] and not table["finished"]:
-                play(table["code"])
-        time.sleep(1)
-    for row in now["standings"]:
-        print(f"{row['place']:3} {row['name']:20} {row['points']:5} points {row['prize']:6} chips")
+while True:
+    with suppress(OSError, WebSocketException):  # The site may be restarting, or busy.
+        play_on()
+    time.sleep(1)

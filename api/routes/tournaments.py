@@ -11,6 +11,7 @@ from api.errors import validate
 from api.schemas import Created, Items, as_posted, created, fields_of, frame
 from clubs import tournament_lists as lists
 from clubs.actions.tournament_change import change
+from clubs.club_lists import club_lists
 from clubs.forms.new_tournament import NewTournamentForm
 from clubs.frames import TournamentView, tournament_view
 from clubs.models import Tournament
@@ -40,7 +41,9 @@ class TournamentListing(Schema):
 def tournaments(request: HttpRequest) -> dict[str, object]:
     """The reader's own, their clubs', and then the public ones."""
     reader, found = request.user, dict[str, lists.TournamentListing]()
-    own = [*lists.own_list(reader), *lists.in_clubs(reader)] if reader.is_authenticated else []
+    own = lists.own_list(reader) if reader.is_authenticated else []
+    in_clubs = club_lists([reader.pk]).get(reader.pk, ()) if reader.pk else ()
+    own += [row.tournament for row in in_clubs if row.tournament]
     for listing in *own, *lists.public_list():
         found.setdefault(listing.code, listing)
     return {"items": list(found.values()), "next": None}
@@ -66,7 +69,7 @@ def join(request: UserRequest, code: str) -> TournamentView:
 
 @router.post("tournaments/{code:code}/withdraw", response=View)
 def withdraw(request: UserRequest, code: str) -> TournamentView:
-    return _do(request, code, Withdraw(request.user.id))
+    return _do(request, code, Withdraw(request.user.id, program=is_program(request)))
 
 
 @router.post("tournaments/{code:code}/start", response=View)

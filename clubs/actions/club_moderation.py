@@ -54,7 +54,9 @@ def remove_season_name(season: Season) -> None:
 
 def forget_name(user: User, old_name: str) -> None:
     """A club outlives them, so a name that they gave is lost only if it has their own in it."""
-    theirs = {"named_by": user, "name__iregex": rf"(^|\W){re.escape(old_name)}(\W|$)"}
+    mention = rf"(^|\W){re.escape(old_name)}(\W|$)"
+    theirs = {"named_by": user, "name__iregex": mention}
+    PlannedEvening.objects.filter(planned_by=user, place__iregex=mention).update(place="")
     for club in Club.objects.filter(**theirs):
         remove_club_name(club)
         admin_log.rename(Club.objects.filter(id=club.id), club.name, _plain_name(club))

@@ -2,7 +2,7 @@
 
 from clubs.actions.club_change import announce_to_members, lock_open
 from clubs.models import Club, ClubTable
-from games.models import Table
+from games.models import Seat, Table
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
@@ -16,9 +16,10 @@ def add_table(table: Table, code: str) -> None:
 
 
 def add_rematch(table: Table) -> None:
-    """Whoever asked for it, member or not."""
+    """Whoever asked for it, as long as somebody who played the last match is still a member."""
     clubs = ClubTable.objects.filter(table=table.rematch_of_id).values("club")
-    if club := Club.objects.open().filter(id__in=clubs).first():
+    players = Seat.objects.filter(table=table.rematch_of_id).values("user")
+    if club := Club.objects.open().filter(id__in=clubs, memberships__user__in=players).first():
         _add(table, club)
 
 

@@ -46,9 +46,10 @@ def plan_evening(club: Club, organiser: User, starts_at: datetime, place: str) -
     lock_as_organiser(club, organiser)
     planned = PlannedEvening.objects.filter(club=club)
     same = planned.filter(Q(starts_at__gt=timezone.now()) | Q(starts_at=starts_at))
-    if not same.update(starts_at=starts_at, place=place, revision=F("revision") + 1):
+    plan = {"starts_at": starts_at, "place": place, "planned_by": organiser}
+    if not same.update(**plan, revision=F("revision") + 1):
         planned.delete()
-        planned.create(club=club, starts_at=starts_at, place=place)
+        planned.create(club=club, **plan)
 
 
 @transaction.atomic

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from clubs.actions.club_change import lock, lock_as_organiser
+from clubs.actions.to_dos import work_off
 from clubs.history.placings import Placed, in_match, in_tournament
 from clubs.models import Club, ClubTable, Evening, Placing, Season, Tournament
 from clubs.models.club import MAX_EVENING
@@ -38,13 +39,16 @@ def rename_season(season: Season, organiser: User, name: str) -> None:
 def score_finished_tables() -> None:
     """The commit that finishes a table leaves its to-do, and the one that scores it clears it."""
     finished = ClubTable.objects.filter(awaited=True, table__due_at=None).order_by("table")
-    for each in finished.select_related("club", "table")[:BATCH]:
-        with transaction.atomic():
-            # Of two servers, the second waits here for the first, and then finds nothing to do.
-            is_ours = ClubTable.objects.filter(pk=each.pk, awaited=True).update(awaited=False)
-            if is_ours and (placed := in_match(each.table)):
-                at = each.table.seats.aggregate(at=Max("left_at"))["at"]
-                _score(each.club, at, placed, table=each.table)
+    work_off(finished.select_related("club", "table")[:BATCH], _score_table)
+
+
+@transaction.atomic
+def _score_table(row: ClubTable) -> None:
+    # Of two servers, the second waits here for the first, and then finds nothing to do.
+    is_ours = ClubTable.objects.filter(pk=row.pk, awaited=True).update(awaited=False)
+    if is_ours and (placed := in_match(row.table)):
+        at = row.table.seats.aggregate(at=Max("left_at"))["at"]
+        _score(row.club, at, placed, table=row.table)
 
 
 def score_tournament(tournament: Tournament) -> None:

@@ -15,12 +15,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts import ledger
-from accounts.models import Wallet
+from accounts.models import User, Wallet
 from clubs.actions import prize_pool, seasons, stages
 from clubs.frames import TournamentChanged, tournament_channel
 from clubs.models import Tournament
 from clubs.tournament import flow
-from clubs.tournament.commands.site import Expel
+from clubs.tournament.commands.site import Expel, OrganiserGone
 from clubs.tournament.effects import (
     Cancelled,
     Effect,
@@ -43,7 +43,7 @@ def change(code: str, *commands: Command) -> TournamentState:
     row = Tournament.objects.select_for_update(no_key=True).get(code=code)
     before = state = row.tournament_state
     effects: list[Effect] = []
-    pending: list[Command] = [*stages.reports(row), *_expulsions(row), *commands]
+    pending: list[Command] = [*stages.reports(row), *_departures(row), *commands]
     for command in pending:
         state, more = step(state, command, time.time(), SystemRandom())
         effects += more
@@ -68,11 +68,14 @@ def columns(state: TournamentState) -> dict[str, object]:
     }
 
 
-def _expulsions(row: Tournament) -> list[Expel]:
-    gone = Q(user__is_active=False)
+def _departures(row: Tournament) -> list[Command]:
+    """Of those who have been banned or deleted, or are no longer in its club."""
+    people = {row.organiser_id, *(each.user for each in row.tournament_state.entrants)}
+    staying = User.objects.filter(id__in=people, is_active=True)
     if row.club_id:
-        gone |= ~Q(user__memberships__club=row.club_id)
-    return [Expel(user) for user in row.entries.filter(gone).values_list("user", flat=True)]
+        staying = staying.filter(memberships__club=row.club_id)
+    gone = people - set(staying.values_list("id", flat=True))
+    return [*map(Expel, sorted(gone)), *([OrganiserGone()] if row.organiser_id in gone else [])]
 
 
 def _lock(row: Tournament, effects: Sequence[Effect]) -> None:

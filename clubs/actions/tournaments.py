@@ -3,6 +3,7 @@
 import time
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -10,6 +11,7 @@ from accounts import ledger
 from accounts.models import User, Wallet
 from clubs.actions import stages
 from clubs.actions.club_change import announce_to_members, lock_open
+from clubs.actions.to_dos import work_off
 from clubs.actions.tournament_change import change, columns
 from clubs.models import Club, Tournament
 from clubs.tournament.commands.site import Tick, Touch
@@ -21,6 +23,7 @@ from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 MAX_TOURNAMENTS_PER_USER = 5  # Unfinished, of one user's making.
+MAX_TOURNAMENTS_PER_CLUB = 10
 
 
 def usual_name(organiser: User) -> str:
@@ -42,6 +45,8 @@ def make_tournament(
     if club:
         lock_open(club)
         announce_to_members(club)
+    if club:
+        _check_room_in(club)
     return Tournament.objects.create(
         name=name,
         variant=variant,
@@ -53,25 +58,24 @@ def make_tournament(
     )
 
 
+def _check_room_in(club: Club) -> None:
+    lock_open(club)
+    if club.tournaments.filter(ended_at=None).count() >= MAX_TOURNAMENTS_PER_CLUB:
+        text = _("This club has %(most)s tournaments that are not over. Cancel one of them first.")
+        raise Refused("too_many_tournaments", text, most=MAX_TOURNAMENTS_PER_CLUB)
+
+
 def advance_due() -> None:
-    """Those whose time has come, or that have a table to score. One that fails stops no other."""
+    """Those whose time has come, or that have a table to score."""
     due = Tournament.objects.unfinished().filter(due_at__lte=timezone.now())
     reporting = stages.to_report().values_list("tournament__code", flat=True)
-    failure = None
-    for code in due.values_list("code", flat=True).union(reporting):
-        try:
-            change(code, Tick())
-        except Exception as error:
-            error.add_note(f"In tournament {code}.")
-            failure = error
-    if failure:
-        raise failure
+    work_off(due.values_list("code", flat=True).union(reporting), lambda code: change(code, Tick()))
 
 
 def leave_tournaments(user: User) -> None:
     """After a ban, a deletion or the end of a membership. `change` finds out which they must."""
-    entered = Tournament.objects.unfinished().filter(entries__user=user)
-    for code in entered.values_list("code", flat=True):
+    theirs = Q(id__in=user.entries.values("tournament")) | Q(organiser=user)
+    for code in Tournament.objects.unfinished().filter(theirs).values_list("code", flat=True):
         change(code)
 
 

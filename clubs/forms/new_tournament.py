@@ -1,5 +1,6 @@
 """The new-tournament form, for the page and the API. Only the variant is required."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from django import forms
@@ -79,7 +80,7 @@ class NewTournamentForm(forms.Form):
     )
     programs = FlagField(label=_("Programs may enter"), required=False)
 
-    def __init__(self, organiser: User, data: dict[str, object] | None = None) -> None:
+    def __init__(self, organiser: User, data: Mapping[str, object] | None = None) -> None:
         super().__init__(data, initial=DEFAULTS)
         self.organiser = organiser
         self.fields["club"].queryset = Club.objects.of(organiser)  # type: ignore[attr-defined]

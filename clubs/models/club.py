@@ -94,6 +94,7 @@ class PlannedEvening(models.Model):
     club = models.OneToOneField(Club, models.PROTECT, related_name="planned_evening")
     starts_at = models.DateTimeField()
     place = models.CharField(max_length=MAX_PLACE, blank=True)
+    planned_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     # By these two a calendar tells a new evening from a change to one that it has.
     uid = models.UUIDField(default=uuid4)
     revision = models.PositiveIntegerField(default=0)

@@ -14,6 +14,7 @@ from clubs.models.club import Club
 from clubs.tournament.state import Status, TournamentState
 from games.models import Table, Variant
 from games.models.table import new_code
+from games.play.state_format import NewerState
 from games.play.table import MAX_NAME
 
 STATUSES = {
@@ -77,7 +78,10 @@ class Tournament(models.Model):
 
     @cached_property
     def tournament_state(self) -> TournamentState:
-        return msgspec.convert(self.state, TournamentState)
+        try:
+            return msgspec.convert(self.state, TournamentState)
+        except msgspec.ValidationError as error:
+            raise NewerState(str(error)) from None
 
 
 class Entry(models.Model):

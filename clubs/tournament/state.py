@@ -48,6 +48,7 @@ class Out(StrEnum):
 class Canceller(StrEnum):
     ORGANISER = "organiser"
     ADMIN = "admin"
+    ORGANISER_GONE = "organiser_gone"
     TOO_FEW = "too_few"
     NEVER_STARTED = "never_started"
 

@@ -33,7 +33,7 @@ def tournament(request: HttpRequest, code: str) -> HttpResponse:
         "link": public_link(request, links.entry_path(row)),
         "screen": organising and public_link(request, links.screen_path(row)),
         "own_tables": Table.objects.filter(
-            id__in=row.tables.values("table"), seats__user=reader.id
+            id__in=row.tables.values("table"), seats__user=reader.id or 0
         ),
         "opening": {
             "frame": for_page(Edition(tournament_view(row)).frame(reader.id, whole)),

@@ -65,7 +65,7 @@ def test_the_bot_says_why_it_cannot_sit(run):
     )
 
 
-def test_bots_play_a_clubs_tournament_to_its_end_and_the_script_finds_its_winner(run):
+def test_bots_play_a_clubs_tournament_to_its_end_and_the_script_finds_its_winner(run, server):
     founder, players = make_user(), [make_user() for _ in range(4)]
     club, organiser = found_club(founder, "The Crown"), Program(founder)
     plan = {"variant": "poker-dice-betting", "stages": 1, "rounds": 2, "table_size": 3, "entry": 25}
@@ -76,6 +76,8 @@ def test_bots_play_a_clubs_tournament_to_its_end_and_the_script_finds_its_winner
     tournament = club.tournaments.filter(code=code)
     wait_until(lambda: tournament.get().entries.count() == 4)
     organiser.post(f"tournaments/{code}/start")
+    server.kill()
+    server.start()
     wait_until(lambda: tournament.get().status == "break")
     organiser.post(f"tournaments/{code}/start")
 

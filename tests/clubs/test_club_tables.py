@@ -59,6 +59,14 @@ def test_a_rematch_stays_in_the_club_whoever_asks(friends):
     assert club.tables.filter(table=again).exists()
 
 
+def test_a_rematch_leaves_the_club_once_none_of_its_players_is_a_member(friends):
+    club = make_club(make_user(), *friends)
+    match = finish_match(club, *friends)
+    for each in friends:
+        members.leave(club, each)
+    assert not club.tables.filter(table=rematch(match.code, friends[0])).exists()
+
+
 def test_an_open_lobby_follows_its_clubs(friends, open_lobby):  # noqa: F811
     north, east = friends
     club, lobby = make_club(north, east), open_lobby(east)

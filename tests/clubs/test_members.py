@@ -3,10 +3,11 @@
 import json
 
 import pytest
+from django.utils import timezone
 
 from accounts.models import User
 from clubs.actions import clubs, members, seasons
-from clubs.models import Club
+from clubs.models import Club, PlannedEvening
 from games.actions import users
 from games.history.own_data import own_data
 from games.rules.refusal import Refused
@@ -96,7 +97,9 @@ def test_a_deleted_founder_is_anonymous_and_the_club_keeps_a_name_that_is_not_th
     seasons.rename_season(club.seasons.get(), north, "The North cup")
     clubs.rename(club, north, "Northern dice")
     theirs = make_club(north, east, name="north's friends")
+    clubs.plan_evening(club, north, timezone.now(), "North's flat")
     users.delete_account(north)
+    assert PlannedEvening.objects.get().place == ""
     assert points(club) == {f"deleted-{north.id}": 100, "east": 0}
     assert str(club.seasons.get()) == "Season 1"
     assert {each.name for each in Club.objects.of(east)} == {"Northern dice", f"Club {theirs.id}"}

@@ -19,16 +19,18 @@ from clubs.forms.new_tournament import NewTournamentForm
 from clubs.frames import tournament_view
 from clubs.models import Club, Membership, Tournament
 from clubs.tournament.commands.entering import Join, Withdraw
-from clubs.tournament.commands.organising import Cancel, Start
+from clubs.tournament.commands.organising import Cancel, Remove, Start
 from games import audit
 from games.actions import rematches, users
 from games.actions.change import change as change_table
 from games.actions.chips import refill_due
 from games.history.own_data import own_data
 from games.models import Table
-from games.play.commands.seating import SitOut
+from games.play.commands.seating import Leave, SitIn, SitOut
 from games.play.commands.site import Close
 from games.play.commands.site import Tick as TableTick
+from games.play.seat import Leaving
+from games.play.state_format import NewerState
 from games.rules.refusal import Refused
 from games.store.loading import load
 from tests.builders import balance, finish_round, make_table, make_user, sit
@@ -157,6 +159,26 @@ def test_whoever_withdraws_in_a_stage_places_last_at_their_table(tournament, pla
     assert (last.user, last.points, last.out) == (players[0].id, 0, "withdrew")
 
 
+def test_whoever_is_removed_cannot_take_their_seat_back(tournament, north):
+    [table] = start(tournament)
+    last = load(table.code).seats[-1].who.user
+    change(tournament.code, Remove(north.id, last))
+    for command in SitIn(last), Leave(last, Leaving.AFTER_ROUND):
+        assert refusal(change_table, table.code, command) == "left"
+
+
+def test_one_that_its_banned_organiser_can_never_start_returns_the_fees(tournament, north, players):
+    users.ban(north)
+    assert [balance(player) for player in players] == [1000] * 4
+
+
+def test_a_tournament_from_a_newer_version_is_left_alone_and_out_of_the_lobby(client, tournament):
+    Tournament.objects.update(state=tournament.state | {"later": True})
+    with pytest.raises(NewerState):
+        change(tournament.code)
+    assert tournament.code not in client.get("/").text
+
+
 def test_a_table_that_an_admin_closes_counts_as_it_stood(tournament, books_add_up):
     [table] = start(tournament)
     change_table(table.code, Close(None, "A dispute."))
@@ -218,6 +240,16 @@ def test_a_user_organises_five_at_once_and_is_in_ten(north, east, south, players
             make_tournament(organiser, players[:1])
     assert refusal(make_tournament, north) == "too_many_tournaments"
     assert refusal(make_tournament, south, players[:1]) == "too_many_entries"
+
+
+def test_a_club_has_ten_at_once(north, east, south):
+    club = Club.objects.create(name="The Crown")
+    Membership.objects.bulk_create(
+        Membership(club=club, user=user) for user in [north, east, south]
+    )
+    for organiser in [north, east] * 5:
+        make_tournament(organiser, club=club.code)
+    assert refusal(make_tournament, south, club=club.code) == "too_many_tournaments"
 
 
 @pytest.mark.parametrize(

@@ -42,11 +42,14 @@ class Join(Value):
 
 class Withdraw(Value):
     user: int
+    program: bool = False
 
     def apply(self, tournament: TournamentState, now: float, draw: Random) -> TournamentState:
         checks.not_over(tournament)
         if not (entrant := tournament.entrant(self.user)):
             raise Refused("not_entered", _("You have not entered this tournament."))
+        if self.program and not entrant.program:
+            raise Refused("in_person", _("You entered in person, so a token cannot withdraw you."))
         return tournament if entrant.out else drop(tournament, entrant, Out.WITHDREW)
 
 

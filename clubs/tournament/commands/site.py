@@ -56,6 +56,15 @@ class Expel(Value):
         return drop(tournament, entrant, Out.WITHDREW)
 
 
+class OrganiserGone(Value):
+    """One that has begun, or has a set time, runs by itself. Nobody could start any other."""
+
+    def apply(self, tournament: TournamentState, now: float, draw: Random) -> TournamentState:
+        if tournament.status is not Status.WAITING or tournament.plan.starts_at:
+            return tournament
+        return flow.cancel(tournament, Canceller.ORGANISER_GONE)
+
+
 class Touch(Value):
     """A name that its readers see has changed, so they need a new version."""
 

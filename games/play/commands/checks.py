@@ -1,6 +1,6 @@
 """Conditions that several commands share. Each raises `Refused`."""
 
-from games.play.seat import SeatState
+from games.play.seat import Leaving, SeatState
 from games.play.table import TableState
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -33,6 +33,14 @@ def joinable(table: TableState) -> None:
 def not_removed(table: TableState, user: int | None) -> None:
     if user in table.removed:
         raise Refused("removed", _("The host has removed you from this table."))
+
+
+def staying(table: TableState, user: int) -> SeatState:
+    """Else somebody whom a tournament has sent away could take that back."""
+    seat = seated(table, user)
+    if table.terms.tournament and seat.leaving is Leaving.NOW:
+        raise Refused("left", _("You have left this tournament's table, and cannot come back."))
+    return seat
 
 
 def occupied(table: TableState, number: int) -> SeatState:

@@ -84,7 +84,7 @@ class Leave(Value):
     leaving: Leaving = Leaving.NOW
 
     def apply(self, table: TableState, now: float) -> TableState:
-        return stand_up(table, checks.seated(table, self.user), self.leaving, now)
+        return stand_up(table, checks.staying(table, self.user), self.leaving, now)
 
 
 class SitOut(Value):
@@ -105,7 +105,7 @@ class SitIn(Value):
     user: int
 
     def apply(self, table: TableState, now: float) -> TableState:
-        seat = checks.seated(table, self.user)
+        seat = checks.staying(table, self.user)
         checks.not_removed(table, self.user)
         return table.with_seat(replace(seat, out_from=None, leaving=None))
 

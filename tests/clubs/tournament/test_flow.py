@@ -2,7 +2,7 @@ import pytest
 
 from clubs.tournament.commands.entering import Join, Withdraw
 from clubs.tournament.commands.organising import Cancel, LengthenBreak, Remove, Start
-from clubs.tournament.commands.site import Close, Expel, Report, Tick
+from clubs.tournament.commands.site import Close, Expel, OrganiserGone, Report, Tick
 from clubs.tournament.effects import Cancelled, Entered, Finished, Refunded, StageBegan, Unseated
 from clubs.tournament.state import Result
 from tests.clubs.tournament.drive import ORGANISER, Run
@@ -92,6 +92,18 @@ def test_programs_can_be_kept_away_and_one_that_enters_stays_marked():
     run.do(Join(1, program=True))
     run.do(Join(1))
     assert [each.program for each in run.state.entrants] == [True, False, False, False]
+
+
+def test_a_token_withdraws_only_an_entry_that_a_token_made():
+    run = Run()
+    run.do(Join(5, program=True))
+    assert run.refusal(Withdraw(1, program=True)) == "in_person"
+    assert run.do(Withdraw(5, program=True)) == (Refunded(5),)
+
+
+def test_without_its_organiser_it_is_cancelled_only_if_nobody_could_start_it():
+    assert Run().do(OrganiserGone()) == (Cancelled(),)
+    assert Run(starts_at=500).do(OrganiserGone()) == Run().start().do(OrganiserGone()) == ()
 
 
 def test_withdrawing_before_the_start_returns_the_fee_and_the_place_in_the_queue():

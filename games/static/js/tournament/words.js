@@ -10,6 +10,7 @@ export const MIN_PLAYERS = 4;
 const CANCELLED = {
   organiser: gettext("The organiser cancelled this tournament."),
   admin: gettext("An admin cancelled this tournament."),
+  organiser_gone: gettext("Its organiser has left, so this tournament was cancelled."),
   too_few: gettext("Fewer than four had entered by its start, so this tournament was cancelled."),
   never_started: gettext("Nobody started this tournament for a week, so it was cancelled."),
 };
