@@ -7,7 +7,7 @@ from django.db.models import F, Sum
 from django.dispatch import receiver
 
 from accounts.models import User
-from clubs import audit, season_audit
+from clubs import audit, season_audit, tournament_lists
 from clubs.actions import club_moderation, club_tables, members, tournaments
 from clubs.club_lists import ClubListing, club_lists
 from clubs.history.own_data import club_data
@@ -44,6 +44,11 @@ def own_tournaments(user: User, **kwargs: Any) -> dict[str, Rows]:
             "code", "name", "status", "made_at", key=F("id")
         ),
     }
+
+
+@receiver(signals.listing_tournaments)
+def public_tournaments(**kwargs: Any) -> tuple[tournament_lists.TournamentListing, ...]:
+    return tournament_lists.public_list()
 
 
 @receiver(signals.auditing)

@@ -148,6 +148,7 @@ READERS = {
     "/admin/auth/group/": SUPERUSERS,
     "/admin/clubs/club/": MODERATORS,
     "/admin/clubs/season/": MODERATORS,
+    "/admin/clubs/tournament/": MODERATORS,
     "/admin/games/bet/": SUPERUSERS,
     "/admin/games/message/": MODERATORS,
     "/admin/games/report/": MODERATORS,
@@ -179,6 +180,8 @@ ACTIONS = {
     ("/admin/clubs/club/", "remove_name"): True,
     ("/admin/clubs/club/", "remove_place"): True,
     ("/admin/clubs/season/", "remove_name"): True,
+    ("/admin/clubs/tournament/", "close"): True,
+    ("/admin/clubs/tournament/", "remove_name"): True,
     ("/admin/games/report/", "dismiss"): True,
     ("/admin/games/report/", "hide"): True,
     ("/admin/games/report/", "unhide"): True,
@@ -314,7 +317,9 @@ def test_a_clubs_tournament_does_not_exist_for_anybody_but_its_members(site, rol
 def test_admin_actions(site, role):
     target = site_in_play() if role == "moderator" else site
     client = browser(cookie_of(role))
-    rows = {type(row): row for row in (target.host, target.table, target.message)}
+    rows = {
+        type(row): row for row in (target.host, target.table, target.message, target.tournament)
+    }
     rows |= {Club: target.club, Season: target.club.seasons.get()}
     rows[Report] = target.message.reports.get(reporter=target.host)
     for (path, action), moderators_may in ACTIONS.items():

@@ -1,1 +1,1 @@
-from clubs.admin import clubs  # noqa: F401
+from clubs.admin import clubs, tournaments  # noqa: F401

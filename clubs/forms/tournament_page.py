@@ -1,6 +1,6 @@
 """The new-tournament form as its page shows it: three questions first, and how long it takes."""
 
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
 
 
 class TournamentPageForm(NewTournamentForm):
-    def __init__(self, organiser: User, data: dict[str, object] | None = None) -> None:
+    def __init__(self, organiser: User, data: dict[str, Any] | None = None) -> None:
         super().__init__(organiser, data)
         first = Variant.objects.filter(on_offer=True).values_list("slug", flat=True).first()
         self.initial = {**self.initial, "variant": first, "private": True, "programs": "true"}

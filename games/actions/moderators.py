@@ -12,6 +12,7 @@ PERMISSIONS = [
     *["view_table", "close_table", "view_round"],
     *["view_message", "hide_message", "view_report"],
     *["view_club", "close_club"],
+    *["view_tournament", "close_tournament"],
 ]
 
 

@@ -9,6 +9,7 @@ class Section(StrEnum):
     YOURS = "yours"
     CLUBS = "clubs"
     PUBLIC = "public"
+    TOURNAMENTS = "tournaments"
     HANDS = "hands"
 
 

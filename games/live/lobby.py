@@ -24,7 +24,7 @@ from games.live.outbox import Close, Outbox
 from games.live.sockets import SiteConsumer
 from games.live.threads import run_db
 from games.lobby.big_hands import big_hands
-from games.lobby.lists import Listings, Rows, club_lists, own_lists, public_list
+from games.lobby.lists import Listings, Rows, club_lists, own_lists, public_list, tournament_list
 
 UPDATE_SECONDS = 1  # Changes are gathered for this long.
 REST_FOR_A_READER = 0.002  # A larger crowd is updated less often, which caps its share of the CPU.
@@ -70,12 +70,17 @@ def _frame(section: Section, shown: Rows, listed: Rows, language: str) -> str:
     return serialise(LobbyTables(section, rows))
 
 
+def _polled_lists() -> dict[Section, Rows]:
+    """Those whose changes are not announced."""
+    return {Section.TOURNAMENTS: tournament_list(), Section.HANDS: big_hands()}
+
+
 class Lobby:
     def __init__(self) -> None:
         self._readers: set[Reader] = set()
         self._public: Listings = ()
         self._public_is_stale = True
-        self._hands: Rows | None = None  # None until they are read again, as at each beat.
+        self._polled: dict[Section, Rows] = {}  # Empty until they are read again, as at each beat.
         self._stale_users: set[int] = set()
         self._stale_codes: set[str] = set()
 
@@ -84,7 +89,7 @@ class Lobby:
         if not self._readers:
             hub.add(LOBBY_CHANNEL, self._receive)
             self._public_is_stale = True
-        self._hands = None  # Their page may have a later list than this one.
+        self._polled = {}  # Their page may have later lists than these.
         self._readers.add(reader)
 
     def leave(self, reader: Reader) -> None:
@@ -97,8 +102,8 @@ class Lobby:
         if self._readers and self._public_is_stale:
             self._public_is_stale = False
             self._public = await run_db(public_list)
-        if self._readers and self._hands is None:
-            self._hands = await run_db(big_hands)
+        if self._readers and not self._polled:
+            self._polled = await run_db(_polled_lists)
         stale = self._take_stale_readers()
         lists = await run_db(own_lists, set(stale.values())) if stale else {}
         clubs = await run_db(club_lists, set(stale.values())) if stale else {}
@@ -108,14 +113,14 @@ class Lobby:
                     reader.show_own(lists[stale[reader]])
                     reader.show(Section.CLUBS, clubs.get(stale[reader], ()))
                 reader.show(Section.PUBLIC, self._public)
-                if self._hands is not None:
-                    reader.show(Section.HANDS, self._hands)
+                for section, rows in self._polled.items():
+                    reader.show(section, rows)
             if nth % READERS_AT_ONCE == 0:  # Moves never queue behind the work for every reader.
                 await asyncio.sleep(READERS_AT_ONCE * REST_FOR_A_READER)
 
     async def beat(self) -> None:
         ended = await queries.ended(reader.login for reader in self._readers)
-        self._public_is_stale, self._hands = True, None
+        self._public_is_stale, self._polled = True, {}
         for reader in self._readers:
             reader.stale = True
             if reader.login in ended:

@@ -92,6 +92,10 @@ def club_lists(users: Collection[int]) -> dict[int, Rows]:
     return dict(*signals.answers(signals.listing_club_games, users=users))
 
 
+def tournament_list() -> Rows:
+    return tuple(*signals.answers(signals.listing_tournaments))
+
+
 def _current(users: Collection[int]) -> QuerySet[Table]:
     """Where they sit, may be the host with no seat, or may have a seat kept in a rematch."""
     seated = Seat.objects.filter(user__in=users, left_at=None).values("table")

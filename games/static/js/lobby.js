@@ -69,6 +69,7 @@ function drawSections() {
  */
 function belongs(box, key, html) {
   if (box.dataset.club) return html.includes(`data-club="${box.dataset.club}"`);
+  if (box.id === "tournaments") return !byId(`own-${key}`);
   return ["yours", "hands"].includes(box.id) || !lists.get("yours")?.has(key);
 }
 

@@ -11,6 +11,7 @@ from games.actions.users import ban
 from games.live.lobby import BEAT_SECONDS
 from games.play.commands.hosting import End
 from tests.builders import make_table, make_user, move, session_cookie, sit, started_table
+from tests.clubs.tournaments import make_tournament
 from tests.event_loop import submit
 from tests.games.big_hands import win_big
 from tests.sockets import to_the_end
@@ -50,6 +51,14 @@ def test_a_visitor_is_told_of_big_hands(open_lobby):
     win_big(user := make_user())
     (row,) = open_lobby().until("hands", bool).values()
     assert f"<bdi>{user}</bdi> won" in row
+
+
+def test_a_visitor_is_told_of_public_tournaments(open_lobby):
+    public = make_tournament(make_user(), name="<b>Cup")
+    make_tournament(make_user(), private=True)
+    rows = open_lobby().until("tournaments", bool)
+    assert list(rows) == [public.code]
+    assert "&lt;b&gt;Cup" in rows[public.code]
 
 
 def test_a_visitor_is_told_of_public_tables_and_gets_each_row_once(open_lobby):

@@ -5,7 +5,7 @@ import { follow } from "./follow.js";
 
 /** A row is drawn once for all of its readers, so the browser puts its time in their zone. */
 export function drawStarts() {
-  for (const time of findAll(document, "#tournaments time", HTMLTimeElement)) {
+  for (const time of findAll(document, "#tournament-lists time", HTMLTimeElement)) {
     const start = new Date(time.dateTime).toLocaleString(document.documentElement.lang, {
       month: "short",
       day: "numeric",
