@@ -29,6 +29,7 @@ class TournamentListing:
     starts_at: datetime | None
     players: int
     entry: int
+    in_club_list: bool  # Which the lobby shows too.
     own: bool = False
     followed: bool = False  # The lobby takes its reader to their table.
 
@@ -75,6 +76,7 @@ def listing_of(row: Tournament, user: int | None = None) -> TournamentListing:
         starts_at=datetime.fromtimestamp(start, UTC) if start else None,
         players=len(state.entrants),
         entry=state.plan.entry,
+        in_club_list=bool(row.club_id and not state.over),
         own=user is not None,
         followed=bool(user and state.entrant(user) and not state.over),
     )

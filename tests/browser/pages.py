@@ -2,7 +2,7 @@
 
 from axe_playwright_python.sync_playwright import Axe
 
-TV = {"width": 1920, "height": 1080}
+TV = {"width": 1280, "height": 720}
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 664}
 SMALL_PHONE = {"width": 360, "height": 640}

@@ -16,6 +16,8 @@ export class ReconnectingSocket {
   #heard = 0;
   #failures = 0;
   #retry = 0;
+  #watchdog = 0;
+  #listening = new AbortController();
   /** @type {{ at: number, settle: (outcome: Outcome) => void }[]} The server answers in order. */
   #unanswered = [];
 
@@ -34,10 +36,19 @@ export class ReconnectingSocket {
     this.onFrame = onFrame;
     this.onConnection = onConnection;
     this.#open();
-    setInterval(() => this.#dropIfSilent(), 1000);
-    addEventListener("online", () => this.#wake());
-    addEventListener("offline", () => this.#drop());
-    document.addEventListener("visibilitychange", () => this.#wake());
+    this.#watchdog = setInterval(() => this.#dropIfSilent(), 1000);
+    const { signal } = this.#listening;
+    addEventListener("online", () => this.#wake(), { signal });
+    addEventListener("offline", () => this.#drop(), { signal });
+    document.addEventListener("visibilitychange", () => this.#wake(), { signal });
+  }
+
+  /** For good. */
+  close() {
+    this.#drop();
+    clearTimeout(this.#retry);
+    clearInterval(this.#watchdog);
+    this.#listening.abort();
   }
 
   /**

@@ -1,6 +1,6 @@
 // Speech bubbles at the seats.
 
-import { element } from "../dom.js";
+import { element, findById } from "../dom.js";
 import { findSeat } from "./seats.js";
 
 const BUBBLE_MS = 4500;
@@ -11,7 +11,7 @@ const BUBBLE_MS = 4500;
  * @param {string} text
  */
 export function showBubble(name, text) {
-  const seat = findSeat(name);
+  const seat = findSeat(findById("felt"), name);
   if (!seat) return;
   const bubble = element("span", { className: "bubble", ariaHidden: "true" });
   bubble.append(element("span", {}, text));

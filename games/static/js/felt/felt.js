@@ -32,15 +32,16 @@ import { drawSeats } from "./seats.js";
  * @property {RoundView | null} [lingering] A recent result.
  */
 
-/** @type {FeltView | undefined} */
-let previous;
+/** @type {WeakMap<HTMLElement, FeltView>} What each felt last showed. */
+const shown = new WeakMap();
 
 /**
  * @param {FeltView} view
  * @param {Viewer} viewer
+ * @param {HTMLElement} [felt] Where a page has several.
  */
-export function drawFelt(view, viewer) {
-  const felt = findById("felt");
+export function drawFelt(view, viewer, felt = findById("felt")) {
+  const previous = shown.get(felt);
   const cloth = find(felt, ".cloth");
   const finale = find(felt, ".finale");
   const over = matchIsOver(view);
@@ -55,5 +56,5 @@ export function drawFelt(view, viewer) {
 
   if (previous && view.round) animateRound(felt, previous.round, view.round);
   if (previous && over && !matchIsOver(previous)) animateFinale(felt);
-  previous = view;
+  shown.set(felt, view);
 }

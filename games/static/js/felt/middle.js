@@ -1,6 +1,6 @@
 // The middle of the felt: the pot, the dice in play with a word on them, and the result.
 
-import { drawList, element, find, findAll, findById, setText } from "../dom.js";
+import { drawList, element, find, findAll, setText } from "../dom.js";
 import { chips, displayName, fill, formatList, handWords } from "../words.js";
 import { drawDiceToPick } from "./dice.js";
 import { linesFor } from "./results.js";
@@ -37,7 +37,7 @@ export function drawMiddle(cloth, view, viewer) {
   const { round } = view;
   const inPlay = !!round && !round.finished;
   const player = playerInMiddle(round, viewer);
-  const row = findById("thrown");
+  const row = find(cloth, ".thrown");
   row.hidden = !round;
   row.dataset.key = player?.name ?? "";
   row.ariaLabel = player ? fill(gettext("Dice of %(name)s"), player) : gettext("No dice yet");

@@ -1,7 +1,7 @@
 // Motion, from the difference between two views of a round. It plays over a felt that is already
 // drawn and ready to use, and whatever it adds removes itself.
 
-import { element, find, findAll, findById } from "../dom.js";
+import { asElement, element, find, findAll } from "../dom.js";
 import { drawDice } from "./dice.js";
 import { findSeat } from "./seats.js";
 
@@ -12,8 +12,12 @@ const THROW_MS = 950; // A tumble, a look, and the sorting.
 const PASSING_MS = 1600;
 const FINALE_MS = 3600; // The last round's result comes first.
 
-/** @type {Animation[]} The next move cuts them short. `getAnimations` would force a layout. */
-const playing = [];
+// A felt's next move cuts its animations short. `getAnimations` would force a layout.
+/** @type {WeakMap<HTMLElement, Animation[]>} */
+const playing = new WeakMap();
+
+/** @param {Element} node */
+const feltOf = (node) => asElement(node.closest(".felt"));
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const still = () => reducedMotion.matches || document.hidden;
@@ -26,7 +30,8 @@ const still = () => reducedMotion.matches || document.hidden;
 export function animateRound(felt, before, round) {
   const same = before?.number === round.number;
   if (same && before.moves.length === round.moves.length) return;
-  for (const motion of playing.splice(0)) motion.cancel();
+  for (const motion of playing.get(felt) ?? []) motion.cancel();
+  playing.set(felt, []);
   if (still() || (same && before.moves.length > round.moves.length)) return;
 
   const middle = find(felt, ".middle");
@@ -35,7 +40,7 @@ export function animateRound(felt, before, round) {
   if (round.finished) reveal(find(middle, ".result"), settled);
   const pot = round.finished ? middle : find(felt, ".pot");
   round.players.forEach((player, number) => {
-    const seat = findSeat(player.name);
+    const seat = findSeat(felt, player.name);
     if (!seat) return;
     const spot = player.on && find(felt, `.layout [value="${player.on}"]`);
     if (player.paid > (same ? before.players[number].paid : 0)) slide(seat, spot ?? pot, 0);
@@ -60,8 +65,8 @@ export function animateFinale(felt) {
  */
 function showThrow(felt, round, { player: number, keep = [] }) {
   const player = round.players[number];
-  const drawn = findById("thrown");
-  const atSeat = findSeat(player.name)?.querySelector(".dice");
+  const drawn = find(felt, ".thrown");
+  const atSeat = findSeat(felt, player.name)?.querySelector(".dice");
   let row = drawn;
   if (drawn.dataset.key !== player.name) {
     // Your dice keep the middle while you pick. A winner's wait for the last throw to be seen.
@@ -122,7 +127,8 @@ function tumble(row, keep) {
 
 /** @type {(node: Element, ...motion: Parameters<Element["animate"]>) => void} */
 function play(node, path, timing) {
-  playing.push(node.animate(path, timing));
+  const motion = node.animate(path, timing);
+  playing.get(feltOf(node))?.push(motion);
 }
 
 /**
@@ -141,7 +147,7 @@ function reveal(node, delay) {
 function slide(from, to, delay) {
   const path = { transform: [centreOf(from), centreOf(to)], opacity: [0, 1, 1, 1, 1, 0] };
   for (let count = 0; count < 3; count++) {
-    fly("pile", path, { duration: 560, delay: delay + 90 * count, easing: "ease-in-out" });
+    fly(feltOf(from), "pile", path, { duration: 560, delay: delay + 90 * count, easing: "ease-in-out" });
   }
 }
 
@@ -159,7 +165,7 @@ function confetti(from, delay) {
       { transform: `${start} translate(${x}em, ${y + 8}em) rotate(2turn)`, opacity: 1 },
       { transform: `${start} translate(${x}em, ${y + 16}em) rotate(3turn)`, opacity: 0 },
     ];
-    const piece = fly("confetti", path, { duration: 1700 + 700 * Math.random(), delay });
+    const piece = fly(feltOf(from), "confetti", path, { duration: 1700 + 700 * Math.random(), delay });
     piece.style.setProperty("--hue", String([45, 5, 45, 150][count % 4]));
   }
 }
@@ -169,19 +175,20 @@ function confetti(from, delay) {
  * @param {Element} node
  */
 function centreOf(node) {
-  const felt = findById("felt").getBoundingClientRect();
+  const felt = feltOf(node).getBoundingClientRect();
   const { x, y, width, height } = node.getBoundingClientRect();
   return `translate(${x + width / 2 - felt.x}px, ${y + height / 2 - felt.y}px) translate(-50%, -50%)`;
 }
 
 /**
+ * @param {HTMLElement} felt
  * @param {string} kind
  * @param {Keyframe[] | PropertyIndexedKeyframes} path
  * @param {KeyframeAnimationOptions} timing
  */
-function fly(kind, path, timing) {
+function fly(felt, kind, path, timing) {
   const thing = element("span", { className: `${kind} flying` });
-  findById("felt").append(thing);
+  felt.append(thing);
   const motion = thing.animate(path, timing);
   motion.onfinish = motion.oncancel = () => thing.remove();
   return thing;

@@ -56,9 +56,9 @@ const PLACES = [
 const LONG_NAME = 7;
 const MAX_SEATS = PLACES.length - 1;
 
-/** @param {string} name */
-export const findSeat = (name) =>
-  findById("felt").querySelector(`.seat[data-key="${CSS.escape(name)}"]`);
+/** @type {(felt: HTMLElement, name: string) => Element | null} */
+export const findSeat = (felt, name) =>
+  felt.querySelector(`.seat[data-key="${CSS.escape(name)}"]`);
 
 /** @param {string} name */
 export const hueOf = (name) =>
