@@ -25,6 +25,7 @@ def tournament(request: HttpRequest, code: str) -> HttpResponse:
         invitations.invite(request)
     organising = reader.id == row.organiser_id
     whole = organising or "all" in request.GET
+    fee_unseen = bool(row.club_id and state.plan.entry)  # A club's link does not show it.
     context = {
         "tournament": row,
         "plan": state.plan,
@@ -38,7 +39,7 @@ def tournament(request: HttpRequest, code: str) -> HttpResponse:
         "opening": {
             "frame": for_page(Edition(tournament_view(row)).frame(reader.id, whole)),
             "whole": whole,
-            "join": guests.has_just_arrived(request),
+            "join": guests.has_just_arrived(request) and not fee_unseen,
         },
     }
     return render(request, "tournaments/tournament.html", context)

@@ -72,6 +72,8 @@ def test_a_friday(server, visit):
             press(page, f"Join as {name}")
         else:
             page.get_by_label("Your nickname").fill(name)
+            press(page, "Join")
+        expect(page.locator("#fee")).to_have_text("The entry fee is 10 chips.")
         press(page, "Join")
         expect(page.locator("#places .yours")).to_contain_text(name)
         return page

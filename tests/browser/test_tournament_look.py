@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from accounts.models import SiteSettings
 from tests.builders import finish_round, make_user, move
 from tests.clubs.tournaments import make_tournament, start
 
@@ -11,6 +12,7 @@ from .test_table_fit import DICE, assert_in_view
 
 
 def test_fourteen_players_at_three_tables(visit):
+    SiteSettings(guests=True).save()
     players = [make_user(f"Wilhelmina_Moneyba{number:02}") for number in range(14)]
     organiser = players[0]
     tournament = make_tournament(organiser, players, name="W" * 40, stages=3, rounds=3, entry=5)
@@ -22,7 +24,7 @@ def test_fourteen_players_at_three_tables(visit):
 
     tv = visit(f"/screens/{tournament.screen_code}/", size=TV)
     expect(tv.locator(".tile .seat")).to_have_count(14)
-    assert tv.evaluate(HIDDEN, ".qr, .plate, #standings li") == []
+    assert tv.evaluate(HIDDEN, ".qr, .seat, #standings li") == []
     assert_accessible(tv)
     tv.close()
 
@@ -44,6 +46,11 @@ def test_fourteen_players_at_three_tables(visit):
     expect(phone.get_by_role("dialog")).to_contain_text(f"Remove {players[1]}?")
     answer(phone, "Remove")
     expect(phone.locator("#places .out")).to_contain_text(players[1].username)
+
+    guest = visit(tournament.get_absolute_url(), size=SMALL_PHONE)
+    guest.get_by_label("Your nickname").fill("gus")
+    guest.keyboard.press("Enter")
+    expect(guest.locator("#about-you")).to_contain_text("You play in the next stage.")
 
     phone.goto("/tournaments/new/")
     assert_usable(phone)

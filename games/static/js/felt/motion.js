@@ -147,7 +147,11 @@ function reveal(node, delay) {
 function slide(from, to, delay) {
   const path = { transform: [centreOf(from), centreOf(to)], opacity: [0, 1, 1, 1, 1, 0] };
   for (let count = 0; count < 3; count++) {
-    fly(feltOf(from), "pile", path, { duration: 560, delay: delay + 90 * count, easing: "ease-in-out" });
+    fly(feltOf(from), "pile", path, {
+      duration: 560,
+      delay: delay + 90 * count,
+      easing: "ease-in-out",
+    });
   }
 }
 
@@ -165,7 +169,10 @@ function confetti(from, delay) {
       { transform: `${start} translate(${x}em, ${y + 8}em) rotate(2turn)`, opacity: 1 },
       { transform: `${start} translate(${x}em, ${y + 16}em) rotate(3turn)`, opacity: 0 },
     ];
-    const piece = fly(feltOf(from), "confetti", path, { duration: 1700 + 700 * Math.random(), delay });
+    const piece = fly(feltOf(from), "confetti", path, {
+      duration: 1700 + 700 * Math.random(),
+      delay,
+    });
     piece.style.setProperty("--hue", String([45, 5, 45, 150][count % 4]));
   }
 }

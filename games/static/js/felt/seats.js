@@ -57,8 +57,7 @@ const LONG_NAME = 7;
 const MAX_SEATS = PLACES.length - 1;
 
 /** @type {(felt: HTMLElement, name: string) => Element | null} */
-export const findSeat = (felt, name) =>
-  felt.querySelector(`.seat[data-key="${CSS.escape(name)}"]`);
+export const findSeat = (felt, name) => felt.querySelector(`.seat[data-key="${CSS.escape(name)}"]`);
 
 /** @param {string} name */
 export const hueOf = (name) =>

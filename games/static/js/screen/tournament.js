@@ -5,7 +5,13 @@ import { find, findById, setText, showText } from "../dom.js";
 import { showDue } from "../tournament/due.js";
 import { follow } from "../tournament/follow.js";
 import { drawPodium, placesOf } from "../tournament/places.js";
-import { cancelledWords, isOver, playersWords, stageWords, tableWords } from "../tournament/words.js";
+import {
+  cancelledWords,
+  isOver,
+  playersWords,
+  stageWords,
+  tableWords,
+} from "../tournament/words.js";
 import { fetchAgain, pageOf, showConnection, showStandings } from "./screen.js";
 import { showTables } from "./tiles.js";
 

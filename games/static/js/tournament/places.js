@@ -4,7 +4,7 @@ import { drawList, find, findById, setText } from "../dom.js";
 import { makePerson } from "../felt/seats.js";
 import { drawPlaces } from "../standings.js";
 import { chips, fill } from "../words.js";
-import { playersWords } from "./words.js";
+import { finalBegun, playersWords } from "./words.js";
 
 /** @import { EntrantView, Following, Out, TournamentView } from "frames" */
 
@@ -17,14 +17,17 @@ const OUT = { withdrew: gettext("withdrew"), idle: gettext("away"), removed: get
  * Nobody has a place until somebody has scored.
  * @param {Following} frame
  */
-export function placesOf({ tournament: { standings, status }, you }) {
+export function placesOf({ tournament, you }) {
+  const { standings, status, tables } = tournament;
+  // The final orders its players, whatever their points.
+  const finalists = finalBegun(tournament) ? tables[0].players : [];
   const scored = status === "finished" || standings.some((row) => row.points);
   const beyond = you && you.place > standings.length ? [you] : [];
   return [...standings, ...beyond].map((row) => ({
     name: row.name,
     place: scored ? row.place : 0,
     score: scored ? String(row.points) : "",
-    note: note(row),
+    note: finalists.includes(row.name) && !row.out ? gettext("finalist") : note(row),
     out: !!row.out,
   }));
 }
