@@ -58,7 +58,7 @@ def site_in_play():
     site.club = found_club(host, "Friday dice")
     plan_evening(site.club, host, timezone.now(), "The Crown")
     rename_season(site.club.seasons.get(), host, "Spring")
-    site.tournament = make_tournament(host, [guest], private=True)
+    site.tournament = make_tournament(guest, [guest], private=True)  # The host may get banned.
     return site
 
 

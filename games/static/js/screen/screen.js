@@ -1,6 +1,6 @@
 // What every big screen does. Nobody touches it, so it stays awake and turns its own pages.
 
-import { find, findById } from "../dom.js";
+import { findById } from "../dom.js";
 import { drawPlaces } from "../standings.js";
 import { keepAwake } from "../table/wake-lock.js";
 
@@ -50,14 +50,6 @@ export async function fetchAgain() {
     return null;
   }
 }
-
-const fullScreen = find(document, "#full-screen");
-const offerFullScreen = () => {
-  fullScreen.hidden = !document.fullscreenEnabled || !!document.fullscreenElement;
-};
-fullScreen.addEventListener("click", () => document.documentElement.requestFullscreen());
-document.addEventListener("fullscreenchange", offerFullScreen);
-offerFullScreen();
 
 new ResizeObserver(() => showStandings(places)).observe(list);
 setInterval(() => {
