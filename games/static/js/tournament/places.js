@@ -57,7 +57,7 @@ export function drawPodium({ status, standings }) {
   setText(find(podium, "h2"), title);
   const rows = standings.slice(0, PODIUM).map((row) => ({ ...row, key: row.name }));
   /** @param {EntrantView} row */
-  const make = (row) => makePerson("step", row.name);
+  const make = (row) => makePerson("standing", row.name);
   drawList(find(podium, "ol"), rows, make, (node, { name, place, prize }) => {
     const won = fill(ngettext("%(count)s chip", "%(count)s chips", prize), { count: chips(prize) });
     node.dataset.rank = String(place);
