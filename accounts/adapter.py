@@ -1,6 +1,5 @@
 """The allauth adapter: sign-up, names, redirects and mail."""
 
-import logging
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,8 +12,6 @@ from django.utils.translation import gettext_lazy as _
 from accounts import invitations
 from accounts.links import public_link
 from accounts.models import SiteSettings, User
-
-logger = logging.getLogger(__name__)
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -56,10 +53,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return public_link(self.request, path)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        try:
-            super().send_mail(template_prefix, email, context | {"site": SiteSettings.load().name})
-        except OSError as error:  # An error page would tell a stranger that the address is known.
-            logger.error("Could not send mail. Check EMAIL_URL: %s", error)
+        super().send_mail(template_prefix, email, context | {"site": SiteSettings.load().name})
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
         # allauth's own key has the Host header in it, which a guesser could vary.

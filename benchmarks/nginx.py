@@ -11,12 +11,13 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).parent.parent
 MAIN = """
-daemon off; master_process off; pid nginx.pid; events { worker_connections 4096; }
+daemon off; master_process off; pid nginx.pid; error_log error.log;
+worker_rlimit_nofile 16384; events { worker_connections 8192; }
 http {
-    access_log off;
+    access_log access.log;
     client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
     uwsgi_temp_path .; scgi_temp_path .;
-    add_header X-Upstream $upstream_addr;
+    add_header X-Upstream $upstream_addr always;
     include site.conf;
 }
 """
@@ -31,21 +32,29 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-@contextmanager
-def nginx(
-    folder: Path, port: int, upstreams: Sequence[int], checkout: Path = CHECKOUT
-) -> Iterator[ssl.SSLContext]:
-    """Serves https://localhost:<port>, and yields a TLS context that trusts it."""
+def make_certificate(folder: Path) -> None:
+    """For localhost, as fullchain.pem and privkey.pem."""
     request = "openssl req -x509 -nodes -newkey rsa:2048 -keyout privkey.pem -out fullchain.pem"
     name = "-subj /CN=localhost -addext subjectAltName=DNS:localhost,IP:127.0.0.1"
     subprocess.run([*request.split(), *name.split()], cwd=folder, check=True, capture_output=True)
 
+
+@contextmanager
+def nginx(
+    folder: Path,
+    port: int,
+    upstreams: Sequence[int],
+    checkout: Path = CHECKOUT,
+    plain_port: int | None = None,
+) -> Iterator[ssl.SSLContext]:
+    """Serves https://localhost:<port>, and yields a TLS context that trusts it."""
+    make_certificate(folder)
     site = (checkout / "deploy/nginx.conf").read_text()
     for old, new in {
         "/etc/letsencrypt/live/dice.example.com": str(folder),
         "dice.example.com": "localhost",
         "server 127.0.0.1:8000;": " ".join(f"server 127.0.0.1:{each};" for each in upstreams),
-        "listen 80": f"listen 127.0.0.1:{free_port()}",
+        "listen 80": f"listen 127.0.0.1:{plain_port or free_port()}",
         "listen 443": f"listen 127.0.0.1:{port}",
         "listen [::]": "# listen [::]",
     }.items():
@@ -55,10 +64,10 @@ def nginx(
     (folder / "nginx.conf").write_text(MAIN)
 
     command = [find_nginx() or "nginx", "-p", str(folder), "-c", "nginx.conf", "-e", "stderr"]
-    with subprocess.Popen(command) as process:
+    with (folder / "stderr.log").open("w") as log, subprocess.Popen(command, stderr=log) as process:
         try:
             while not _listens(port):
-                assert process.poll() is None, "nginx exited."
+                assert process.poll() is None, (folder / "stderr.log").read_text()
                 time.sleep(0.02)
             yield ssl.create_default_context(cafile=folder / "fullchain.pem")
         finally:

@@ -4,25 +4,11 @@ import logging
 import re
 import time
 
-import psycopg
-import redis
-from django import db
+from config import outages
 
 QUIET_SECONDS = 30  # Without another such error, after which the next is a new outage.
 # Shorter than a secret, because Postgres cuts off the values that it quotes.
 HEX_RUN = re.compile(r"[0-9a-f]{16,}")
-
-
-def unreachable_service(error: BaseException | None) -> str | None:
-    """The service whose loss this error reports, if it does."""
-    if isinstance(error, redis.ConnectionError | redis.TimeoutError):
-        return "Redis"
-    if isinstance(error, db.Error):
-        error = error.__cause__ or error
-    lost = isinstance(error, psycopg.OperationalError | db.OperationalError)
-    # Class 08 is a failed connection, and 57P a server that is stopping or starting.
-    state = getattr(error, "sqlstate", None) or "08"
-    return "Postgres" if lost and state.startswith(("08", "57P")) else None
 
 
 class OneLineForAnOutage(logging.Filter):
@@ -30,18 +16,20 @@ class OneLineForAnOutage(logging.Filter):
 
     def __init__(self) -> None:
         super().__init__()
-        self._quiet_until: dict[str, float] = {}
+        self._quiet_until: dict[outages.Outage, float] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
+        if getattr(record, "status_code", None) == 503:
+            return False  # Django's note of the answer. Whatever gave it has logged the cause.
         error = record.exc_info[1] if record.exc_info else None
-        if not (service := unreachable_service(error)):
+        if not (outage := outages.outage_of(error) or getattr(record, "outage", None)):
             return True
-        record.msg = "%s is out of reach: %s"
-        record.args = service, str(error).partition("\n")[0]
+        record.msg = "%s: %s"
+        record.args = outage.value, str(error).partition("\n")[0]
         record.exc_info = record.exc_text = None
         now = time.monotonic()
-        is_news = now >= self._quiet_until.get(service, now)
-        self._quiet_until[service] = now + QUIET_SECONDS
+        is_news = now >= self._quiet_until.get(outage, now)
+        self._quiet_until[outage] = now + QUIET_SECONDS
         return is_news
 
 

@@ -4,18 +4,20 @@ The launcher reads `.env` and fills in `DATABASE_URL`, `REDIS_URL` and `SECRET_K
 loads, so their defaults here serve only tools that import the settings without running the site.
 """
 
+import os
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import environ
 from csp.constants import NONE, SELF
 
+from config.postgres.connections import Connection
+
 env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent
 
 DEBUG = env.bool("DEBUG", default=False)
-SECRET_KEY = env.str("SECRET_KEY", default="")
+SECRET_KEY = os.environ.get("SECRET_KEY", "")  # `env` takes a leading $ for another's name.
 REDIS_URL: str = env.str("REDIS_URL", default="redis://")
 
 # Addresses
@@ -158,6 +160,8 @@ ACCOUNT_RATE_LIMITS = {
 
 SENDS_MAIL = bool(env.str("EMAIL_URL", default=""))
 vars().update(env.email() if SENDS_MAIL else {})
+if env.str("EMAIL_URL", default="").startswith("smtp"):
+    EMAIL_BACKEND = "accounts.mail.Background"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str(
     "DEFAULT_FROM_EMAIL", default=f"noreply@{urlsplit(SITE_URL).hostname or 'localhost'}"
@@ -171,13 +175,20 @@ ACCOUNT_UNIQUE_EMAIL = False  # Nobody proves an address, so nobody can claim on
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES = {"default": env.db("DATABASE_URL", default="postgres:///fiveaces")}
-# Without health checks the pool hands out dead connections after Postgres restarts.
-DATABASES["default"].update(CONN_MAX_AGE=0, CONN_HEALTH_CHECKS=True)
+DATABASES["default"].update(ENGINE="config.postgres", CONN_MAX_AGE=0)
 DATABASES["default"]["OPTIONS"] = {
-    # The pool doubles its wait after each failure to connect. Giving up early starts it afresh.
-    "pool": {"min_size": 1, "max_size": 16, "timeout": 10, "reconnect_timeout": 0.3},
+    "pool": {
+        "connection_class": Connection,
+        "min_size": 1,
+        "max_size": 16,
+        "timeout": 1,
+        # The pool doubles its wait after each failure to connect. Giving up starts it afresh.
+        "reconnect_timeout": 0.3,
+    },
     "connect_timeout": 5,
     "tcp_user_timeout": 10_000,  # Milliseconds, for a server that vanishes without a word.
+    "keepalives_idle": 5,  # So that one is noticed while its answer is awaited, too.
+    "keepalives_interval": 2,
     **(_url_options := DATABASES["default"].get("OPTIONS", {})),
     # One stuck table must not use up the threads below, nor a frozen server keep its locks.
     "options": "-c lock_timeout=2s -c idle_in_transaction_session_timeout=30s "
@@ -185,15 +196,9 @@ DATABASES["default"]["OPTIONS"] = {
 }
 # Threads that do the sockets' and the clock's queries. Fewer than the pool, to leave pages some.
 LIVE_THREADS = 8
+DAILY_BACKUPS = env.bool("DAILY_BACKUPS", default=True)
 
-REDIS_OPTIONS: dict[str, Any] = {"socket_timeout": 2, "socket_connect_timeout": 2}
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.redis.RedisCache",
-        "LOCATION": REDIS_URL,
-        "OPTIONS": REDIS_OPTIONS,
-    }
-}
+CACHES = {"default": {"BACKEND": "config.redis.Cache", "LOCATION": REDIS_URL}}
 
 LOGGING = {
     "version": 1,

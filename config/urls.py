@@ -8,14 +8,15 @@ from config import health
 from config.manifest import manifest
 from config.middleware.errors import with_connection_released
 from config.not_found import not_found
+from config.server_error import server_error
 
 # The admin's own login form would skip allauth's rate limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
-# Django renders 500.html with no request, so that page needs no connection.
 handler400 = with_connection_released(defaults.bad_request)
 handler403 = with_connection_released(defaults.permission_denied)
 handler404 = with_connection_released(not_found)
+handler500 = server_error  # Its pages are drawn with no request, so they need no connection.
 
 urlpatterns = [
     path("", include("games.urls")),

@@ -47,7 +47,7 @@ def _run(arguments: list[str], env_file: Path) -> None:
     environment.load(env_file)
     if commands.needs_services(arguments):
         _name_the_network(arguments)
-        with _services():
+        with _services(supervise=arguments[0] in ("serve", "runserver")):
             execute_from_command_line()
     else:
         os.environ.setdefault("SECRET_KEY", secrets.token_urlsafe())  # It signs nothing that lasts.
@@ -61,7 +61,7 @@ def _name_the_network(arguments: list[str]) -> None:
 
 
 @contextmanager
-def _services() -> Iterator[None]:
+def _services(supervise: bool) -> Iterator[None]:
     """Check each service that the settings name, and run a private one for each that they don't."""
     if url := os.environ.get("DATABASE_URL"):
         outside.check_postgres(url)
@@ -77,6 +77,8 @@ def _services() -> Iterator[None]:
                 if setting not in os.environ:
                     folder.create()
                     tools = stack.enter_context(daemon.running())
+                    if supervise:
+                        stack.enter_context(daemon.supervised())
                     os.environ[setting] = daemon.url
                     # So that `dbshell` finds a fetched psql.
                     os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(tools)])

@@ -4,20 +4,25 @@ The first command to need it starts it, and the last to finish stops it. Each ho
 in between, which is how the last one knows. After `kill -9` the next command adopts the server.
 """
 
+import logging
 import shutil
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import ClassVar
 
-from launcher import account, locks
+from launcher import account, background, locks
 from launcher.errors import CannotStart
 from launcher.folder import DataFolder
 from launcher.signals import uninterrupted
 
+logger = logging.getLogger(__name__)
+
 TIMEOUT = 30  # Seconds for a server to start or stop.
+CHECK_SECONDS = 0.5
+RETRY_SECONDS = 3  # After a restart that failed, as it will while the disk is full.
 
 
 def _wait_for(condition: Callable[[], bool]) -> None:
@@ -33,6 +38,8 @@ class Daemon(ABC):
         self.folder = folder
         self.sockets = folder.sockets(self.name)
         self.log = folder.path / f"{self.name}.log"
+        self._turn = folder.path / f"{self.name}.lock"  # Held to start or stop it.
+        self._is_failing = False
 
     @property
     @abstractmethod
@@ -64,11 +71,10 @@ class Daemon(ABC):
     @contextmanager
     def running(self) -> Iterator[Path]:
         """Keep the server up for the block, and yield the folder that holds its tools."""
-        turn = self.folder.path / f"{self.name}.lock"
         users = self.folder.path / f"{self.name}-users.lock"
 
         def leave() -> None:
-            with uninterrupted(), locks.exclusive(turn):
+            with uninterrupted(), locks.exclusive(self._turn):
                 if not locks.is_held(users):
                     if self.is_up():
                         self.stop(program)
@@ -76,7 +82,7 @@ class Daemon(ABC):
                     shutil.rmtree(self.sockets, ignore_errors=True)
 
         with ExitStack() as stack:
-            with locks.exclusive(turn):
+            with locks.exclusive(self._turn):
                 program = self.find_program()
                 account.make_private_folder(self.sockets)
                 stack.callback(leave)
@@ -85,6 +91,27 @@ class Daemon(ABC):
                     if not self.is_up():
                         self.start(program)
             yield program.parent
+
+    def supervised(self) -> AbstractContextManager[None]:
+        """Start the server again whenever it dies. This goes inside `running`."""
+        return background.repeating(self._restart_if_dead, patience=2 * TIMEOUT)
+
+    def _restart_if_dead(self) -> float:
+        try:
+            if not self.is_alive():
+                with locks.exclusive(self._turn):
+                    if not self.is_up():
+                        account.make_private_folder(self.sockets)
+                        self.start(self.find_program())
+                        logger.warning("%s had stopped, and is running again.", self.name.title())
+        except Exception as error:
+            if not self._is_failing:
+                text = "%s has stopped, and will be tried until it starts: %s"
+                logger.error(text, self.name.title(), error)
+            self._is_failing = True
+            return RETRY_SECONDS
+        self._is_failing = False
+        return CHECK_SECONDS
 
     def launch(self, *command: str | Path, env: dict[str, str] | None = None) -> None:
         """Run a command that puts the server in the background, and wait for it to answer."""

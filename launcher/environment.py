@@ -4,6 +4,7 @@ import os
 import re
 from ipaddress import ip_network
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import environ
 import redis
@@ -13,7 +14,8 @@ from dotenv import dotenv_values
 from launcher.errors import CannotStart
 
 SETTINGS = (
-    "FIVEACES_DATA DATABASE_URL REDIS_URL SITE_URL SECRET_KEY EMAIL_URL TRUSTED_PROXIES DEBUG"
+    "FIVEACES_DATA DATABASE_URL REDIS_URL SITE_URL SECRET_KEY EMAIL_URL TRUSTED_PROXIES DEBUG "
+    "DAILY_BACKUPS"
 )
 
 _ORIGIN = re.compile(
@@ -42,6 +44,9 @@ def load(file: Path) -> None:
         _check_redis_url(url)
     if url := os.environ.get("EMAIL_URL"):
         _check_email_url(url)
+        os.environ["EMAIL_URL"] = _with_its_kind_of_tls(url)
+    if os.environ.get("DAILY_BACKUPS", "1") not in ("0", "1"):  # A typing slip must not end them.
+        raise CannotStart("DAILY_BACKUPS must be 1 or 0.")
     if proxies := os.environ.get("TRUSTED_PROXIES"):
         os.environ["TRUSTED_PROXIES"] = _networks(proxies)
 
@@ -55,6 +60,14 @@ def _origin(url: str) -> str:
         )
     origin = match[0].removesuffix("/")
     return origin.removesuffix(":443" if match["scheme"] == "https" else ":80")
+
+
+def _with_its_kind_of_tls(url: str) -> str:
+    """django-environ takes `smtps` for STARTTLS, and then both sides wait for the other."""
+    scheme, _, rest = url.partition("://")
+    port = urlsplit(url).port
+    is_tls = port == 465 or (scheme == "smtps" and port not in (25, 587, 2525))
+    return f"smtp+ssl://{rest}" if is_tls and scheme.startswith("smtp") else url
 
 
 def _networks(text: str) -> str:

@@ -5,10 +5,15 @@ from typing import Any
 import environ
 import psycopg
 import redis
+from psycopg import Connection
 
 from launcher.errors import CannotStart
 
 TIMEOUT = 5
+POOLER = (
+    "DATABASE_URL leads to a pooler, such as PgBouncer, that shares sessions or refuses their "
+    "options. Five Aces has its own pool, so name Postgres itself."
+)
 
 
 def check_postgres(url: str) -> None:
@@ -16,13 +21,31 @@ def check_postgres(url: str) -> None:
     given = {
         "connect_timeout": TIMEOUT,
         "dbname": database["NAME"],
+        "options": "-c lock_timeout=2s",  # The settings give some too, which a pooler may refuse.
         **{key.lower(): database[key] for key in ("USER", "PASSWORD", "HOST", "PORT")},
         **database.get("OPTIONS", {}),
     }
     try:
-        psycopg.connect(**for_libpq(given)).close()
+        if _shares_sessions(for_libpq(given)):
+            raise CannotStart(POOLER)
     except psycopg.Error as error:
+        if "unsupported startup parameter" in str(error):
+            raise CannotStart(POOLER) from None
         raise _unreachable("Postgres", "DATABASE_URL", error) from None
+
+
+def _shares_sessions(options: dict[str, Any]) -> bool:
+    """Whether two clients can get one server process, or one client two."""
+
+    def process(client: Connection[Any]) -> int:
+        return int(client.execute("SELECT pg_backend_pid()").fetchall()[0][0])
+
+    with Connection.connect(**options, autocommit=True) as first:
+        own = process(first)
+        if own == first.info.backend_pid:  # A pooler makes up the number that it greets with.
+            return False
+        with Connection.connect(**options, autocommit=True) as second:
+            return process(second) == own or process(first) != own
 
 
 def for_libpq(given: dict[str, Any]) -> dict[str, Any]:

@@ -2,11 +2,12 @@
 
 import asyncio
 import errno
+import logging
 import multiprocessing
+import resource
 import signal
 import socket
 import threading
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
@@ -15,23 +16,18 @@ from pathlib import Path
 
 import uvicorn
 from django.conf import settings
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from uvicorn.supervisors import ChangeReload
-from websockets.frames import Frame
 
 from launcher.address import Address
 from launcher.errors import CannotStart
+from launcher.protocols import HttpProtocol, WebSocketProtocol
 from launcher.workers import Dispatcher
 
+logger = logging.getLogger(__name__)
+
 LARGEST_FRAME = 64 * 1024
-
-
-class WebSocketProtocol(WebSocketsSansIOProtocol):
-    def handle_pong(self, event: Frame) -> None:
-        """ASGI has no message for a pong, and it is the only sign of life from an idle player."""
-        if self.handshake_complete:
-            self.scope["state"]["heard_at"] = time.time()
-        super().handle_pong(event)
+OPEN_FILES = 65_536, 10_240  # The second is the most that some versions of macOS allow.
+FEW_FILES = 4096
 
 
 def listen(address: Address) -> socket.socket:
@@ -55,10 +51,12 @@ def listen(address: Address) -> socket.socket:
 
 def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = ()) -> None:
     """Serve until told to stop, restarting whenever code in the `watch` folders changes."""
+    _allow_many_connections()
     config = uvicorn.Config(
         "config.asgi:application",
         workers=workers,
         lifespan="on",
+        http=HttpProtocol,
         ws=WebSocketProtocol,
         ws_ping_interval=10,
         ws_ping_timeout=30,
@@ -84,6 +82,19 @@ def serve(listener: socket.socket, *, workers: int = 1, watch: Sequence[Path] = 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             server.run([listener])
+
+
+def _allow_many_connections() -> None:
+    """Each is an open file, of which a shell allows 1,024, or 256 on macOS."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in OPEN_FILES:
+        wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if 0 <= soft < wanted:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                soft = wanted
+    if 0 <= soft < FEW_FILES:
+        logger.warning("A process may have only %s connections. Raise `ulimit -Hn`.", soft)
 
 
 def _in_both_notations(networks: list[str]) -> list[str]:

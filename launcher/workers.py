@@ -16,9 +16,10 @@ from zlib import crc32
 
 import uvicorn
 
+from launcher.protocols import SILENT_SECONDS
+
 TABLE_SOCKET = re.compile(rb"GET /ws/tables/(\w+)")
-SILENT_SECONDS = 60  # After which a connection that has sent nothing is dropped.
-RETRY_SECONDS = 0.1  # While a worker's inbox is full.
+RETRY_SECONDS, RETRIES = 0.1, 600  # While a worker's inbox is full.
 STALLED_SECONDS = 2  # After which a worker gets no connections while another answers.
 HUNG_SECONDS = 30  # After which it is killed, and started again.
 
@@ -139,7 +140,7 @@ class Dispatcher:
             table = TABLE_SOCKET.match(await _peek(connection))
             first = (crc32(table[1]) if table else next(self._turns)) % len(self._workers)
             in_turn = self._workers[first:] + self._workers[:first]
-            for _ in range(int(SILENT_SECONDS / RETRY_SECONDS)):
+            for _ in range(RETRIES):
                 if min(in_turn, key=Worker.is_stalled).take(connection):
                     break
                 await asyncio.sleep(RETRY_SECONDS)

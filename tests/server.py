@@ -103,6 +103,24 @@ class Server:
         self.process.wait()
 
 
+@pytest.fixture
+def fiveaces(tmp_path):
+    """Runs the command to its end in `tmp_path`, with keywords as its environment."""
+
+    def run(*arguments, **env):
+        return subprocess.run(
+            [*FIVEACES, *arguments],
+            cwd=tmp_path,
+            env=child_environment(env),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=TIMEOUT,
+        )
+
+    return run
+
+
 @pytest.fixture(scope="module")
 def live_db(django_db_setup, django_db_blocker, redis_server):
     """The ORM with real commits, emptied only at the module's end: TRUNCATE would race a server."""

@@ -6,7 +6,8 @@ ignored, because tests empty what they use.
 
 import os
 import signal
-from contextlib import contextmanager
+import subprocess
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +16,7 @@ from django.test.utils import setup_databases
 
 from launcher import account, environment
 from launcher.folder import DataFolder
-from launcher.postgres import Postgres
+from launcher.postgres import PORT, Postgres
 from launcher.redis import Redis
 
 FOLDER = pytest.StashKey[DataFolder]()
@@ -81,6 +82,20 @@ class RestartableRedis(Redis):
 
 
 class CrashablePostgres(Postgres):
+    @property
+    def socket(self):
+        return self.sockets / f".s.PGSQL.{PORT}"
+
+    @contextmanager
+    def frozen(self):
+        """The server, and then every process of its."""
+        server = (self.cluster / "postmaster.pid").read_text().split()[0]
+        with ExitStack() as stack:
+            stack.enter_context(frozen(int(server)))
+            for child in subprocess.check_output(["pgrep", "-P", server]).split():
+                stack.enter_context(frozen(int(child)))
+            yield
+
     @contextmanager
     def crashed(self):
         """Every process quits at once with no checkpoint, so the next start replays the log."""

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, Generic
 
 from msgspec import DecodeError, msgpack
+from redis import RedisError
 from redis.asyncio.client import PubSub
 from redis.exceptions import TimeoutError as RedisTimeout
 
@@ -16,6 +16,7 @@ from config import redis
 from config.broadcast.channel import PROCESS, Channel, Event, site_prefix, unpack
 
 PING_SECONDS = 1
+POLL_SECONDS = 0.2
 SILENCE_SECONDS = 3  # After which the subscription counts as lost.
 
 
@@ -52,6 +53,13 @@ class Hub:
 
     async def run(self) -> None:
         """Until the subscription is lost, when it raises `RedisError`."""
+        try:
+            await self._listen()
+        except RedisError as error:
+            redis.status.note(error)
+            raise
+
+    async def _listen(self) -> None:
         async with redis.async_client().pubsub() as pubsub:
             # A channel of its own shows that it runs: a frozen process keeps it, a dead one not.
             await pubsub.subscribe(site_prefix() + PROCESS)
@@ -79,16 +87,22 @@ class Hub:
                 await asyncio.wait_for(self._changed.wait(), PING_SECONDS)
 
     async def _read(self, pubsub: PubSub) -> None:
-        read = partial(pubsub.get_message, timeout=SILENCE_SECONDS / 2)
-        # Twice, as the first may time out only because this process was itself held up.
-        while message := await read() or await read():
-            if message["type"] == "message":
-                name = message["channel"].decode().removeprefix(site_prefix())
-                sender, data = unpack(message["data"])
-                if sender != PROCESS and (listeners := self._listeners.get(name)):
-                    with suppress(DecodeError):  # From another version of the site.
-                        self.deliver(name, listeners.decoder.decode(data))
+        # Counted in empty polls, not time: a process that is held up has sent no ping to answer.
+        silence = 0.0
+        while silence < SILENCE_SECONDS:
+            if message := await pubsub.get_message(timeout=POLL_SECONDS):
+                silence, redis.status.is_silent = 0, False
+                if message["type"] == "message":
+                    self._receive(message["channel"].decode(), message["data"])
+            else:
+                silence += POLL_SECONDS
         raise RedisTimeout("The subscription has stopped answering.")
+
+    def _receive(self, channel: str, packed: bytes) -> None:
+        name, (sender, data) = channel.removeprefix(site_prefix()), unpack(packed)
+        if sender != PROCESS and (listeners := self._listeners.get(name)):
+            with suppress(DecodeError):  # From another version of the site.
+                self.deliver(name, listeners.decoder.decode(data))
 
 
 async def subscribers(channels: Iterable[str]) -> dict[str, int]:

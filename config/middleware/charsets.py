@@ -21,6 +21,6 @@ class OnlyUtf8:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         content_types = (value for name, value in scope["headers"] if name == b"content-type")
         if OTHER_CHARSET.search(b",".join(content_types)):
-            await refuse(scope, send, 415, "not_utf8", "Send text as UTF-8.")
+            await refuse(scope, receive, send, 415, "not_utf8", "Send text as UTF-8.")
         else:
             await self.application(scope, receive, send)

@@ -1,6 +1,7 @@
 """Admin actions that are logged, may ask for a reason, and have a button on the row's page."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, ClassVar, TypeVar
 from uuid import uuid4
 
@@ -13,6 +14,7 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from redis import RedisError
 
 from accounts.text import VisibleTextField
 from games.actions.nothing_to_do import NothingToDo
@@ -32,10 +34,14 @@ class ReasonForm(forms.Form):
 
     def claim_ticket(self) -> bool:
         """False if it is spent, so that a reload does nothing twice, even hours later."""
-        return cache.add(self._ticket_key, True, TICKET_SECONDS)
+        try:
+            return cache.add(self._ticket_key, True, TICKET_SECONDS)
+        except RedisError:  # A ban cannot wait for Redis.
+            return True
 
     def release_ticket(self) -> None:
-        cache.delete(self._ticket_key)
+        with suppress(RedisError):
+            cache.delete(self._ticket_key)
 
     def renew_ticket(self) -> None:
         self.data = {**dict(self.data.items()), "ticket": uuid4()}

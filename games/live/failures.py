@@ -4,11 +4,11 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from psycopg.errors import LockNotAvailable
 from psycopg_pool import PoolTimeout
 
-from config.logs import unreachable_service
-from games.live.postgres import Down
+from config import outages
+from config.outages import Outage, is_lock_wait, outage_of
+from config.postgres.connections import Down
 from games.play.state_format import NewerState
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -24,7 +24,9 @@ class Unconfirmed(Exception):
 
 
 def log(error: Exception, code: str | None) -> None:
-    if _is_lock_wait(error):
+    if outage := outage_of(error):
+        outages.note(outage)  # For `/health`.
+    if is_lock_wait(error):
         logger.warning("Table %s waited too long for a lock.", code)
     elif isinstance(error, NewerState):
         logger.warning("Table %s was saved by a newer version. Upgrade this server.", code)
@@ -42,15 +44,14 @@ def logged(code: str) -> Iterator[None]:
 
 
 def refusal(error: Exception) -> Refused:
-    service = unreachable_service(error)
+    outage = outage_of(error)
     never_began = isinstance(error, Down) or isinstance(error.__cause__, PoolTimeout)
-    if isinstance(error, Unconfirmed) or (service == "Postgres" and not never_began):
+    if isinstance(error, Unconfirmed) or (outage is Outage.POSTGRES and not never_began):
         text = _("That may or may not have been done. Look at the table before you try again.")
         return Refused("unconfirmed", text)
-    if never_began or _is_lock_wait(error) or service == "Redis":
+    if outage is Outage.STORAGE:
+        text = _("The site cannot save anything just now, so nothing was done. Try again soon.")
+        return Refused("unavailable", text)
+    if outage or is_lock_wait(error):
         return Refused("unavailable", _("The table is busy, so nothing was done. Try again."))
     return Refused("server_error", _("Something went wrong on our side. Try again."))
-
-
-def _is_lock_wait(error: Exception) -> bool:
-    return isinstance(error.__cause__, LockNotAvailable)

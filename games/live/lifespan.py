@@ -11,9 +11,10 @@ from contextlib import suppress
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, Scope
 from redis import RedisError
 
+from config import stalls
 from config.broadcast.announcer import announcer
 from config.broadcast.hub import hub
-from config.logs import unreachable_service
+from config.outages import outage_of
 from games.actions import cleanup
 from games.live import attendance, heartbeat, home, postgres
 from games.live.clock import clock
@@ -35,6 +36,7 @@ EVERY_SECONDS: dict[Job, float] = {
     hub.run: 0.25,  # These two run until Redis fails.
     announcer.run: 0.25,
     postgres.watch: 0.5,
+    stalls.tick: stalls.TICK_SECONDS,
     home.wake_overdue: 0.5,
     attendance.renew: 0.15,
     heartbeat.beat: heartbeat.SECONDS,
@@ -80,9 +82,7 @@ async def _repeat(job: Job, seconds: float) -> None:
             await job()
             failing = False
         except Exception as error:
-            if not failing or unreachable_service(
-                error
-            ):  # The log itself makes one line of an outage.
+            if not failing or outage_of(error):  # The log itself makes one line of an outage.
                 logger.exception("%s failed, and will be tried until it works.", job.__qualname__)
             failing = True
         await asyncio.sleep(max(seconds - (time.monotonic() - began), MIN_REST))

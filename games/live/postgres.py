@@ -1,36 +1,29 @@
 """Postgres from the event loop: connecting, and noticing when it goes and is back."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import psycopg
-from django.db import OperationalError, connection
-from psycopg_pool import PoolTimeout
+from django.db import connection
 
-TIMEOUT = 0.5  # Seconds to wait for a pooled connection before asking why.
-
-_is_down = False
-
-
-class Down(OperationalError):
-    """Postgres cannot be reached, and nothing was written."""
-
-
-def check_up() -> None:
-    """Fail now, rather than queue behind queries that each wait out the pool's time limit."""
-    if _is_down:
-        raise Down("It does not accept connections.")
+from config.postgres.connections import (
+    LOOP_SECONDS,
+    PING_SECONDS,
+    AsyncConnection,
+    Down,
+    Silent,
+    status,
+)
 
 
-async def connect() -> psycopg.AsyncConnection:
+async def connect(patience: float = LOOP_SECONDS) -> AsyncConnection:
     """A connection that needs no thread. It prepares its statements, as they are so few."""
-    check_up()
-    database: Any = connection
+    database: Any = connection  # The stubs know nothing of its pool.
     own = {"cursor_factory": psycopg.AsyncCursor, "prepare_threshold": 0}
-    with _noting_failure():
-        made = await psycopg.AsyncConnection.connect(**database.pool.kwargs | own)
+    made = await AsyncConnection.connect(**database.pool.kwargs | own)
+    made.patience = patience
     if role := connection.settings_dict["OPTIONS"].get("assume_role"):
         await made.execute("SELECT set_config('role', %s, false)", [role])
     return made
@@ -40,13 +33,18 @@ class LoopConnection:
     """One such connection, made again whenever it is lost."""
 
     def __init__(self) -> None:
-        self._database: psycopg.AsyncConnection | None = None
+        self._database: AsyncConnection | None = None
+        self._outages = 0  # Before it was made.
         self._connecting = asyncio.Lock()
 
-    async def get(self) -> psycopg.AsyncConnection:
+    async def get(self) -> AsyncConnection:
         async with self._connecting:
+            status.check_up()
+            if self._database and self._outages != status.outages:
+                async with self._database.lock:
+                    await self._database.close()  # It may have died unseen, and would cost a wait.
             if not self._database or self._database.closed:
-                self._database = await connect()
+                self._database, self._outages = await connect(), status.outages
             return self._database
 
     async def fetch(self, sql: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
@@ -63,29 +61,28 @@ class LoopConnection:
         return await (await database.execute(sql, values)).fetchall()
 
 
+_probe: AsyncConnection | None = None  # Its own, so that no slow statement looks like an outage.
+
+
 async def watch() -> None:
-    global _is_down
-    with _noting_failure():
-        await asyncio.to_thread(_probe)  # The queries' own threads may all be waiting.
-    _is_down = False
-
-
-@contextmanager
-def _noting_failure() -> Iterator[None]:
-    global _is_down
+    status.is_watched = True
     try:
-        yield
+        await _ping()
     except psycopg.OperationalError:
-        _is_down = True
+        status.outages += not status.is_down
+        status.is_down = True
         raise
+    status.is_down = False
 
 
-def _probe() -> None:
-    database: Any = connection  # The stubs know nothing of its pool.
-    database.pool.open()
-    try:
-        database.pool.putconn(database.pool.getconn(TIMEOUT))
-    except PoolTimeout:
-        # Left alone, the pool finds its dead connections one by one, sleeping longer after each.
-        database.pool.check()
-        psycopg.connect(**database.pool.kwargs).close()  # It may only be busy.
+async def _ping() -> None:
+    global _probe
+    if _probe and not _probe.closed:
+        try:
+            await _probe.execute("SELECT 1")
+            return
+        except Silent:
+            raise
+        except psycopg.OperationalError:
+            pass  # Only this one session may have been ended.
+    _probe = await connect(PING_SECONDS)

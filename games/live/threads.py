@@ -9,7 +9,6 @@ from asgiref.sync import sync_to_async
 from channels.db import database_sync_to_async
 from django.conf import settings
 
-from games.live import postgres
 from games.strategy.cache import NotWarm, without_warming
 
 P = ParamSpec("P")
@@ -21,11 +20,8 @@ _warming = ThreadPoolExecutor(4, "warming")
 
 
 async def run_db(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    def run() -> T:
-        postgres.check_up()
-        return work(*args, **kwargs)
-
-    return cast(T, await database_sync_to_async(run, thread_sensitive=False, executor=_queries)())
+    run = database_sync_to_async(work, thread_sensitive=False, executor=_queries)
+    return cast(T, await run(*args, **kwargs))
 
 
 async def run_solver(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -1,5 +1,6 @@
 """The whole database as one file, in pg_dump's custom format."""
 
+import os
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -10,14 +11,22 @@ from django.db import connection
 from accounts.models import Transfer
 from games.management import postgres_tools as tools
 from games.management.schema import Migration
+from launcher.folder import DataFolder
+from launcher.postgres import Postgres
 
 # A table that exists from the commit of a restore until every table in play has new secrets.
 RESTORED = "restored_with_old_secrets"
+
+DRAFT = ".backup-"  # How the folder of one that is being written begins.
 
 UNREADABLE = (
     "That file is cut short, is not a backup, or is from a newer Postgres ({reason}). "
     "Nothing has changed."
 )
+
+
+def database_is_private() -> bool:
+    return os.environ["DATABASE_URL"] == Postgres(DataFolder.from_environment()).url
 
 
 def write(file: Path) -> None:
@@ -27,7 +36,7 @@ def write(file: Path) -> None:
         raise CommandError(f"{file} is not an ordinary file. Name one for the backup.")
     try:
         # Written aside and then renamed, so that a failure leaves the last backup whole.
-        with TemporaryDirectory(prefix=".backup-", dir=file.parent) as folder:
+        with TemporaryDirectory(prefix=DRAFT, dir=file.parent) as folder:
             draft = Path(folder, file.name)
             draft.touch(mode=0o600)
             options = ["--format=custom", f"--file={draft}", "--no-password", tools.database()]

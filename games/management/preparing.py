@@ -1,6 +1,5 @@
 """Making the database fit to be served by this code. Both steps need `schema.locked()`."""
 
-import os
 import time
 from pathlib import Path
 
@@ -19,14 +18,12 @@ from games.play.commands.site import Restored
 from games.store import saving
 from games.store.loading import load
 from launcher.folder import DataFolder
-from launcher.postgres import Postgres
 
 
 def back_up_before_upgrade() -> Path | None:
     """An outside database is its owner's to back up."""
     folder = DataFolder.from_environment()
-    is_private = os.environ["DATABASE_URL"] == Postgres(folder).url
-    if not (is_private and schema.applied() and schema.is_behind()):
+    if not (backups.database_is_private() and schema.applied() and schema.is_behind()):
         return None
     # Not by the time: a failing upgrade, restarted again and again, would fill the disk.
     file = folder.path / f"before-upgrade-{timezone.now():%Y%m%d}-{len(schema.applied())}.backup"

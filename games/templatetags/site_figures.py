@@ -3,11 +3,14 @@
 from datetime import timedelta
 
 from django import template
+from django.conf import settings
 from django.db.models import Sum
 from django.utils import timezone
 from redis import RedisError
 
 from accounts.models import Wallet
+from config import health
+from games.management import backups, daily_backups
 from games.models import Report, RoundCount, Table
 from games.play.lineup import Status
 from games.store.presence import players_online
@@ -32,6 +35,21 @@ def _online() -> int | None:
         return players_online()
     except RedisError:  # That is when an admin most needs the rest of the page.
         return None
+
+
+@register.inclusion_tag("admin/upkeep.html")
+def upkeep() -> dict[str, object]:
+    is_private, last = backups.database_is_private(), daily_backups.latest()
+    return {
+        "postgres_saves": health.postgres_problem() is None,
+        "redis_answers": health.redis_problem() is None,
+        "is_private": is_private,
+        "backs_up": settings.DAILY_BACKUPS,
+        "last_backup": last,
+        "is_overdue": last and timezone.now() - last > daily_backups.OVERDUE,
+        "free_bytes": daily_backups.free_bytes(),
+        "is_short": is_private and not daily_backups.has_room(),
+    }
 
 
 @register.inclusion_tag("admin/rounds_a_day.html")

@@ -1,4 +1,5 @@
 import re
+import socket
 
 import pytest
 from allauth.account.forms import default_token_generator
@@ -10,7 +11,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from accounts.models import User
 from tests.accounts.forms import log_in, logged_in, sign_up
 from tests.builders import PASSWORD, make_user
-from tests.server import free_port
+from tests.server import wait_until
 
 pytestmark = pytest.mark.django_db
 RESET = "/accounts/password/reset/"
@@ -47,11 +48,15 @@ def test_an_unknown_address_gets_the_same_page_and_no_mail(client, owner, mailou
     assert mailoutbox == []
 
 
-def test_a_mail_server_that_is_down_is_logged(client, owner, settings, caplog):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
-    assert client.post(RESET, {"email": "north@example.com"}).status_code == 302
-    assert "Could not send mail" in caplog.text
+def test_a_mail_server_that_hangs_holds_up_nobody_and_is_logged(client, owner, settings, caplog):
+    settings.EMAIL_BACKEND = "accounts.mail.Background"
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        settings.EMAIL_HOST, settings.EMAIL_PORT = silent.getsockname()
+        assert client.post(RESET, {"email": "north@example.com"}).status_code == 302
+        with silent.accept()[0]:
+            assert log_in(Client(), "north").status_code == 302
+            assert "Could not send mail" not in caplog.text  # It is still waiting.
+    wait_until(lambda: "Could not send mail" in caplog.text)
 
 
 def test_after_a_change_of_email_only_the_new_one_gets_links(client, owner, mailoutbox):

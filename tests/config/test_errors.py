@@ -1,10 +1,16 @@
+import json
+
 import pytest
 from django.db import connection
 from django.test import Client, RequestFactory
 from pytest_django.asserts import assertContains
 
+from accounts.models import User
 from config import urls
+from games.models import Table
+from tests.accounts.forms import log_in, sign_up
 from tests.builders import make_table, make_user
+from tests.games.admin.pages import act, client_of, make_admin
 from tests.races import at_once
 
 pytestmark = pytest.mark.django_db
@@ -50,6 +56,31 @@ def test_500_needs_no_database(monkeypatch, django_assert_num_queries):
     with django_assert_num_queries(1):  # The view's own.
         answer = Client(raise_request_exception=False).get("/rules/")
     assertContains(answer, "Something went wrong on our side", status_code=500)
+
+
+def test_without_redis_logging_in_and_signing_up_say_why_they_cannot(north, redis_server):
+    client = Client(raise_request_exception=False)
+    with redis_server.stopped():
+        answers = [log_in(client, "north"), sign_up(client, "south")]
+        assert client.get("/").status_code == 200
+    for answer in answers:
+        assertContains(answer, "cannot reach Redis", status_code=503)
+        assert answer["Retry-After"] == "5"
+    assert User.objects.get() == north
+
+
+def test_a_ban_needs_no_redis(north, redis_server):
+    admin = client_of(make_admin())
+    with redis_server.stopped():
+        act(admin, "ban", north, reason="Insults")
+    assert not User.objects.get(id=north.id).is_active
+
+
+def test_503_for_a_table_from_a_newer_version(north):
+    table = make_table(north)
+    Table.objects.update(state=json.dumps(json.loads(table.state) | {"from_the_future": 1}))
+    answer = Client(raise_request_exception=False).get(table.get_absolute_url())
+    assertContains(answer, "being upgraded", status_code=503)
 
 
 @pytest.mark.parametrize("status", [400, 403, 404])

@@ -1,4 +1,5 @@
 import logging
+import time
 from io import StringIO
 
 import pytest
@@ -6,6 +7,7 @@ import redis
 from django.db import IntegrityError, OperationalError
 from psycopg.errors import DeadlockDetected
 
+from config import stalls
 from config.logs import OneLineForAnOutage, WithoutSecrets
 from games.models import Table
 from tests.builders import make_table, make_user
@@ -26,6 +28,12 @@ def test_an_outage_is_one_line_for_each_service():
         "Redis is out of reach: Refused.",
         "Postgres is out of reach: Gone.",
     ]
+
+
+def test_a_time_out_just_after_this_process_stalled_is_not_blamed_on_redis(monkeypatch):
+    assert logged(redis.TimeoutError("Late.")) == "Redis is out of reach: Late.\n"
+    monkeypatch.setattr(stalls, "_ticked_at", time.monotonic() - 2)
+    assert logged(redis.TimeoutError("Late.")) == "This process was too busy to hear Redis: Late.\n"
 
 
 def test_other_errors_are_all_logged_in_full():

@@ -12,6 +12,7 @@ from django.contrib.auth.hashers import make_password
 
 from accounts.models import User
 from config.middleware.body_limit import MAX_BYTES
+from config.redis import OPTIONS
 from tests.builders import PASSWORD, make_user, session_cookie
 
 CHUNKED = "Transfer-Encoding", "chunked"
@@ -93,6 +94,19 @@ def chunk(size):
 
 def test_a_body_said_to_be_too_large_is_refused_before_it_is_sent(server):
     assert status_of_upload(server, ("Content-Length", MAX_BYTES + 1), b"") == 413
+
+
+def test_a_client_that_sends_the_whole_of_a_large_body_can_still_read_the_refusal(server):
+    body = b"x" * 26_000_000  # More than the kernel's buffers hold.
+    assert status_of_upload(server, ("Content-Length", len(body)), body) == 413
+
+
+def test_a_rush_of_health_checks_leaves_few_connections_to_redis(server, redis_server):
+    with redis_server.connect() as redis, ThreadPoolExecutor(30) as threads:
+        before = redis.info()["total_connections_received"]
+        assert set(threads.map(lambda _: get(server, "/health")[0], range(90))) == {200}
+        made = redis.info()["total_connections_received"] - before
+    assert made <= 2 * OPTIONS["max_connections"]  # A pool for threads, and the event loop's.
 
 
 def test_a_chunked_body_is_refused_as_soon_as_it_is_too_large(server):

@@ -3,14 +3,8 @@
 import re
 import ssl
 import time
-from contextlib import ExitStack, closing
 from datetime import timedelta
-from http.client import HTTPConnection, HTTPSConnection
-from http.cookies import SimpleCookie
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 from types import SimpleNamespace
-from urllib.parse import urlencode
 
 import pytest
 from django.conf import settings
@@ -25,7 +19,8 @@ from games.models import Message
 from games.play import timing
 from games.store import saving
 from games.store.loading import load
-from tests.builders import PASSWORD, balance, make_table, make_user, sit, started_table
+from tests.builders import balance, make_table, make_user, sit, started_table
+from tests.deploy.visitor import Visitor
 from tests.server import Server, free_port, wait_until
 from tests.services import unavailable
 from tests.sockets import moves
@@ -53,40 +48,6 @@ def proxy(server, tmp_path_factory):
     port = int(url.rpartition(":")[2])
     with nginx(tmp_path_factory.mktemp("nginx"), port, [server.port]) as tls:
         yield SimpleNamespace(url=url, port=port, tls=tls)
-
-
-class Visitor:
-    """A browser at one of the loopback's addresses, which comes by the proxy or goes round it."""
-
-    def __init__(self, to, address, **headers):
-        self.to, self.source, self.cookies = to, (address, 0), SimpleCookie()
-        self.headers = {name.replace("_", "-"): value for name, value in headers.items()}
-
-    def ask(self, path, form=None):
-        if isinstance(self.to, Server):
-            connection = HTTPConnection("127.0.0.1", self.to.port, source_address=self.source)
-        else:
-            connection = HTTPSConnection(
-                "localhost", self.to.port, source_address=self.source, context=self.to.tls
-            )
-        headers = {
-            "Cookie": "; ".join(f"{name}={each.value}" for name, each in self.cookies.items()),
-            "Content-Type": "application/x-www-form-urlencoded",
-            "Origin": self.to.url,
-        }
-        with closing(connection):
-            method = "POST" if form else "GET"
-            connection.request(method, path, form and urlencode(form), headers | self.headers)
-            response = connection.getresponse()
-            response.text = response.read().decode()
-        for cookie in response.headers.get_all("Set-Cookie", []):
-            self.cookies.load(cookie)
-        return response
-
-    def sign_up(self, name, path="/accounts/signup/"):
-        self.ask(path)
-        form = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
-        return self.ask(path, form | {"csrfmiddlewaretoken": self.cookies["csrftoken"].value})
 
 
 def test_somebody_signs_up_and_moves_over_tls(proxy, join):
@@ -160,26 +121,3 @@ def test_a_running_site_can_be_backed_up_but_not_restored(server, tmp_path):
     call_command("backup", tmp_path / "site.backup")
     with pytest.raises(CommandError, match="Stop every server first"):
         call_command("restore", tmp_path / "site.backup", "--overwrite")
-
-
-@pytest.mark.usefixtures("proxy")
-def test_a_tables_sockets_go_to_one_server_and_all_else_is_spread(tmp_path):
-    class NameTheServer(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Port", self.server.server_port)
-            self.end_headers()
-
-    def servers_for(path):
-        return len({Visitor(front, "127.0.0.1").ask(path).headers["Port"] for _ in range(40)})
-
-    with ExitStack() as stack:
-        pair = [stack.enter_context(HTTPServer(("127.0.0.1", 0), NameTheServer)) for _ in range(2)]
-        for each in pair:
-            Thread(target=each.serve_forever).start()
-            stack.callback(each.shutdown)
-        tls = stack.enter_context(
-            nginx(tmp_path, port := free_port(), [s.server_port for s in pair])
-        )
-        front = SimpleNamespace(url=f"https://localhost:{port}", port=port, tls=tls)
-        assert list(map(servers_for, ["/ws/tables/abc/", "/ws/lobby/", "/"])) == [1, 2, 2]

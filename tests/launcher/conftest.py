@@ -1,29 +1,9 @@
-import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 
 from launcher.folder import DataFolder
-from tests.server import FIVEACES, TIMEOUT, child_environment
-
-
-@pytest.fixture
-def fiveaces(tmp_path):
-    """Runs the command to its end in `tmp_path`, with keywords as its environment."""
-
-    def run(*arguments, **env):
-        return subprocess.run(
-            [*FIVEACES, *arguments],
-            cwd=tmp_path,
-            env=child_environment(env),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=TIMEOUT,
-        )
-
-    return run
 
 
 @pytest.fixture

@@ -1,9 +1,10 @@
 import os
+import runpy
 from unittest.mock import patch
 
 import pytest
 
-from launcher import environment
+from launcher import commands, environment
 from launcher.errors import CannotStart
 
 
@@ -28,6 +29,25 @@ def test_a_file_saved_on_windows(load):
 
 def test_a_secret_is_taken_as_written(load):
     assert load(b"SECRET_KEY=${a}#b=c")["SECRET_KEY"] == "${a}#b=c"
+
+
+def test_the_settings_take_a_secret_that_begins_with_a_dollar_as_written(monkeypatch):
+    monkeypatch.setenv("SECRET_KEY", "$HOME")
+    assert runpy.run_path(str(commands.SETTINGS))["SECRET_KEY"] == "$HOME"
+
+
+@pytest.mark.parametrize(
+    ("given", "taken"),
+    [
+        ("smtps://mail:465", "smtp+ssl://mail:465"),
+        ("smtps://mail", "smtp+ssl://mail"),
+        ("smtp+tls://mail:465", "smtp+ssl://mail:465"),
+        ("smtps://mail:587", "smtps://mail:587"),  # STARTTLS, as in 1.0.0.
+        ("smtp://mail:25", "smtp://mail:25"),
+    ],
+)
+def test_mail_begins_with_tls_where_its_server_expects_that(load, given, taken):
+    assert load(EMAIL_URL=given)["EMAIL_URL"] == taken
 
 
 def test_an_empty_value_is_unset(load):
@@ -71,6 +91,7 @@ def test_the_site_url_becomes_an_origin(load, given, origin):
         ("EMAIL_URL", "mail.example.com"),
         ("EMAIL_URL", "smtp://"),
         ("EMAIL_URL", "smtp+tls://me:hunter2/x@mail.example.com"),
+        ("DAILY_BACKUPS", "yes please"),
         ("TRUSTED_PROXIES", "*"),
         ("TRUSTED_PROXIES", "10.0.0.5,proxy.example.com"),
         ("REDIS_URL", "localhost:6379"),

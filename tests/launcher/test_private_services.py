@@ -11,6 +11,7 @@ from launcher.errors import CannotStart
 from launcher.folder import DataFolder
 from launcher.postgres import Postgres
 from launcher.redis import Redis
+from tests.config.test_served import get
 from tests.server import Server, wait_until
 
 KEY = "from django.conf import settings; print(settings.SECRET_KEY)"
@@ -26,7 +27,7 @@ def running(folder):
 
 
 def test_a_site_outlives_a_command_and_kill_9_and_then_leaves_nothing(fiveaces, folder):
-    with Server(env=no_settings(folder)) as server:
+    with Server(env=no_settings(folder) | {"DAILY_BACKUPS": "0"}) as server:
         assert fiveaces("migrate", "--check", **no_settings(folder)).returncode == 0
         with urlopen(f"{server.url}/health") as response:
             assert response.status == 200
@@ -39,6 +40,28 @@ def test_a_site_outlives_a_command_and_kill_9_and_then_leaves_nothing(fiveaces, 
 
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait() == 0
+    assert not (folder.path / "backups").exists()
+    assert running(folder) == []
+    assert "Traceback" not in server.output
+
+
+def test_serve_backs_up_and_starts_again_the_services_that_die(live_db, folder):
+    with Server("--workers", "2", env=no_settings(folder)) as server:
+        assert wait_until(lambda: list(folder.path.glob("backups/daily-*.backup")))
+        with Redis(folder).connect() as redis:
+            os.kill(redis.info()["process_id"], signal.SIGKILL)
+
+        cluster = Postgres(folder).cluster
+        settings = cluster / "postgresql.auto.conf"
+        settings.write_text("As on a full disk, it cannot start")
+        os.kill(int((cluster / "postmaster.pid").read_text().split()[0]), signal.SIGKILL)
+        wait_until(lambda: "Postgres has stopped, and will be tried" in server.output)
+        assert get(server, "/health") == (503, "Postgres does not answer.\n")
+        settings.write_text("")
+
+        wait_until(lambda: server.output.count("had stopped, and is running again") == 2)
+        wait_until(lambda: all(get(server, "/health")[0] == 200 for _worker in range(2)))
+        assert server.stop() == 0
     assert running(folder) == []
     assert "Traceback" not in server.output
 

@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from accounts import first_admin
-from games.management import preparing, schema, servers
+from games.management import daily_backups, preparing, schema, servers
 from launcher import web
 from launcher.address import Address, add_arguments
 
@@ -34,7 +34,8 @@ class Command(BaseCommand):
             welcome = _welcome(address)
             connection.close()
             web.when_answering(address.local(), lambda: self._say(welcome))
-            web.serve(listener, workers=workers, watch=watch)
+            with daily_backups.kept():
+                web.serve(listener, workers=workers, watch=watch)
 
     def _prepare(self) -> None:
         with schema.locked():

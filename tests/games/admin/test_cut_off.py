@@ -7,10 +7,10 @@ from games.actions.change import change
 from games.models import Event
 from games.play.commands.hosting import Start
 from tests.builders import finish_round, first_wins, make_table, make_user, move, rig, sit
+from tests.lines import Line
 from tests.server import wait_until
 
 from .pages import client_of, make_moderator, page_of
-from .proxy import proxy_to
 
 
 def waiting_table(**terms):
@@ -33,7 +33,7 @@ def timeline_of(table):
 @pytest.mark.parametrize("cut_in_the_round", [False, True])
 def test_a_silent_cut_shows_beside_the_clocks_move(server, join, cut_in_the_round):
     table, host, guest = waiting_table(seconds=1)
-    with proxy_to(server) as network:
+    with Line(server.port) as network:
         socket = join(table, guest, server=network)
         wait_for(table, Event.Kind.CONNECTED)
         if cut_in_the_round:

@@ -1,16 +1,17 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
 from django.utils import timezone
 
 from games.actions import chat
+from games.management import daily_backups
 from games.store import presence
 from tests.builders import make_table, play_rounds, started_table
 from tests.event_loop import on_loop
 
 
-def test_the_figures(admin, north, south, django_assert_num_queries):
+def test_the_figures(admin, north, south, django_assert_max_num_queries):
     with time_machine.travel(timezone.now() - timedelta(2), tick=False):
         play_rounds(started_table(north, south, seats=2, rounds=2), 2)
     table = started_table(north, south)
@@ -19,7 +20,7 @@ def test_the_figures(admin, north, south, django_assert_num_queries):
     chat.say(table.code, north, "Cheat!")
     chat.report(table.code, south, table.messages.get().id)
     on_loop(presence.renew({table.code: presence.visitors({north.id: "north"}, guests=1)}))
-    with django_assert_num_queries(8):
+    with django_assert_max_num_queries(10):
         figures = admin.get("/admin/").context
     assert [figures[key] for key in ("online", "tables", "chips", "reports")] == [1, 1, 3000, 1]
     assert list(figures["days"].values()) == [1, 0, 2, 0, 0, 0, 0]
@@ -27,7 +28,26 @@ def test_the_figures(admin, north, south, django_assert_num_queries):
 
 def test_the_page_outlives_redis(admin, redis_server):
     with redis_server.stopped():
-        assert "Unknown" in admin.get("/admin/").text
+        page = admin.get("/admin/").text
+    assert "Unknown" in page
+    assert (page.count("Working"), page.count("Out of reach")) == (1, 1)
+
+
+def test_an_admin_sees_the_last_backup_the_disk_and_the_services(admin, moderator, monkeypatch):
+    def page():
+        return admin.get("/admin/").text
+
+    assert page().count("Working") == 2
+    assert "None yet" in page()
+    assert "Free disk" not in moderator.get("/admin/").text
+
+    monkeypatch.setattr(daily_backups, "latest", lambda: datetime(2020, 3, 1, tzinfo=UTC))
+    monkeypatch.setattr(daily_backups, "free_bytes", lambda: 5 * 2**20)
+    for words in "March 1, 2020", "overdue", "5.0\xa0MB", "too little for a backup":
+        assert words in page()
+
+    monkeypatch.setenv("DATABASE_URL", "postgres://elsewhere/dice")
+    assert "yours to back up" in page()
 
 
 @pytest.mark.parametrize(("zone", "named"), [("Asia/Tokyo", "Asia/Tokyo"), ("Nowhere", "UTC")])

@@ -1,0 +1,1 @@
+"""Django's Postgres backend, with a limit on every wait."""

@@ -1,0 +1,43 @@
+"""The page for an error that nothing caught: a 503 that says why, unless it is a bug."""
+
+import logging
+import sys
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext_lazy as _
+from django.views import defaults
+
+from config.outages import Outage, is_lock_wait, outage_of
+from games.play.state_format import NewerState
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 5
+BUSY = _("The site is too busy just now.")
+REASONS = {
+    Outage.POSTGRES: _("The site cannot reach its database."),
+    Outage.STORAGE: _("The site cannot save anything. Its disk may be full."),
+    Outage.REDIS: _("The site cannot reach Redis, a service that it needs for this."),
+    Outage.OVERLOAD: BUSY,
+}
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    error = sys.exception()
+    if outage := outage_of(error):
+        logger.error("A page could not be served.", exc_info=error)
+        reason = REASONS[outage]
+    elif is_lock_wait(error):
+        logger.warning("A page waited too long for a lock.")
+        reason = BUSY
+    elif isinstance(error, NewerState):
+        logger.warning("A table was saved by a newer version. Upgrade this server.")
+        reason = _("The site is being upgraded, and this server is not ready for that table yet.")
+    else:
+        return defaults.server_error(request)
+    page = render_to_string("503.html", {"reason": reason})
+    response = HttpResponse(page, status=503, headers={"Retry-After": RETRY_SECONDS})
+    add_never_cache_headers(response)
+    return response

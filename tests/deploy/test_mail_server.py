@@ -1,0 +1,56 @@
+"""A password reset, from a real server to a mail server that demands TLS and a login."""
+
+import ssl
+from queue import Queue
+from types import SimpleNamespace
+
+import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+from benchmarks.nginx import make_certificate
+from tests.builders import make_user
+from tests.deploy.visitor import Visitor
+from tests.server import TIMEOUT, Server, free_port
+
+
+def check_login(server, session, envelope, mechanism, given):
+    return AuthResult(success=(given.login, given.password) == (b"dice", b"p@ss"))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")  # aiosmtpd's.
+@pytest.mark.parametrize("scheme", ["smtp+tls", "smtps"], ids=["STARTTLS", "TLS"])
+def test_a_reset_link_is_mailed_over(scheme, live_db, tmp_path):
+    make_certificate(tmp_path)
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    tls.load_cert_chain(tmp_path / "fullchain.pem", tmp_path / "privkey.pem")
+    starttls = {"tls_context": tls, "require_starttls": True}
+    inbox, port = Queue(), free_port()
+
+    async def keep(server, session, envelope):
+        inbox.put(envelope)
+        return "250 OK"
+
+    mail_server = Controller(
+        SimpleNamespace(handle_DATA=keep),
+        hostname="127.0.0.1",
+        port=port,
+        ready_timeout=TIMEOUT,
+        authenticator=check_login,
+        auth_required=True,
+        **({"ssl_context": tls, "auth_require_tls": False} if scheme == "smtps" else starttls),
+    )
+    env = {
+        "EMAIL_URL": f"{scheme}://dice:p%40ss@127.0.0.1:{port}",
+        "SSL_CERT_FILE": str(tmp_path / "fullchain.pem"),
+    }
+    user = make_user(email=f"{port}@example.com")
+    mail_server.start()
+    try:
+        with Server(env=env) as server:
+            Visitor(server, "127.0.0.1").submit("/accounts/password/reset/", {"email": user.email})
+            mail = inbox.get(timeout=TIMEOUT)
+    finally:
+        mail_server.stop()
+    assert mail.rcpt_tos == [user.email]
+    assert f"{server.url}/accounts/password/reset/key/".encode() in mail.content
