@@ -39,7 +39,7 @@ class FailFastPool(redis.BlockingConnectionPool):
     def get_connection(self, *args: Any, **kwargs: Any) -> Any:
         if status.is_silent:
             raise redis.ConnectionError("It does not answer.")
-        return super().get_connection(*args, **kwargs)
+        return super().get_connection(*args, **kwargs)  # type: ignore[no-untyped-call]
 
 
 @cache
