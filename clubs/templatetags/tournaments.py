@@ -3,11 +3,13 @@
 from django import template
 from django.contrib.auth.models import AnonymousUser
 
-from accounts.models import User
+from accounts.models import Transfer, User
 from clubs import tournament_lists
 from clubs.models import Tournament
 
 register = template.Library()
+
+POOL_REASONS = (Transfer.Reason.ENTRY_FEE, Transfer.Reason.REFUND, Transfer.Reason.PRIZE)
 
 
 @register.inclusion_tag("tournaments/in_lobby.html")
@@ -16,6 +18,15 @@ def tournaments_in_lobby(reader: User | AnonymousUser) -> dict[str, object]:
     codes = {listing.code for listing in own}
     public = [listing for listing in tournament_lists.public_list() if listing.code not in codes]
     return {"own": own, "public": public}
+
+
+@register.simple_tag
+def tournament_of(transfer: Transfer, reader: User) -> Tournament | None:
+    """The one whose prize pool it paid into or out of."""
+    if transfer.reason not in POOL_REASONS:
+        return None
+    pools = Tournament.objects.visible_to(reader).only("code", "name")
+    return pools.filter(wallet__in=[transfer.source_id, transfer.target_id]).first()
 
 
 @register.inclusion_tag("tournaments/strip.html")

@@ -107,6 +107,11 @@ def test_the_refill_counts_the_fee_until_it_comes_back(tournament, players, book
     assert tournament.entries.count() == 3
 
 
+def test_the_statement_names_the_tournament_that_took_the_fee(client, tournament, players):
+    client.force_login(players[0])
+    assert tournament.get_absolute_url() in client.get("/accounts/wallet/").text
+
+
 def test_cancelling_in_mid_round_closes_the_tables_and_returns_the_fees(
     tournament, north, players, books_add_up
 ):

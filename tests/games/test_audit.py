@@ -11,7 +11,7 @@ from games import audit
 from games.actions.change import change
 from games.actions.first_variants import FIRST_VARIANTS
 from games.actions.users import delete_account
-from games.models import Bet, Round, RoundPlayer, Table
+from games.models import Bet, PendingReview, Round, RoundPlayer, Table
 from games.play.commands.hosting import AddBot
 from games.play.commands.seating import Leave
 from games.play.commands.site import Close
@@ -159,6 +159,7 @@ def test_a_missing_round_that_is_not_the_last(table):
     play_rounds(table, 1)
     Bet.objects.filter(player__round__number=1).delete()
     RoundPlayer.objects.filter(round__number=1).delete()
+    PendingReview.objects.all().delete()
     Round.objects.filter(number=1).delete()
     assert "Table T: It has played rounds up to 2, but stores 1, up to 2." in faults(table)
 

@@ -6,10 +6,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import SiteSettings, Transfer, User
+from clubs.actions.clubs import found_club
+from clubs.actions.seasons import rename_season
+from clubs.models import Club, Season, Tournament
 from games.actions import chat
 from games.admin.keyset import KeysetAdmin
 from games.models import Bet, Message, Report, Round, Table, Variant
 from tests.builders import make_user, play_rounds, started_table
+from tests.clubs.tournaments import make_tournament
 
 from .pages import act, listed, page_of, url
 
@@ -25,6 +29,9 @@ QUERIES = {
     LogEntry: 4,
     Variant: 6,
     Group: 6,
+    Club: 5,
+    Season: 4,
+    Tournament: 5,
 }
 
 
@@ -33,6 +40,9 @@ def play(host, guest, rounds=1, **terms):
     play_rounds(table, rounds)
     chat.say(table.code, host, "Well thrown")
     chat.report(table.code, guest, table.messages.get().id)
+    club = found_club(host, "The Crown")
+    rename_season(club.seasons.get(), host, "Spring")
+    make_tournament(host, club=club.code)
     return table
 
 

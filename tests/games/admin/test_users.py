@@ -167,7 +167,7 @@ def test_rights_are_refused_without_the_staff_status_that_they_need(admin, north
 
 def test_an_admins_edit_of_the_moderators_lasts(admin):
     group = Group.objects.get()
-    assert group.permissions.count() == 8
+    assert group.permissions.count() == 12
     kept = group.permissions.get(codename="view_user")
     admin.post(page_of(group), {"name": "Stewards", "permissions": kept.id})
     seed_defaults()
