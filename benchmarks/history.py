@@ -1,7 +1,7 @@
 """How fast the pages answer with a million rounds stored, and with a tenth of that.
 
 Run it with `python -m benchmarks.history [--baseline] [ROUNDS ...]`. It makes a site of its
-own in a temporary folder, and removes it afterwards. A million rounds need about 5 GB, and twice
+own in a temporary folder, and removes it afterwards. A million rounds need about 7 GB, and twice
 that with a baseline.
 """
 

@@ -19,7 +19,7 @@ let adding = false;
  */
 export function addLine(className, ...children) {
   const log = findById("log");
-  if (!adding) followNewLines(log);
+  followNewLines();
   const line = element("li", { className }, ...children);
   log.append(line);
   if (log.children.length > MAX_LINES) log.firstChild?.remove();
@@ -28,9 +28,11 @@ export function addLine(className, ...children) {
 
 /**
  * Measuring forces a layout, so it is done once before a snapshot's lines and once after.
- * @param {HTMLElement} log
+ * Call it before the log grows.
  */
-function followNewLines(log) {
+export function followNewLines() {
+  if (adding) return;
+  const log = findById("log");
   // It holds still while somebody is pressing a line, or choosing whom to mute or report.
   const held = log.matches(":active") || log.querySelector(":not([hidden]) > details[open]");
   const { scrollHeight, scrollTop, clientHeight } = log;

@@ -17,6 +17,7 @@ import { drawCountdown, setCountdown } from "./countdown.js";
 import { checkDice, forgetOldSecrets, seedFor } from "./fair.js";
 import { drawHosting } from "./hosting.js";
 import { addLine, logRound } from "./log.js";
+import { showLuck } from "./luck.js";
 import { logMissedRounds } from "./missed.js";
 import { newsSince } from "./news.js";
 import { announce, toast } from "./notices.js";
@@ -118,6 +119,7 @@ function onSnapshot(snapshot) {
 
   setCountdown(view);
   logRound(round, you, !!before);
+  showLuck(view);
   checkDice(view);
   keepAwake(table.status === "playing" && !view.waiting?.stalled);
   draw();
