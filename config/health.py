@@ -31,9 +31,7 @@ TRIAL_WRITE = """
 
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
-    problem = postgres_problem()
-    release_connection()  # Redis may keep this request waiting.
-    problem = problem or redis_problem()
+    problem = postgres_problem() or redis_problem()
     text = {
         None: "OK",
         Outage.POSTGRES: "Postgres does not answer.",
@@ -44,13 +42,9 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def postgres_problem() -> Outage | None:
-    try:
-        connection.ensure_connection()  # The backend checks a connection before it lends it.
-        _try_a_write()
-    except Error as error:
-        is_lost = outages.outage_of(error) is Outage.POSTGRES
-        return _logged(Outage.POSTGRES if is_lost else Outage.STORAGE, error)
-    return Outage.STORAGE if outages.seconds_since(Outage.STORAGE) < RECENT_SECONDS else None
+    problem = _problem_with("SELECT 1") or _problem_with_writing()
+    is_full = outages.seconds_since(Outage.STORAGE) < RECENT_SECONDS
+    return problem or (Outage.STORAGE if is_full else None)
 
 
 def redis_problem() -> Outage | None:
@@ -61,10 +55,21 @@ def redis_problem() -> Outage | None:
     return None
 
 
-@cached(TTLCache(1, ttl=1), condition=Condition())  # However often anybody asks.
-def _try_a_write() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(TRIAL_WRITE)
+@cached(TTLCache(1, ttl=1), condition=Condition())  # However many ask, they share one.
+def _problem_with_writing() -> Outage | None:
+    return _problem_with(TRIAL_WRITE)
+
+
+def _problem_with(sql: str) -> Outage | None:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute(sql)
+    except Error as error:
+        is_lost = outages.outage_of(error) is Outage.POSTGRES
+        return _logged(Outage.POSTGRES if is_lost else Outage.STORAGE, error)
+    finally:
+        release_connection()  # The next check may keep this request waiting.
+    return None
 
 
 def _logged(outage: Outage, error: Exception) -> Outage:

@@ -105,7 +105,7 @@ def double_tap(request, other_server):
                 with closing(browser.send(path, form)):
                     wait_until(is_in_flight)
                 second = browser.send(path, form, other_server)
-                browser.open("/health")  # By now the first server has seen the hang-up.
+                browser.open("/manifest.json")  # By now the first server has seen the hang-up.
             return browser.read(second)
         if request.param == "answer dropped":
             with closing(browser.send(path, form)) as first:

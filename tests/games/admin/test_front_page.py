@@ -20,7 +20,7 @@ def test_the_figures(admin, north, south, django_assert_max_num_queries):
     chat.say(table.code, north, "Cheat!")
     chat.report(table.code, south, table.messages.get().id)
     on_loop(presence.renew({table.code: presence.visitors({north.id: "north"}, guests=1)}))
-    with django_assert_max_num_queries(10):
+    with django_assert_max_num_queries(11):
         figures = admin.get("/admin/").context
     assert [figures[key] for key in ("online", "tables", "chips", "reports")] == [1, 1, 3000, 1]
     assert list(figures["days"].values()) == [1, 0, 2, 0, 0, 0, 0]
