@@ -66,11 +66,11 @@ format: install
 	$(BIN)/ruff format
 	$(BIOME) check --write
 
-# Pins the newest versions that pyproject.toml allows.
+# Pins the newest versions that pyproject.toml allows. No one numpy has wheels for every Python.
 constraints:
 	fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(PYTHON) -m venv "$$fresh" && \
 		"$$fresh/bin/pip" install --quiet --editable '.[dev]' && \
-		"$$fresh/bin/pip" freeze --exclude-editable > constraints.txt
+		"$$fresh/bin/pip" freeze --exclude-editable --exclude numpy > constraints.txt
 
 $(BIN)/pip:
 	@test -n '$(PYTHON)' || { echo "Five Aces needs Python 3.11 or later. Install it."; exit 1; }
