@@ -37,7 +37,8 @@ def child_environment(env):
 class Server:
     """One server, which keeps its port across restarts. `with Server() as server:` runs it."""
 
-    def __init__(self, *args, env=None):
+    def __init__(self, *args, env=None, program=FIVEACES):
+        self.program = program
         self.args = args
         self.env = env or {}
         self.port = free_port()
@@ -68,7 +69,7 @@ class Server:
         earlier = len(self.output)
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*FIVEACES, *self.arguments],
+                [*self.program, *self.arguments],
                 cwd=self._folder,
                 env=child_environment(self.env),
                 stdin=subprocess.DEVNULL,
