@@ -37,7 +37,7 @@ def child_environment(env):
 class Server:
     """One server, which keeps its port across restarts. `with Server() as server:` runs it."""
 
-    def __init__(self, *args, env=None, program=FIVEACES):
+    def __init__(self, *args, env=None, program=None):
         self.program = program
         self.args = args
         self.env = env or {}
@@ -69,7 +69,7 @@ class Server:
         earlier = len(self.output)
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*self.program, *self.arguments],
+                [*(self.program or FIVEACES), *self.arguments],
                 cwd=self._folder,
                 env=child_environment(self.env),
                 stdin=subprocess.DEVNULL,

@@ -8,7 +8,7 @@ import pytest
 from benchmarks import baseline
 from tests.launcher.conftest import folder  # noqa: F401
 from tests.launcher.test_private_services import no_settings
-from tests.server import CHECKOUT, FIVEACES, Server
+from tests.server import CHECKOUT, Server
 from tests.stored.first_client import Client, Table
 
 MAIN = "from config.launcher.cli import main; main()"
@@ -58,7 +58,7 @@ def test_a_site_upgrades_in_mid_round_by_restarting_and_an_old_client_plays_on(
         assert not before["round"]["finished"]
 
         assert server.stop() == 0
-        server.program = FIVEACES
+        server.program = None  # This version.
         server.start()
 
         with north.at(code), south.at(code):  # Still logged in.
