@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from django.db.models.expressions import RawSQL
+from django.db import connection
 
 from accounts.models import User
 from accounts.text import is_blank
@@ -31,15 +31,20 @@ RECENT_IDS = f"""
         ORDER BY message.id DESC LIMIT {RECENT}
     )
 """
+HISTORY = f"""
+    SELECT line.id, author.username, line.text, author.is_guest
+    FROM games_message AS line JOIN accounts_user AS author ON author.id = line.author_id
+    WHERE line.id = ANY((SELECT {RECENT_IDS} FROM games_table WHERE code = %s)::bigint[])
+    ORDER BY line.id
+"""
 # They turn the text after them around, so that it can pass for somebody else's.
 DIRECTION_MARKS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
 def history(code: str) -> Chat:
-    ids = Table.objects.values_list(RawSQL(RECENT_IDS, []), flat=True).get(code=code)
-    messages = Message.objects.filter(id__in=ids).order_by("id")
-    rows = messages.values_list("id", "author__username", "text", "author__is_guest")
-    return Chat(history=True, messages=[ChatLine(*row) for row in rows])
+    with connection.cursor() as cursor:
+        cursor.execute(HISTORY, [code])
+        return Chat(history=True, messages=[ChatLine(*row) for row in cursor])
 
 
 def announce_history(code: str) -> None:

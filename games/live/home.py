@@ -12,11 +12,10 @@ from games.actions import chat
 from games.frames.base import serialise
 from games.frames.events import TableChanged, TableEvent, table_changed, table_channel
 from games.frames.messages import Chat
-from games.live import failures
+from games.live import failures, queries
 from games.live.clock import LastHeard, clock
 from games.live.sockets import Socket
 from games.live.table_loop import loop_for
-from games.live.threads import run_db
 
 TIMER_SLACK = 0.002  # The event loop's timers may fire a millisecond early.
 
@@ -74,7 +73,7 @@ class Home:
         self._receive(table_changed(await self.loop.load()))
 
     async def send_chat(self, sockets: list[TableSocket]) -> None:
-        frame = await run_db(chat.history, self.code)
+        frame = await queries.chat_history(self.code)
         text = serialise(frame)
         for socket in sockets:
             socket.post_chat(frame, text)

@@ -3,12 +3,16 @@
 import time
 from collections import Counter
 
+from config.queues import Queue
 from config.rates import RateLimit, network
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 
 USER_SOCKETS = 50
 ANONYMOUS_SOCKETS = 500  # For one address.
+
+# Opened all at once, a crowd's sockets would fill every database thread, and moves would wait.
+HANDSHAKES = Queue(at_once=2, waiting=2000)
 
 CHAT = RateLimit("chat", times=6, seconds=10)  # A user's messages and reports.
 

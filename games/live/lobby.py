@@ -1,6 +1,7 @@
 """Keeping open lobbies up to date. A list is queried and drawn once for all who read it."""
 
 import asyncio
+import time
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -39,6 +40,7 @@ class Reader:
     outbox: Outbox
     language: str
     stale: bool = True  # Their own list, and their clubs'.
+    read_at: float = 0  # Those lists. Each reader has a time of their own, which spreads the work.
     shown: dict[Section, Rows] = field(default_factory=dict)
 
     def show(self, section: Section, rows: Rows) -> None:
@@ -122,7 +124,6 @@ class Lobby:
         ended = await queries.ended(reader.login for reader in self._readers)
         self._public_is_stale, self._polled = True, {}
         for reader in self._readers:
-            reader.stale = True
             if reader.login in ended:
                 reader.outbox.close(Close.SIGNED_OUT)
             reader.outbox.post(BEAT)
@@ -130,11 +131,12 @@ class Lobby:
     def _take_stale_readers(self) -> dict[Reader, int]:
         users, self._stale_users = self._stale_users, set()
         codes, self._stale_codes = self._stale_codes, set()
-        stale = {}
+        stale, now = {}, time.monotonic()
         for reader in self._readers:
+            reader.stale |= now - reader.read_at >= BEAT_SECONDS
             reader.stale |= not codes.isdisjoint(reader.club_codes())
             if (user := reader.login.user) and (reader.stale or user.id in users):
-                stale[reader], reader.stale = user.id, False
+                stale[reader], reader.stale, reader.read_at = user.id, False, now
         return stale
 
     def _receive(self, event: LobbyChanged) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from games.actions import chat
+from games.frames.messages import Chat, ChatLine
 from games.live.login import Login
 from games.live.postgres import LoopConnection
 from games.models import Table
@@ -57,6 +58,11 @@ async def load(code: str) -> TableState:
     if not (rows := await _connection.fetch(LOAD, [code])):
         raise Table.DoesNotExist
     return read_state(rows[0][0])
+
+
+async def chat_history(code: str) -> Chat:
+    rows = await _connection.fetch(chat.HISTORY, [code])
+    return Chat(history=True, messages=[ChatLine(*row) for row in rows])
 
 
 async def claim_overdue() -> list[str]:

@@ -18,6 +18,8 @@ from games.rules.refusal import gettext_noop as _
 MAX_SEATS_PER_USER = 30  # At once, for one user.
 PAYING = (Sat, ToppedUp, Left)
 
+Users = dict[int | None, User]
+
 
 def write_seats(row: models.Table, table: TableState, effects: Sequence[Effect]) -> None:
     users = _lock_wallets(row, effects)
@@ -25,6 +27,9 @@ def write_seats(row: models.Table, table: TableState, effects: Sequence[Effect])
     def funds(seat: SeatState) -> int | None:
         return _funding_wallet(table.terms, users.get(seat.who.user))
 
+    if table.terms.tournament and effects and all(isinstance(each, Sat) for each in effects):
+        _seat_together(row, [each.seat for each in effects if isinstance(each, Sat)], users)
+        return
     for effect in effects:
         match effect:
             case Sat(seat):
@@ -32,13 +37,7 @@ def write_seats(row: models.Table, table: TableState, effects: Sequence[Effect])
                 if not table.terms.tournament:  # Which limits its own entries.
                     _check_room_to_sit(users.get(seat.who.user))
                 _pay_in(row, funds(seat), seat.stack, Transfer.Reason.BUY_IN)
-                row.seats.create(
-                    number=seat.number,
-                    user_id=seat.who.user,
-                    bot=seat.who.bot,
-                    bought=seat.stack,
-                    stack=seat.stack,
-                )
+                _new_seat(row, seat).save()
             case ToppedUp(seat, amount):
                 check_active(users.get(seat.who.user))
                 _pay_in(row, funds(seat), amount, Transfer.Reason.TOP_UP)
@@ -54,7 +53,22 @@ def write_seats(row: models.Table, table: TableState, effects: Sequence[Effect])
                 row.events.create(kind=effect)
 
 
-def _lock_wallets(row: models.Table, effects: Sequence[Effect]) -> dict[int | None, User]:
+def _seat_together(row: models.Table, seats: list[SeatState], users: Users) -> None:
+    """A stage seats hundreds at once. Their chips are all the house's, so one transfer will do."""
+    for seat in seats:
+        check_active(users.get(seat.who.user))
+    _pay_in(row, ledger.HOUSE, sum(seat.stack for seat in seats), Transfer.Reason.BUY_IN)
+    models.Seat.objects.bulk_create(_new_seat(row, seat) for seat in seats)
+
+
+def _new_seat(row: models.Table, seat: SeatState) -> models.Seat:
+    who, stack = seat.who, seat.stack
+    return models.Seat(
+        table=row, number=seat.number, user_id=who.user, bot=who.bot, bought=stack, stack=stack
+    )
+
+
+def _lock_wallets(row: models.Table, effects: Sequence[Effect]) -> Users:
     """The users who come, go or top up, read once their wallets are locked. Bots have none."""
     seats = [effect.seat for effect in effects if isinstance(effect, PAYING)]
     users = [seat.who.user for seat in seats if seat.who.user]
