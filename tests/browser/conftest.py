@@ -14,6 +14,8 @@ from tests.services import unavailable
 
 from .pages import DESKTOP
 
+# The shell draws pages alike, and builds no window with toolbars for each context.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # A break lasts until everyone is ready, however slow the machine, and bots do not dawdle.
 TIMING = {"BREAK_SECONDS": 600, "BOT_SECONDS": 0}
@@ -47,7 +49,7 @@ def browser():
 
 
 def launch(chromium):
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not path:
         install = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
         subprocess.run(install, capture_output=True, check=False)
