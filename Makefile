@@ -26,7 +26,9 @@ run: .venv/.runs
 install: .venv/.tests
 
 test: lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	@# Without cached bytecode, each of the many servers would compile the site anew.
+	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest --numprocesses auto --maxprocesses 4 \
+		--dist loadfile --no-loadscope-reorder $(ARGS)
 
 faults: install
 	$(BIN)/pytest tests/faults/test_faults.py --capture=no --faults 100 --seed '$(SEED)'

@@ -1,9 +1,26 @@
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("tests.builders", "tests.sockets", "tests.browser.pages")
 
 from tests.builders import PASSWORD, make_user  # noqa: E402
 from tests.sockets import join  # noqa: E402, F401
+
+# Their files take longest, so they start first, and the many short ones even out the end.
+LONGEST = ["browser", "faults", "deploy", "launcher", "live"]
+
+
+def pytest_collection_modifyitems(items):
+    folders = {name: place for place, name in enumerate(LONGEST)}
+    items.sort(key=lambda item: folders.get(item.path.parent.name, len(LONGEST)))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since at any time some test is only waiting."""
+    return os.cpu_count() + 1
+
 
 # These last for one test. A real server's database lasts longer, so its tests call `make_user`.
 

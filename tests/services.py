@@ -82,6 +82,12 @@ class RestartableRedis(Redis):
 
 
 class CrashablePostgres(Postgres):
+    def _create_cluster(self, initdb):
+        """With no waiting for the disk, which only a crash of the whole machine would miss."""
+        super()._create_cluster(initdb)
+        with (self.cluster / "postgresql.conf").open("a") as settings:
+            settings.write("fsync = off\n")
+
     @property
     def socket(self):
         return self.sockets / f".s.PGSQL.{PORT}"

@@ -17,6 +17,8 @@ from .pages import DESKTOP
 # The shell draws pages alike, and builds no window with toolbars for each context.
 CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Painting directly takes less work than imitating a GPU.
+NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 # A break lasts until everyone is ready, however slow the machine, and bots do not dawdle.
 TIMING = {"BREAK_SECONDS": 600, "BOT_SECONDS": 0}
 WIDE_FONT = Path(__file__).with_name("wide-font.js")
@@ -36,9 +38,9 @@ def server(live_db):
             yield server
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    """For one module only: while Playwright runs, Django takes this thread for an async one."""
+    """For these tests only: while Playwright runs, Django takes this thread for an async one."""
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
         browser = launch(playwright.chromium)
@@ -54,7 +56,7 @@ def launch(chromium):
         install = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
         subprocess.run(install, capture_output=True, check=False)
     try:
-        return chromium.launch(executable_path=path, args=QUIET)
+        return chromium.launch(executable_path=path, args=[*QUIET, *NO_GPU])
     except Error:
         unavailable("No browser. Put `chromium` on PATH, or run `playwright install chromium`.")
 
