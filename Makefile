@@ -18,7 +18,7 @@ ESLINT = npx --yes --loglevel error --package eslint@10.17.0 --package eslint-pl
 	--call 'NODE_PATH=$(call PACKAGES,eslint) eslint games/static/js'
 PEER = benchmarks/live/peer
 
-.PHONY: run install test faults bench bench-scale bench-page lint lint-browser format constraints
+.PHONY: run install test faults bench bench-scale bench-page lint lint-browser format messages constraints
 
 run: .venv/.runs
 	@exec $(BIN)/fiveaces serve --host '$(HOST)' --port '$(PORT)'
@@ -67,6 +67,12 @@ format: install
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	$(BIOME) check --write
+
+# Brings the catalogues up to date with the code, and compiles them. It needs GNU gettext.
+messages: install
+	$(BIN)/fiveaces makemessages --all
+	$(BIN)/fiveaces makemessages --all --domain djangojs
+	cd games && ../$(BIN)/fiveaces compilemessages
 
 # Pins the newest versions that pyproject.toml allows. No one numpy has wheels for every Python.
 constraints:

@@ -2,9 +2,10 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 from django.views import defaults
-from django.views.i18n import JavaScriptCatalog
+from django.views.decorators.http import require_POST
+from django.views.i18n import set_language
 
-from config import health
+from config import health, script_catalog
 from config.manifest import manifest
 from config.middleware.errors import with_connection_released
 from config.not_found import not_found
@@ -26,5 +27,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("health", health.health),
     path("manifest.json", manifest, name="manifest"),
-    path("catalog.js", JavaScriptCatalog.as_view(packages=["games"]), name="javascript_catalog"),
+    path("catalog.js", script_catalog.serve, name="javascript_catalog"),
+    path("language/", require_POST(set_language), name="set_language"),
 ]

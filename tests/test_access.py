@@ -108,6 +108,7 @@ ROUTES = {
     "/api/v1/leaders": ANYONE,
     "/manifest.json": ANYONE,
     "/catalog.js": ANYONE,
+    "/language/": POST_ONLY,
     "/accounts/": USERS,
     "/accounts/data.json": USERS,
     "/accounts/delete/": USERS,

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 
 from django.utils import timezone
-from django.utils.translation import gettext
 
 from accounts.models import User
 from clubs.actions.club_change import announce_to_members
@@ -65,4 +64,4 @@ def forget_name(user: User, old_name: str) -> None:
 
 
 def _plain_name(club: Club) -> str:
-    return gettext("Club %(number)s") % {"number": club.id}
+    return f"Club {club.id}"  # It is stored, so it is in no one reader's language.

@@ -1,6 +1,7 @@
 """Fees into a tournament's wallet, and prizes or refunds out of it. The wallets are locked."""
 
 from django.db.models import QuerySet
+from django.utils.translation import ngettext_lazy
 
 from accounts import ledger
 from accounts.models import Transfer, User
@@ -23,8 +24,12 @@ def take_fee(row: Tournament, user_id: int) -> None:
     try:
         ledger.transfer(user.wallet.id, row.wallet_id, fee, Transfer.Reason.ENTRY_FEE)
     except ledger.NotEnoughChips as short:
-        text = _("You have %(balance)s chips, and the entry fee is %(fee)s.")
-        raise Refused("not_enough_chips", text, balance=short.balance, fee=fee) from None
+        cause = ngettext_lazy(
+            "You have %(balance)s chip, and the entry fee is %(fee)s.",
+            "You have %(balance)s chips, and the entry fee is %(fee)s.",
+            "balance",
+        )
+        raise Refused("not_enough_chips", cause, balance=short.balance, fee=fee) from None
     row.entries.create(user=user, fee=fee)
 
 

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from accounts.models import User
 from clubs.models import StageTable, Tournament
@@ -20,6 +19,7 @@ from games.play.commands.site import Close
 from games.play.table import Ending
 from games.rules.moves import By
 from games.rules.refusal import Refused
+from games.wording import stock
 
 
 def seat(row: Tournament, state: TournamentState) -> None:
@@ -37,8 +37,8 @@ def seat(row: Tournament, state: TournamentState) -> None:
 def _name(state: TournamentState, number: int) -> str:
     """Not the tournament's own, which may be a club's secret, or be moderated later."""
     if state.final_begun:
-        return _("The final")
-    return _("Stage %(stage)s, table %(number)s") % {"stage": state.stage, "number": number}
+        return stock.FINAL
+    return stock.STAGE_TABLE % {"stage": state.stage, "number": number}
 
 
 def unseat(row: Tournament, user: int, stage: int, number: int) -> None:
@@ -49,7 +49,7 @@ def unseat(row: Tournament, user: int, stage: int, number: int) -> None:
 
 def close_tables(row: Tournament) -> None:
     for table in _awaited(row).unfinished():
-        change(table.code, Close(None, _("The tournament was cancelled.")))
+        change(table.code, Close(None, stock.CANCELLED))
     row.tables.update(awaited=False)
 
 

@@ -1,7 +1,5 @@
 """What a moderator does to a tournament."""
 
-from django.utils.translation import gettext
-
 from clubs.actions import tournaments
 from clubs.actions.tournament_change import change
 from clubs.models import Tournament
@@ -9,6 +7,7 @@ from clubs.tournament.commands.site import Close
 from games.actions.nothing_to_do import NothingToDo
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
+from games.wording import stock
 
 
 def cancel(tournament: Tournament) -> None:
@@ -22,7 +21,7 @@ def cancel(tournament: Tournament) -> None:
 
 def remove_name(tournament: Tournament) -> None:
     """The name that it gets is not its organiser's, as that may be the trouble."""
-    plain = gettext("Tournament %(number)s") % {"number": tournament.id}
+    plain = stock.NAMELESS_TOURNAMENT % {"number": tournament.id}
     if tournament.name == plain:
         raise NothingToDo(_("Nothing to do: it has no name of its own."))
     tournaments.rename(tournament, plain)

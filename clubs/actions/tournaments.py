@@ -5,7 +5,6 @@ import time
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import gettext
 
 from accounts import ledger
 from accounts.models import User, Wallet
@@ -21,13 +20,14 @@ from games.models import Variant
 from games.play.table import MAX_NAME
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
+from games.wording import stock
 
 MAX_TOURNAMENTS_PER_USER = 5  # Unfinished, of one user's making.
 MAX_TOURNAMENTS_PER_CLUB = 10
 
 
 def usual_name(organiser: User) -> str:
-    return (gettext("%(name)s's tournament") % {"name": organiser.username})[:MAX_NAME]
+    return (stock.USERS_TOURNAMENT % {"name": organiser.username})[:MAX_NAME]
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from accounts.models import User
 from accounts.models.wallet import MAX_CHIPS
@@ -66,7 +67,9 @@ class NewTournamentForm(forms.Form):
         help_text=_("In chips. The top three share the fees."),
     )
     starts_at = forms.DateTimeField(
-        label=_("Start"), required=False, help_text=_("Leave it empty to start when you say.")
+        label=pgettext_lazy("when a tournament begins", "Start"),
+        required=False,
+        help_text=_("Leave it empty to start when you say."),
     )
     private = forms.BooleanField(
         label=_("Private"), required=False, help_text=_("Only people with its link can find it.")

@@ -6,6 +6,7 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from config import script_catalog
 from config.static_files import modules
 from config.static_files.catalogue import catalogue
 
@@ -25,3 +26,9 @@ def module(name: str) -> SafeString:
     if not settings.DEBUG and modules.joined(catalogue(), name):
         name = name.removesuffix(".js") + modules.SUFFIX
     return format_html('<script type="module" src="{}"></script>', static(name))
+
+
+@register.simple_tag
+def translations() -> SafeString:
+    """`gettext` for the page's modules, in its language. It goes before them."""
+    return format_html('<script defer src="{}"></script>', script_catalog.url())

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
 from django.utils.timesince import timeuntil
+from django.utils.translation import ngettext_lazy
 
 from accounts import ledger
 from accounts.models import SiteSettings, Transfer, User
@@ -88,5 +89,9 @@ def grant(user: User, amount: int, note: str, admin: User) -> None:
         else:
             ledger.transfer(wallet, ledger.HOUSE, -amount, Transfer.Reason.TAKEN, note, admin)
     except ledger.NotEnoughChips as short:
-        text = _("%(name)s has only %(balance)s chips in their wallet.")
+        text = ngettext_lazy(
+            "%(name)s has only %(balance)s chip in their wallet.",
+            "%(name)s has only %(balance)s chips in their wallet.",
+            "balance",
+        )
         raise Refused("not_enough_chips", text, name=user, balance=short.balance) from None

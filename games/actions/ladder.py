@@ -1,7 +1,6 @@
 """Starting a match of the ladder."""
 
 from django.db import transaction
-from django.utils.translation import gettext
 from msgspec.structs import replace
 
 from accounts import ledger
@@ -15,6 +14,7 @@ from games.practice.ladder import Rung, unfinished
 from games.rules.house_rules import StyleName
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
+from games.wording import stock
 
 FIRST_TO = 3
 BETTING_ROUNDS = 6  # There the chips decide, or folding would always be wrong.
@@ -32,7 +32,7 @@ def challenge(user: User, rung: Rung) -> Table:
         raise Refused("no_variant", _("No game is on offer just now."))
     rules = variant.rules_near(min_bet=1)
     terms = Terms(
-        name=(gettext("Ladder: %(bot)s") % {"bot": rung.bot})[:MAX_NAME],
+        name=(stock.LADDER_TABLE % {"bot": rung.bot})[:MAX_NAME],
         variant=variant.title,
         rules=rules,
         seats=2,

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import ngettext_lazy
 from msgspec.structs import replace
 
 from accounts import ledger
@@ -108,7 +109,11 @@ def _practice_terms(on_offer: QuerySet[Variant], user: User, balance: int) -> tu
     rules = variant.rules_near(min_bet=min(STAKE, balance // STAKES_IN_A_BUY_IN))
     buy_in = min(tables.usual_buy_in(user, rules.min_bet), balance)
     if buy_in < (least := max(rules.min_bet, SEATS)):
-        text = _("You have %(balance)s chips, and a game takes at least %(least)s.")
+        text = ngettext_lazy(
+            "You have %(balance)s chip, and a game takes at least %(least)s.",
+            "You have %(balance)s chips, and a game takes at least %(least)s.",
+            "balance",
+        )
         raise Refused("not_enough_chips", text, balance=balance, least=least)
     terms = Terms(tables.usual_name(user), variant.title, rules, SEATS, buy_in, tables.SECONDS, 0)
     return variant, replace(terms, hints=True, practice=True, house_banks=variant.house_banks)

@@ -3,7 +3,6 @@
 import time
 
 from django.db import transaction
-from django.utils.translation import gettext
 from msgspec.structs import asdict, replace
 
 from accounts import ledger
@@ -22,6 +21,7 @@ from games.play.table import MAX_NAME, TableState, Terms
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.store.saving import columns
+from games.wording import stock
 
 BUY_IN = 100
 SECONDS = 30
@@ -33,7 +33,7 @@ def participant(user: User, program: bool = False) -> Participant:
 
 
 def usual_name(host: User) -> str:
-    return (gettext("%(name)s's table") % {"name": host.username})[:MAX_NAME]
+    return (stock.USERS_TABLE % {"name": host.username})[:MAX_NAME]
 
 
 def usual_buy_in(host: User, stake: int, for_points: bool = False) -> int:

@@ -3,7 +3,7 @@
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -87,7 +87,7 @@ class ReportAdmin(ChatAdmin):
     @admin.display(description=_("outcome"))
     def outcome(self, report: Report) -> str:
         if report.open:
-            return gettext("Open")
+            return pgettext("a report", "Open")
         return gettext("Message hidden") if report.message.hidden else gettext("Dismissed")
 
     def applicable_actions(self, request: HttpRequest, obj: Report) -> list[str]:

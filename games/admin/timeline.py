@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games.actions.cleanup import CONNECTION_EVENTS
@@ -17,15 +17,15 @@ from games.rules.round import RoundState
 from games.wording import labels
 
 MOVES = {
-    MoveKind.THROW: _("Threw"),
-    MoveKind.STAND: _("Stood"),
-    MoveKind.OPEN: _("Opened for %(amount)s"),
-    MoveKind.CHECK: _("Checked"),
-    MoveKind.BET: _("Bet %(amount)s"),
-    MoveKind.CALL: _("Called %(paid)s"),
-    MoveKind.RAISE: _("Raised by %(amount)s"),
-    MoveKind.FOLD: _("Folded"),
-    MoveKind.STAKE: _("Staked %(amount)s"),
+    MoveKind.THROW: pgettext_lazy("move made", "Threw"),
+    MoveKind.STAND: pgettext_lazy("move made", "Stood"),
+    MoveKind.OPEN: pgettext_lazy("move made", "Opened for %(amount)s"),
+    MoveKind.CHECK: pgettext_lazy("move made", "Checked"),
+    MoveKind.BET: pgettext_lazy("move made", "Bet %(amount)s"),
+    MoveKind.CALL: pgettext_lazy("move made", "Called %(paid)s"),
+    MoveKind.RAISE: pgettext_lazy("move made", "Raised by %(amount)s"),
+    MoveKind.FOLD: pgettext_lazy("move made", "Folded"),
+    MoveKind.STAKE: pgettext_lazy("move made", "Staked %(amount)s"),
 }
 CAUSES: dict[str, object] = {
     Cause.TIMED_OUT: _("The clock: their time ran out"),

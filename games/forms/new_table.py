@@ -61,6 +61,7 @@ class NewTableForm(forms.Form):
         error_messages={"invalid_choice": _("That game is not on offer. Choose another.")},
     )
     kind = forms.ChoiceField(choices=Kind, required=False)
+    # Translators: A label. The number of wins that ends a match follows.
     first_to = forms.IntegerField(label=_("First to"), required=False, help_text=_("Rounds won."))
     rounds = forms.IntegerField(label=_("Rounds"), required=False, help_text=_("At the most."))
     throw_off = FlagField(
@@ -87,6 +88,7 @@ class NewTableForm(forms.Form):
     programs = FlagField(
         label=_("Programs"),
         required=False,
+        # Translators: An answer to "Programs": they may not sit.
         widget=forms.Select(choices=[("true", _("May sit")), ("false", _("Keep away"))]),
         help_text=_("Players' own bots."),
     )

@@ -79,7 +79,7 @@ def _kind(terms: Terms) -> Kind:
 
 def _by_game(variants: list[Variant]) -> Mapping[object, object]:
     groups = {
-        title: {variant.slug: variant.title for variant in variants if variant.game == game}
+        title: {variant.slug: str(variant) for variant in variants if variant.game == game}
         for game, title in labels.GAMES.items()
     }
     return {title: group for title, group in groups.items() if group}

@@ -49,6 +49,7 @@ def options(variant: Variant, key: str, chosen: dict[str, object]) -> dict[str, 
     """For a menu: the variant's own value, and then those that go with the other choices."""
     column, usual = _column(key), getattr(variant, key)
     labels: dict[object, object] = dict(column.flatchoices) or {True: _("Yes"), False: _("No")}
+    # Translators: "value" is a rule's setting, such as "Split the pot".
     found: dict[str, object] = {"": gettext("%(value)s, as usual") % {"value": labels[usual]}}
     for value, label in labels.items() if key in variant.host_may_change else ():
         if value != usual and key not in variant.rule_errors(**chosen | {key: value}):

@@ -12,13 +12,14 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from accounts.models import User
 from games.history.paging import Keys, Paging
 from games.models import RoundPlayer, Seat, Table
 from games.play.bots import BOT_NAMES
 from games.play.seat import HOUSE
-from games.wording import labels
+from games.wording import labels, stock
 
 RECENT_SEATS = 15
 BOTS = {name.removeprefix("Bot ").lower(): name for name in BOT_NAMES}
@@ -49,8 +50,8 @@ class Filter(Paging):
         widget=forms.TextInput(attrs={"autocapitalize": "none", "spellcheck": "false"}),
     )
     result = forms.ChoiceField(label=_("Result"), choices=ANY | RESULTS, required=False)
-    since = DayField(label=_("From"), required=False)
-    until = DayField(label=_("To"), required=False)
+    since = DayField(label=pgettext_lazy("a date", "From"), required=False)
+    until = DayField(label=pgettext_lazy("a date", "To"), required=False)
 
     def __init__(self, user: User, query: QueryDict) -> None:
         super().__init__(query)
@@ -132,7 +133,7 @@ class Filter(Paging):
             tables.append((chosen.code, chosen.name, chosen.made_at))
         zone = timezone.get_current_timezone()
         return ANY | {
-            code: f"{name}, {date_format(made_at.astimezone(zone), 'j M')}"
+            code: f"{stock.translated(name)}, {date_format(made_at.astimezone(zone), 'j M')}"
             for code, name, made_at in tables
         }
 

@@ -2,7 +2,7 @@
 
 from django.db import models
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -116,8 +116,8 @@ class Bet(models.Model):
         OPEN = "open", _("Opening bet")
         MATCH = "match", _("Matched the opening bet")
         BET = "bet", _("Bet")
-        CALL = "call", _("Call")
-        RAISE = "raise", _("Raise")
+        CALL = "call", pgettext_lazy("kind of bet", "Call")
+        RAISE = "raise", pgettext_lazy("kind of bet", "Raise")
         STAKE = "stake", _("Stake against the bank")
 
     player = models.ForeignKey(

@@ -8,7 +8,7 @@ from games.play.conflicts import conflicts
 from games.rules.house_rules import NO_WILD, HouseRules, StyleName
 from games.rules.styles import STYLES
 from games.rules.validation import read_rules
-from games.wording import labels
+from games.wording import labels, stock
 from games.wording.impossible_rules import causes
 
 MAX_STAKE = 1_000_000
@@ -189,7 +189,7 @@ class Variant(models.Model):
         ordering = ["id"]
 
     def __str__(self) -> str:
-        return self.title
+        return stock.translated(self.title)
 
     def rules(self, **hosts_choices: object) -> HouseRules:
         """Raises `Refused`, just as `replay` would."""

@@ -47,6 +47,7 @@ def _deeper_than(value: object, depth: int) -> bool:
 
 def mapping(value: object, key: str) -> Fields:
     if not isinstance(value, dict):
+        # Translators: "key", and any word in quotes that is part of the protocol, stays in English.
         raise Refused("malformed", _("“%(key)s” must be a JSON object."), key=key)
     return {name.lower(): inner for name, inner in value.items()}
 

@@ -1,4 +1,11 @@
 from collections.abc import Callable
+from typing import Any, Protocol
+
+
+class LazyText(Protocol):
+    """From Django's `ngettext_lazy`. It is translated as it is filled in."""
+
+    def __mod__(self, values: Any, /) -> str: ...
 
 
 def gettext_noop(text: str) -> str:
@@ -9,11 +16,12 @@ def gettext_noop(text: str) -> str:
 class Refused(Exception):
     """Something that may not be done, with a code for programs and a reason for people."""
 
-    def __init__(self, code: str, text: str, **values: object) -> None:
+    def __init__(self, code: str, text: str | LazyText, **values: object) -> None:
         super().__init__(text % values)
         self.code = code
         self.text = text
         self.values = values
 
     def translated(self, gettext: Callable[[str], str]) -> str:
-        return gettext(self.text) % self.values
+        text = gettext(self.text) if isinstance(self.text, str) else self.text
+        return text % self.values

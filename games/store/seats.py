@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.translation import ngettext_lazy
 
 from accounts import ledger
 from accounts.models import Transfer, User, Wallet
@@ -102,9 +103,17 @@ def _pay_in(row: models.Table, wallet: int | None, amount: int, reason: Transfer
         ledger.transfer(wallet, row.wallet_id, amount, reason)
     except ledger.NotEnoughChips as short:
         if reason is Transfer.Reason.BUY_IN:
-            text = _("You have %(balance)s chips, and this table's buy-in is %(amount)s.")
+            text = ngettext_lazy(
+                "You have %(balance)s chip, and this table's buy-in is %(amount)s.",
+                "You have %(balance)s chips, and this table's buy-in is %(amount)s.",
+                "balance",
+            )
         else:
-            text = _("You have %(balance)s chips, and topping up takes %(amount)s.")
+            text = ngettext_lazy(
+                "You have %(balance)s chip, and topping up takes %(amount)s.",
+                "You have %(balance)s chips, and topping up takes %(amount)s.",
+                "balance",
+            )
         raise Refused("not_enough_chips", text, balance=short.balance, amount=amount) from None
 
 

@@ -1,6 +1,7 @@
 from functools import lru_cache
 
 from django import template
+from django.utils.formats import number_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -25,4 +26,5 @@ def dice(faces: str) -> SafeString:
 
 @register.filter
 def signed(chips: int) -> str:
-    return f"{chips:+,}".replace("-", "\N{MINUS SIGN}") if chips else "0"
+    sign = "\N{MINUS SIGN}" if chips < 0 else "+" if chips else ""
+    return sign + number_format(abs(chips), force_grouping=True)

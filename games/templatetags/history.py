@@ -9,13 +9,12 @@ from django.utils.safestring import SafeString
 
 from games.history.people import Person
 from games.templatetags.dice import signed
-from games.wording import labels
+from games.wording import labels, stock
 
 register = template.Library()
 
 
 @register.filter
-@lru_cache(maxsize=1024)
 def net(chips: int) -> SafeString:
     """Chips won or lost, signed and coloured."""
     colour = "good" if chips > 0 else "bad" if chips < 0 else "soft"
@@ -42,10 +41,12 @@ def hand_name(kind: str) -> str:
 
 
 @register.filter
-@lru_cache(maxsize=1024)  # A page names the same few people many times, and `reverse` is slow.
 def person_link(person: Person) -> str:
-    if not person.has_profile:
-        return person.name
+    return _profile_link(person) if person.has_profile else stock.translated(person.name)
+
+
+@lru_cache(maxsize=1024)  # A page names the same few people many times, and `reverse` is slow.
+def _profile_link(person: Person) -> str:
     classes = "player own" if person.is_reader else "player"
     url = reverse("profile", args=[person.name])
     return format_html('<a class="{}" href="{}">{}</a>', classes, url, person.name)

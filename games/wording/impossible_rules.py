@@ -27,4 +27,4 @@ def _in_words(key: str, refusal: Refused) -> str:
         return refusal.translated(gettext)
     words = labels.RULE_VALUES.get(key, {})
     choices = [f"“{words.get(str(choice), choice)}”" for choice in refusal.choices]
-    return gettext(refusal.text) % (refusal.values | {"choices": get_text_list(choices)})
+    return gettext(str(refusal.text)) % (refusal.values | {"choices": get_text_list(choices)})

@@ -30,7 +30,7 @@ TIES = {
 }
 FACES = {Faces.CARDS.value: _("Cards: A K Q J 10 9"), Faces.PIPS.value: _("Pips: ordinary dice")}
 WILD = {
-    NO_WILD: _("None"),
+    NO_WILD: pgettext_lazy("wild face", "None"),
     "A": _("Aces"),
     "K": _("Kings"),
     "Q": _("Queens"),

@@ -17,6 +17,7 @@ BANDS = {
 # Each is for the reader, and then for somebody else.
 ROUND = {
     "gave": (
+        # Translators: "amount" is a percentage. To "throw away" is to lose by a poor choice.
         _("The dice added %(amount)s to your chance."),
         _("The dice added %(amount)s to %(name)s's chance."),
     ),
@@ -28,6 +29,7 @@ ROUND = {
 }
 ROUNDS = {
     "gave": (
+        # Translators: "amount" always has a decimal, such as "1.0".
         _("The dice gave you %(amount)s rounds."),
         _("The dice gave %(name)s %(amount)s rounds."),
     ),

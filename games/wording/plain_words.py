@@ -16,6 +16,7 @@ def stakes(rules: HouseRules) -> str:
 def tags(rules: HouseRules) -> list[str]:
     """The few words that tell one table's rules from another's."""
     ties = {
+        # Translators: These are tags on a table, of two or three words.
         Ties.REROLL: _("Ties re-roll"),
         Ties.SPLIT: _("Ties split"),
         Ties.BANKER: _("Bank wins ties"),
@@ -93,6 +94,7 @@ def _hands(rules: HouseRules) -> list[str]:
     elif rules.faces is Faces.PIPS:
         texts.append(_("The dice have pips. The 6 is the highest face, and the 1 the lowest."))
     if rules.wild != NO_WILD:
+        # Translators: "wild" is what the die shows, such as "A" or "1".
         texts.append(_("Every %(wild)s is wild: it counts as whichever face makes your best hand."))
     texts.append(straights[rules.straights])
     if rules.kickers:

@@ -56,16 +56,19 @@ def _bank(rules: HouseRules) -> list[str]:
 STYLE_WORDS = {
     StyleName.POT: StyleWords(
         label=_("One stake into a pot"),
+        # Translators: A tag on a table. "Stake" is a noun.
         stakes=_("Stake %(min_bet)s"),
         sentences=_pot,
     ),
     StyleName.BETTING: StyleWords(
         label=_("Betting between throws"),
+        # Translators: A tag on a table. "Bets" is a noun.
         stakes=_("Bets %(min_bet)s to %(max_bet)s"),
         sentences=_betting,
     ),
     StyleName.BANK: StyleWords(
         label=_("Against a banker"),
+        # Translators: A tag on a table. "Stakes" is a noun.
         stakes=_("Stakes %(min_bet)s to %(max_bet)s"),
         sentences=_bank,
     ),

@@ -15,8 +15,10 @@ def tags(terms: Terms) -> list[str]:
     if terms.first_to:
         found.append(_("First to %(wins)s") % {"wins": terms.first_to})
     elif terms.rounds:
+        # Translators: A tag on a table: a match of so many rounds.
         found.append(_("Match of %(rounds)s") % {"rounds": terms.rounds})
     if terms.throw_off:
+        # Translators: One more round, which breaks a tie for first place.
         found.append(_("Throw-off"))
     if terms.house_banks:
         found.append(_("The house banks"))

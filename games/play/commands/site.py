@@ -12,9 +12,12 @@ from games.play.table import Ending, TableState
 from games.play.timing import deadline, idle_seat_deadlines, movers
 from games.play.upkeep import finish
 from games.play.waiting import current_wait
+from games.rules.refusal import gettext_noop as _
 from games.rules.values import Value
 
 MAX_TIMEOUTS = 2  # In a row, before a player is sat out.
+
+RESTORED = _("The site was restored from a backup.")
 
 
 class Tick(Value):
@@ -104,7 +107,7 @@ class Restored(Value):
             table.in_play and table.match_begun and not table.tied
         ):  # The void round keeps its number.
             table = replace(table, voided=table.voided + 1)
-        table = _void(table, None, "The site was restored from a backup.")
+        table = _void(table, None, RESTORED)
         seats = tuple(replace(seat, seed="", ready=False) for seat in table.seats)
         return replace(table, secret=self.secret, seats=seats, since=now)
 

@@ -1,7 +1,8 @@
 // A player's five dice: small at their seat, or large in the middle, where yours can be picked.
 
 import { drawList, element, find } from "../dom.js";
-import { capitalise, diceWords, FACE_ORDER, faceWord, fill } from "../words.js";
+import { FACE_ORDER, faceWord } from "../hands.js";
+import { capitalise, diceWords, fill } from "../words.js";
 
 /** @import { PlayerView } from "frames" */
 /** @import { Viewer } from "./felt.js" */
@@ -37,12 +38,13 @@ export function drawDiceToPick(row, player, { picked, locked = [], onPick }) {
     button.classList.toggle("locked", isLocked);
     button.ariaKeyShortcuts = picked ? String(die.key + 1) : null;
     button.ariaPressed = picked ? String(isPicked) : null;
-    const fate = isPicked ? gettext("Keep") : gettext("Throw");
-    button.dataset.label = isLocked ? gettext("Locked") : picked ? fate : "";
+    // Translators: Whatever is "under a die" has room for 8 letters.
+    const fate = isPicked ? pgettext("under a die", "Keep") : pgettext("under a die", "Throw");
+    button.dataset.label = isLocked ? pgettext("under a die", "Locked") : picked ? fate : "";
     const text = isLocked
       ? gettext("%(face)s, die %(number)s, locked")
       : gettext("%(face)s, die %(number)s");
-    button.ariaLabel = fill(text, { face: capitalise(dieWords(die)), number: die.key + 1 });
+    button.ariaLabel = capitalise(fill(text, { face: dieWords(die), number: die.key + 1 }));
   });
 }
 
@@ -59,6 +61,7 @@ export function diceLabel(player) {
 function dieWords({ face, wild }) {
   if (!face) return gettext("Not thrown");
   if (!wild) return faceWord(face);
+  // Translators: Two faces, of any gender: a wild die, and what it counts as.
   return fill(gettext("wild %(wild)s as %(face)s"), { wild: faceWord(wild), face: faceWord(face) });
 }
 

@@ -1,7 +1,7 @@
 // A match's end: the winner crowned, the first three on a podium, and the rest below.
 
 import { drawList, find, setText } from "../dom.js";
-import { chips, displayName, fill, formatList, winsWords } from "../words.js";
+import { chips, displayName, fill, sayOf, sayOfAll, winsWords } from "../words.js";
 import { LENGTHY } from "./middle.js";
 import { linesFor } from "./results.js";
 import { makePerson } from "./seats.js";
@@ -10,6 +10,11 @@ import { makePerson } from "./seats.js";
 /** @import { FeltView } from "./felt.js" */
 
 const PODIUM = 3;
+const WINS = [gettext("You win the match"), gettext("%(name)s wins the match")];
+const SHARE = [
+  pgettext("the reader is one of them", "%(who)s share the match"),
+  gettext("%(who)s share the match"),
+];
 
 /**
  * A table that was closed, by an admin or for standing idle, has no winner.
@@ -61,7 +66,8 @@ export function drawFinale(finale, view, you) {
 
   const [line] = round?.finished ? linesFor(round, you) : [];
   const text = round?.throw_off
-    ? gettext("Throw-off: %(what)s. %(why)s")
+    ? // Translators: "what" and "why" are sentences: "Ann won 4", and "All the others folded."
+      gettext("Throw-off: %(what)s. %(why)s")
     : gettext("Last round: %(what)s. %(why)s");
   setText(find(finale, ".last-round"), line ? fill(text, line) : "");
 }
@@ -71,12 +77,15 @@ export function drawFinale(finale, view, you) {
  * @param {string | null} you
  */
 function headline(winners, you) {
-  if (winners.length > 2)
-    return fill(gettext("%(count)s players share the match"), { count: winners.length });
-  const who = formatList(winners.map((name) => displayName(name, you)));
-  if (winners.length > 1) return fill(gettext("%(who)s share the match"), { who });
-  if (winners[0] === you) return gettext("You win the match");
-  return fill(gettext("%(who)s wins the match"), { who });
+  const count = winners.length;
+  if (count === 1) return sayOf(winners[0], you, WINS);
+  if (count <= 2) return sayOfAll(winners, you, SHARE);
+  const text = ngettext(
+    "%(count)s player wins the match",
+    "%(count)s players share the match",
+    count,
+  );
+  return fill(text, { count });
 }
 
 /**

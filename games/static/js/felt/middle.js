@@ -1,7 +1,8 @@
 // The middle of the felt: the pot, the dice in play with a word on them, and the result.
 
 import { drawList, element, find, findAll, setText } from "../dom.js";
-import { chips, displayName, fill, formatList, handWords } from "../words.js";
+import { handValues } from "../hands.js";
+import { chips, fill, playerName, sayOfAll } from "../words.js";
 import { drawDiceToPick } from "./dice.js";
 import { linesFor } from "./results.js";
 
@@ -40,7 +41,9 @@ export function drawMiddle(cloth, view, viewer) {
   const row = find(cloth, ".thrown");
   row.hidden = !round;
   row.dataset.key = player?.name ?? "";
-  row.ariaLabel = player ? fill(gettext("Dice of %(name)s"), player) : gettext("No dice yet");
+  row.ariaLabel = player
+    ? fill(gettext("Dice of %(name)s"), { name: playerName(player.name) })
+    : gettext("No dice yet");
   drawDiceToPick(row, player, viewer);
   const five = player?.hand?.kind === "five_of_a_kind" && player.throws > 0;
   find(cloth, ".middle").classList.toggle("five", five);
@@ -61,7 +64,12 @@ export function drawMiddle(cloth, view, viewer) {
  */
 function drawPot(pot, round) {
   find(pot, ".throw-off").hidden = !round.throw_off;
-  setText(find(pot, "small"), round.banker === null ? gettext("Pot") : gettext("Staked"));
+  setText(
+    find(pot, "small"),
+    round.banker === null
+      ? pgettext("chips in the middle", "Pot")
+      : pgettext("chips in the middle", "Staked"),
+  );
   setText(find(pot, "b"), chips(round.pot));
 }
 
@@ -80,8 +88,9 @@ function drawCommentary(line, round, player, you) {
     if (round.players.indexOf(player) === round.banker) text = gettext("The bank has %(hand)s");
     if (player.name === you) text = gettext("You have %(hand)s");
   }
-  const [before, after = ""] = text.split("%(hand)s").map((part) => fill(part, player ?? leader));
-  const parts = [before, player?.hand ? handWords(player.hand) : "", after];
+  const values = { name: playerName((player ?? leader).name), ...handValues(player?.hand) };
+  const [before, hand = "", after = ""] = text.split(/(%\(hand\w*\)s)/);
+  const parts = [before, hand, after].map((part) => fill(part, values));
   for (const [index, part] of parts.entries()) setText(line.children[index], part);
 }
 
@@ -92,8 +101,11 @@ function drawCommentary(line, round, player, you) {
  */
 function aside(round, { you, lingering }) {
   if (round?.tied) {
-    const who = formatList(round.tied.map((tied) => displayName(round.players[tied].name, you)));
-    return fill(gettext("A tie: %(who)s throw again"), { who });
+    const names = round.tied.map((tied) => round.players[tied].name);
+    return sayOfAll(names, you, [
+      pgettext("the reader is one of them", "A tie: %(who)s throw again"),
+      gettext("A tie: %(who)s throw again"),
+    ]);
   }
   if (!lingering) return round?.throw_off ? gettext("The winner takes the match") : "";
   const [{ what, why }] = linesFor(lingering, you);

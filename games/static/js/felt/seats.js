@@ -2,16 +2,9 @@
 
 import { defined } from "../assert.js";
 import { asElement, drawList, find, findById, setText, showText } from "../dom.js";
-import {
-  capitalise,
-  chips,
-  displayName,
-  fill,
-  handWords,
-  moveNote,
-  signed,
-  winsWords,
-} from "../words.js";
+import { handWords } from "../hands.js";
+import { moveNote } from "../move-words.js";
+import { capitalise, chips, displayName, fill, signed, winsWords } from "../words.js";
 import { diceLabel, drawDice } from "./dice.js";
 import { playerInMiddle } from "./middle.js";
 
@@ -24,19 +17,24 @@ import { playerInMiddle } from "./middle.js";
  */
 
 /** @type {Record<string, string>} */
-const LEVELS = { easy: gettext("easy"), steady: gettext("steady"), sharp: gettext("sharp") };
+const LEVELS = {
+  easy: pgettext("a bot's level", "easy"),
+  steady: pgettext("a bot's level", "steady"),
+  sharp: pgettext("a bot's level", "sharp"),
+};
 
 const SPOTS = {
-  win: gettext("On Win"),
-  lose: gettext("On Lose"),
-  beat_two_aces: gettext("On two aces"),
+  // Translators: Whatever is "under a seat", anybody's, has room for about 12 letters.
+  win: pgettext("under a seat", "On Win"),
+  lose: pgettext("under a seat", "On Lose"),
+  beat_two_aces: pgettext("under a seat", "On two aces"),
 };
 
 const OUTCOMES = {
-  won: gettext("Won %(amount)s"),
-  lost: gettext("Lost %(amount)s"),
-  lost_tie: gettext("Tie: lost %(amount)s"),
-  pushed: gettext("Tie"),
+  won: pgettext("under a seat", "Won %(amount)s"),
+  lost: pgettext("under a seat", "Lost %(amount)s"),
+  lost_tie: pgettext("under a seat", "Tie: lost %(amount)s"),
+  pushed: pgettext("under a seat", "Tie"),
 };
 
 // For each number of seats, which of the felt's ten places they take, clockwise from the viewer.
@@ -197,6 +195,7 @@ function holdsBestHand(seat, round) {
 function mark(seat, { table, round }, away) {
   const banks = seat.number === round?.banker;
   const hosts = seat.name === table.host && !table.started;
+  // Translators: Tiny marks on a seat: holds the bank, is the host, is not connected.
   return [banks && gettext("bank"), hosts && gettext("host"), away && gettext("away")]
     .filter(Boolean)
     .join(", ");
@@ -211,17 +210,23 @@ function note(seat, { table, round }) {
   if (player && round?.finished && !round.void) {
     const stake = round.stakes?.find((each) => each.player === seat.number);
     const result = stake ? fill(OUTCOMES[stake.outcome], stake) : signed(defined(player.net));
-    if (seat.gone && !table.ending) return `${result} · ${gettext("left")}`;
+    // Translators: They have left the table. "result" is such as "+4".
+    if (seat.gone && !table.ending) return fill(gettext("%(result)s · left"), { result });
     return seat.ready ? `${result} ✓` : result;
   }
-  if (player?.folded) return gettext("Folded");
+  if (player?.folded) return pgettext("last move", "Folded");
   if (seat.leaving) return gettext("Leaving");
-  if (seat.moving) return gettext("To move");
-  if (seat.sitting_out) return gettext("Sitting out");
+  if (seat.moving) return pgettext("under a seat", "To move");
+  if (seat.sitting_out) return pgettext("under a seat", "Sitting out");
   if (!player && round?.throw_off) return "";
-  if (!player) return seat.stack ? (round ? gettext("Next round") : "") : gettext("No chips");
-  if (!seat.stack && !seat.house) return gettext("All in");
+  if (!player)
+    return seat.stack
+      ? round
+        ? pgettext("under a seat", "Next round")
+        : ""
+      : pgettext("under a seat", "No chips");
+  if (!seat.stack && !seat.house) return pgettext("under a seat", "All in");
   if (player.on) return SPOTS[player.on];
   const last = round?.moves.findLast((move) => move.player === seat.number);
-  return last && last.do !== "stake" ? moveNote(last) : ""; // A stake is there in chips.
+  return last ? moveNote(last) : "";
 }

@@ -4,8 +4,8 @@ import { defined } from "../assert.js";
 import { element, findById, setText } from "../dom.js";
 import { drawFelt } from "../felt/felt.js";
 import { resultLines, resultParts } from "../felt/results.js";
+import { moveSentence } from "../move-words.js";
 import { whenReviewed } from "../reviewed.js";
-import { moveSentence } from "../words.js";
 import { drawCoach } from "./coach.js";
 
 /** @import { Replay } from "frames" */

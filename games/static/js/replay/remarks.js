@@ -1,9 +1,26 @@
 // What the coach says of a move.
 
-import { defined } from "../assert.js";
-import { diceWords, facesWord, faceWord, fill, handWords, percent } from "../words.js";
+import { countedFace, handValues } from "../hands.js";
+import { capitalise, diceWords, fill, percent } from "../words.js";
 
 /** @import { Advice, CallRemark, MoveView, ThrowRemark } from "frames" */
+
+/** @type {Record<string, string[]>} */
+const KEPT = {
+  // Translators: Each "kept" fills "Keeping %(kept)s and throwing again wins…".
+  A: [pgettext("kept", "the ace"), pgettext("kept", "the aces")],
+  K: [pgettext("kept", "the king"), pgettext("kept", "the kings")],
+  Q: [pgettext("kept", "the queen"), pgettext("kept", "the queens")],
+  J: [pgettext("kept", "the jack"), pgettext("kept", "the jacks")],
+  T: [pgettext("kept", "the ten"), pgettext("kept", "the tens")],
+  9: [pgettext("kept", "the nine"), pgettext("kept", "the nines")],
+  6: [pgettext("kept", "the six"), pgettext("kept", "the sixes")],
+  5: [pgettext("kept", "the five"), pgettext("kept", "the fives")],
+  4: [pgettext("kept", "the four"), pgettext("kept", "the fours")],
+  3: [pgettext("kept", "the three"), pgettext("kept", "the threes")],
+  2: [pgettext("kept", "the two"), pgettext("kept", "the twos")],
+  1: [pgettext("kept", "the one"), pgettext("kept", "the ones")],
+};
 
 /**
  * @param {ThrowRemark} remark
@@ -16,16 +33,20 @@ export function throwRemark({ dice, hand, chosen, best, advice, cost, exact }, m
     : 0;
   /** @type {(choice: Advice | MoveView, chance: number) => string} */
   const wins = (choice, chance) =>
-    fill(wording(choice), {
-      hand: handWords(defined(hand)),
-      kept: keptWords(dice, choice.keep ?? []),
-      chance: percent(chance, exact, digits),
-    });
-  return `${wins(move, chosen)} ${cost ? wins(advice, best) : gettext("Nothing was better.")}`;
+    capitalise(
+      fill(wording(choice), {
+        ...handValues(hand),
+        kept: keptWords(dice, choice.keep ?? []),
+        chance: percent(chance, exact, digits),
+      }),
+    );
+  const better = cost ? wins(advice, best) : gettext("Nothing was better.");
+  return `${wins(move, chosen)} ${better}`;
 }
 
 /** @param {Advice | MoveView} choice */
 function wording(choice) {
+  // Translators: "chance" is how often, such as "40%" or "about 40%".
   if (choice.do === "stand") return gettext("Standing on %(hand)s wins %(chance)s.");
   if (choice.keep?.length) return gettext("Keeping %(kept)s and throwing again wins %(chance)s.");
   return gettext("Throwing all five again wins %(chance)s.");
@@ -39,8 +60,7 @@ function keptWords(dice, keep) {
   const kept = keep.map((position) => dice[position]);
   const all = [...dice].filter((face) => face === kept[0]);
   if (!kept.length || kept.join() !== all.join()) return diceWords(kept);
-  const word = kept.length > 1 ? facesWord : faceWord;
-  return fill(gettext("the %(faces)s"), { faces: word(kept[0]) });
+  return KEPT[countedFace(kept[0])][kept.length > 1 ? 1 : 0];
 }
 
 /** @param {CallRemark} remark */

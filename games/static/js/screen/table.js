@@ -45,6 +45,7 @@ function draw(snapshot) {
 /** @param {StandingView} row */
 function placeOf(row) {
   const { first_to, started } = view.table;
+  // Translators: "net" is chips won or lost, such as "+12".
   const evening = fill(gettext("%(net)s this evening"), { net: signed(row.evening) });
   return {
     name: row.name,

@@ -24,6 +24,7 @@ const LAST_THROW_MS = 6000; // The final stays for this long before the podium.
 const tiles = findById("tiles");
 /** @type {Following} */
 let latest = JSON.parse(findById("opening").textContent);
+const firstName = latest.tournament.name; // The page came with it, translated if it is the usual one.
 let turns = 0;
 
 /** @param {Following} frame */
@@ -37,7 +38,7 @@ function onChange(frame) {
 function draw() {
   const { tournament, players } = latest;
   const places = placesOf(latest);
-  setText(find(document, "h1"), tournament.name);
+  if (tournament.name !== firstName) setText(find(document, "h1"), tournament.name);
   setText(findById("players"), playersWords(players));
   setText(findById("progress"), stageWords(tournament));
   setText(findById("unit"), places[0]?.place ? gettext("Points") : "");

@@ -77,6 +77,7 @@ function addMessage({ id, name, text, guest }, you, send) {
   );
   if (you) {
     more.append(
+      // Translators: A button: report this message to the moderators.
       button(gettext("Report"), () => {
         more.open = false;
         send({ do: "report", message: id });

@@ -32,7 +32,8 @@ function draw(part, { deadline, duration }) {
   const seconds = Math.ceil(left / 1000);
   const text =
     seconds < 100
-      ? fill(gettext("%(seconds)s s"), { seconds })
+      ? // Translators: Seconds left.
+        fill(gettext("%(seconds)s s"), { seconds })
       : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   for (const node of findAll(part, "[data-countdown]:not([hidden])")) {
     node.style.setProperty("--left", String(left / duration));

@@ -88,10 +88,10 @@ export async function checkDice({ table, round, seat, you }) {
   );
   if (wrong) return raiseAlarm(round, wrong);
   const unseeded = player >= 0 && (!seed || round.proof?.seeds[player] !== seed);
-  addLine(
-    "good",
-    `✓ ${unseeded ? gettext("Your browser checked those dice, though not seeded by you") : gettext("Your browser checked those dice")}`,
-  );
+  const text = unseeded
+    ? gettext("Your browser checked those dice, though not seeded by you")
+    : gettext("Your browser checked those dice");
+  addLine("good", `✓ ${text}`);
 }
 
 /**

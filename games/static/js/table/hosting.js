@@ -73,7 +73,9 @@ export async function host({ table }, send) {
 
 /** @param {number} seconds */
 function clockWords(seconds) {
-  return seconds ? fill(gettext("%(seconds)s seconds"), { seconds }) : gettext("No clock");
+  return seconds
+    ? fill(ngettext("%(seconds)s second", "%(seconds)s seconds", seconds), { seconds })
+    : gettext("No clock");
 }
 
 /**
@@ -110,7 +112,8 @@ export function drawHosting({ table, seats, you, hosting, matchBegun }, send) {
       const button = find(item, "button", HTMLButtonElement);
       setText(find(item, "span"), seat.name);
       setText(button, seat.leaving ? gettext("Leaving") : gettext("Remove"));
-      button.ariaLabel = `${button.textContent} ${seat.name}`;
+      const label = seat.leaving ? gettext("%(name)s is leaving") : gettext("Remove %(name)s");
+      button.ariaLabel = fill(label, seat);
       button.disabled = !!seat.leaving;
       // The rows shift when one goes, so the second half of a double click is on somebody else.
       button.onclick = ({ detail }) => detail > 1 || remove(seat, send);

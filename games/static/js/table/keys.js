@@ -70,7 +70,7 @@ function onLetter(key, event) {
  * @param {KeyboardEvent} event
  */
 function shortcutOf({ key = "", code = "" }) {
-  if (/^[a-z0-9/?]$/i.test(key)) return key.toLowerCase();
+  if (/^([a-z0-9?]|\/)$/i.test(key)) return key.toLowerCase();
   const byPlace = code.startsWith("Digit") || (code.startsWith("Key") && /^\p{L}$/u.test(key));
   return (byPlace ? code.slice(-1) : key).toLowerCase();
 }

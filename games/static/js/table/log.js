@@ -2,12 +2,18 @@
 
 import { element, findById } from "../dom.js";
 import { resultLines, resultParts } from "../felt/results.js";
-import { capitalise, displayName, fill, handWords, moveSentence } from "../words.js";
+import { handWords } from "../hands.js";
+import { moveSentence } from "../move-words.js";
+import { capitalise, fill, sayOf } from "../words.js";
 import { announce } from "./notices.js";
 
-/** @import { MoveView, RoundView } from "frames" */
+/** @import { RoundView } from "frames" */
 
 const MAX_LINES = 300;
+// Translators: A picture of the five dice follows.
+const THREW = [gettext("You threw"), gettext("%(name)s threw")];
+// Translators: How many dice. A picture of all five follows.
+const KEPT = [gettext("You kept %(count)s"), gettext("%(name)s kept %(count)s")];
 
 /** @type {RoundView | null} */
 let logged = null; // The round, as far as it has been logged.
@@ -76,8 +82,9 @@ export function logRound(round, you, aloud) {
   }
   for (const move of round.moves.slice(before?.moves.length ?? 0)) {
     const sentence = moveSentence(move, round, you);
-    const { dice, hand } = round.players[move.player];
-    if (move.dice) addThrow(move, displayName(round.players[move.player].name, you), sentence);
+    const { name, dice, hand } = round.players[move.player];
+    const count = move.keep?.length;
+    if (move.dice) addThrow(move.dice, sayOf(name, you, count ? KEPT : THREW, { count }), sentence);
     else addLine("", sentence);
     say(hand && move.dice === dice ? `${sentence}. ${capitalise(handWords(hand))}.` : sentence);
   }
@@ -95,21 +102,15 @@ export function logRound(round, you, aloud) {
 
 /**
  * In pictures, with the sentence for a screen reader.
- * @param {MoveView} move
- * @param {string} who
+ * @param {string} dice
+ * @param {string} caption
  * @param {string} sentence
  */
-function addThrow({ dice = "", keep = [] }, who, sentence) {
-  const text = keep.length ? gettext("%(who)s kept %(count)s") : gettext("%(who)s threw");
+function addThrow(dice, caption, sentence) {
   const row = element("span", { className: "dice" });
   for (const face of dice) {
     row.appendChild(element("span", { className: "die" })).dataset.face = face;
   }
-  const picture = element(
-    "p",
-    { ariaHidden: "true" },
-    fill(text, { who, count: keep.length }),
-    row,
-  );
+  const picture = element("p", { ariaHidden: "true" }, caption, row);
   addLine("throw", picture, element("span", { className: "unseen" }, sentence));
 }

@@ -10,19 +10,38 @@ import { rangeOf } from "./choice.js";
 
 // Each as it is, and as it is when it takes the player's last chip.
 const LABELS = {
-  open: [gettext("Open for %(amount)s"), gettext("Open for %(amount)s, all in")],
-  bet: [gettext("Bet %(amount)s"), gettext("Bet %(amount)s, all in")],
-  call: [gettext("Call %(amount)s"), gettext("Call %(amount)s, all in")],
-  raise: [
-    gettext("Raise %(amount)s, pay %(cost)s"),
-    gettext("Raise %(amount)s, pay %(cost)s, all in"),
+  // Translators: Each "move to make" is a button, and three must fit across a phone.
+  open: [
+    pgettext("move to make", "Open for %(amount)s"),
+    pgettext("move to make", "Open for %(amount)s, all in"),
   ],
-  stake: [gettext("Stake %(amount)s"), gettext("Stake %(amount)s, all in")],
-  win: [gettext("Stake %(amount)s on Win"), gettext("All %(amount)s on Win")],
-  lose: [gettext("Stake %(amount)s on Lose"), gettext("All %(amount)s on Lose")],
+  bet: [
+    pgettext("move to make", "Bet %(amount)s"),
+    pgettext("move to make", "Bet %(amount)s, all in"),
+  ],
+  call: [
+    pgettext("move to make", "Call %(amount)s"),
+    pgettext("move to make", "Call %(amount)s, all in"),
+  ],
+  raise: [
+    pgettext("move to make", "Raise %(amount)s, pay %(cost)s"),
+    pgettext("move to make", "Raise %(amount)s, pay %(cost)s, all in"),
+  ],
+  stake: [
+    pgettext("move to make", "Stake %(amount)s"),
+    pgettext("move to make", "Stake %(amount)s, all in"),
+  ],
+  win: [
+    pgettext("move to make", "Stake %(amount)s on Win"),
+    pgettext("move to make", "All %(amount)s on Win"),
+  ],
+  lose: [
+    pgettext("move to make", "Stake %(amount)s on Lose"),
+    pgettext("move to make", "All %(amount)s on Lose"),
+  ],
   beat_two_aces: [
-    gettext("Stake %(amount)s on Beat two aces"),
-    gettext("All %(amount)s on Beat two aces"),
+    pgettext("move to make", "Stake %(amount)s on Beat two aces"),
+    pgettext("move to make", "All %(amount)s on Beat two aces"),
   ],
 };
 
@@ -48,14 +67,15 @@ function throwOffers({ options }, { picked }) {
   const both = [
     {
       key: "stand",
-      label: gettext("Stand"),
+      // Translators: Keep all five dice, and end the turn.
+      label: pgettext("move to make", "Stand"),
       shortcut: "s",
       move: { do: "stand" },
       primary: !count,
     },
     {
       key: "throw",
-      label: picked && count ? counted : gettext("Throw"),
+      label: picked && count ? counted : pgettext("move to make", "Throw"),
       shortcut: "t",
       move: { do: "throw", keep },
       primary: !!count,
@@ -73,10 +93,13 @@ function throwOffers({ options }, { picked }) {
 function answerOffers(view) {
   const { check, call } = view.options;
   const main = { shortcut: "c", primary: true };
-  if (check) return [{ ...main, key: "check", label: gettext("Check"), move: { do: "check" } }];
+  if (check)
+    return [
+      { ...main, key: "check", label: pgettext("move to make", "Check"), move: { do: "check" } },
+    ];
   if (!call) return [];
   return [
-    { key: "fold", label: gettext("Fold"), shortcut: "f", move: { do: "fold" } },
+    { key: "fold", label: pgettext("move to make", "Fold"), shortcut: "f", move: { do: "fold" } },
     { ...main, key: "call", label: priced("call", call.amount, view), move: { do: "call" } },
   ];
 }

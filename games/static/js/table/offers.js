@@ -61,14 +61,16 @@ function whileWaiting(view) {
   const stalled = !table.in_tournament && (view.waiting?.stalled || knockedOut);
   const stuck = stays && !remedies.length && stalled;
   const hasRoom = table.status === "waiting" && table.open_seats.length > 0;
+  // Translators: "buy_in" is a number of chips.
   const sit = table.for_points ? gettext("Sit down") : gettext("Sit down for %(buy_in)s");
   return [
     stays && hasRoom && !stuck && action("invite", gettext("Invite")),
     stuck && action("play_elsewhere", gettext("Play elsewhere")),
+    // Translators: A button: become the host.
     view.canTakeOver && action("take_over", gettext("Take over")),
     remedies.includes("add_bot") && action("add_bot", gettext("Add a bot")),
     remedies.includes("resume") && action("resume", gettext("Resume"), true),
-    remedies.includes("start") && action("start", gettext("Start"), !!seat),
+    remedies.includes("start") && action("start", pgettext("the game", "Start"), !!seat),
     (low || (seat?.can_top_up && !seat.stack)) && action("top_up", gettext("Top up"), !seat.stack),
     seat &&
       !stays &&

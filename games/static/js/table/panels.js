@@ -40,14 +40,10 @@ function drawStandings({ standings, you, table: { first_to } }) {
   const rows = standings.map((row) => ({ ...row, key: row.name }));
   drawList(find(table, "tbody"), rows, make, ({ cells, classList }, row) => {
     classList.toggle("yours", row.name === you);
-    const left = row.left_early ? ` (${gettext("left")})` : "";
     const name = displayName(row.name, you);
-    const inThisGame = [
-      `${row.place}. ${name}${left}`,
-      row.wins,
-      chips(row.chips),
-      signed(row.net),
-    ];
+    // Translators: They left the match early.
+    const label = row.left_early ? fill(gettext("%(name)s (left)"), { name }) : name;
+    const inThisGame = [`${row.place}. ${label}`, row.wins, chips(row.chips), signed(row.net)];
     const texts = [...(row.bought ? inThisGame : [name, "", "", ""]), signed(row.evening)];
     for (const [index, text] of texts.entries()) setText(cells[index], text);
   });

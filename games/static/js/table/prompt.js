@@ -2,11 +2,24 @@
 
 import { defined } from "../assert.js";
 import { matchWinners } from "../felt/finale.js";
-import { capitalise, chips, displayName, fill, formatList, handWords } from "../words.js";
+import { handValues } from "../hands.js";
+import { capitalise, chips, fill, formatList, playerName, sayOf, sayOfAll } from "../words.js";
 import { betweenRounds, holdUp } from "./waiting.js";
 
 /** @import { SeatView, TableView } from "frames" */
 /** @import { View } from "./view.js" */
+
+/** Each is of the reader, and then of somebody else. */
+const BANKS = [gettext("You hold the bank."), gettext("%(name)s holds the bank.")];
+const WON = [gettext("You won the match"), gettext("%(name)s won the match")];
+const SHARED = [
+  pgettext("the reader is one of them", "%(who)s shared the match"),
+  gettext("%(who)s shared the match"),
+];
+/** Each is of the reader's hand, and then of somebody else's. */
+const TO_BEAT = [gettext("%(hand)s to beat (yours)."), gettext("%(hand)s to beat (%(name)s).")];
+const LEVEL = [gettext("Level with %(hand)s (yours)."), gettext("Level with %(hand)s (%(name)s).")];
+const AHEAD = [gettext("Ahead of %(hand)s (yours)."), gettext("Ahead of %(hand)s (%(name)s).")];
 
 /**
  * @param {View} view
@@ -31,7 +44,9 @@ function yourTurn(view, picked) {
   const { options, table } = view;
   const round = defined(view.round);
   const beat = toBeat(view);
+  // Translators: A headline: it is your turn to stake.
   if (options.stake) return [gettext("Your stake"), banker(view)];
+  // Translators: A headline: it is your turn to make the opening bet.
   if (options.open) return [gettext("You open"), gettext("Everyone must match your bet.")];
   if (options.call) return [fill(gettext("%(amount)s to call"), options.call), beat];
   if (options.check) return [gettext("Check or bet"), beat];
@@ -39,7 +54,7 @@ function yourTurn(view, picked) {
   const values = { number: round.throw, throws: round.throws_allowed };
   let headline =
     values.throws > 1 ? gettext("Your throw, %(number)s of %(throws)s") : gettext("Your throw");
-  if (round.rerolls) headline = `${gettext("A tie.")} ${headline}`;
+  if (round.rerolls) headline = afterTie(headline);
   let advice = "";
   if (picked?.size === 5) advice = gettext("To keep all five, stand.");
   else if (picked && table.rules.kept_dice === "locked")
@@ -53,43 +68,52 @@ function othersTurn(view) {
   const { legal } = view;
   const round = defined(view.round);
   const names = round.players.filter((player) => player.seat in legal).map((player) => player.name);
-  const who =
-    names.length > 2
-      ? fill(gettext("%(count)s players"), { count: names.length })
-      : formatList(names);
+  const count = names.length;
+  const [named, counted] =
+    round.phase === "stakes"
+      ? [
+          ngettext("Waiting for %(who)s to stake", "Waiting for %(who)s to stake", count),
+          ngettext(
+            "Waiting for %(count)s player to stake",
+            "Waiting for %(count)s players to stake",
+            count,
+          ),
+        ]
+      : [
+          ngettext("%(who)s to move", "%(who)s to move", count),
+          ngettext("%(count)s player to move", "%(count)s players to move", count),
+        ];
   let headline =
-    round.phase === "stakes" ? gettext("Waiting for %(who)s to stake") : gettext("%(who)s to move");
-  if (round.rerolls) headline = `${gettext("A tie.")} ${headline}`;
+    count > 2 ? fill(counted, { count }) : fill(named, { who: formatList(names.map(playerName)) });
+  if (round.rerolls) headline = afterTie(headline);
   const detail = holdUp(view) || (round.phase === "stakes" ? banker(view) : toBeat(view));
-  return [fill(headline, { who }), detail];
+  return [headline, detail];
 }
 
 /** @param {View} view */
 function banker({ round, you }) {
   const { name } = defined(round).players[defined(round?.banker)];
-  return name === you
-    ? gettext("You hold the bank.")
-    : fill(gettext("%(name)s holds the bank."), { name });
+  return sayOf(name, you, BANKS);
 }
+
+/** @param {string} headline */
+const afterTie = (headline) => [gettext("A tie."), headline].join(" ");
 
 /** @param {View} view */
 function toBeat({ round, you, yourTurn }) {
   if (!round?.to_beat) return "";
   const rival = round.players[round.to_beat.player];
-  const values = {
-    hand: handWords(defined(round.to_beat.hand ?? rival.hand)),
-    who: rival.name === you ? gettext("yours") : rival.name,
-  };
-  let text = gettext("%(hand)s to beat (%(who)s).");
-  if (round.to_beat.on === "lose") text = gettext("On Lose: a hand worse than %(hand)s wins.");
-  if (round.to_beat.on === "beat_two_aces") text = gettext("%(hand)s to beat.");
-  if (round.to_beat.tied) text = gettext("Level with %(hand)s (%(who)s).");
-  if (round.to_beat.beaten) {
-    text = yourTurn
-      ? gettext("You are ahead of %(hand)s (%(who)s).")
-      : gettext("Ahead of %(hand)s (%(who)s).");
+  const { on, tied, beaten } = round.to_beat;
+  const hand = handValues(round.to_beat.hand ?? rival.hand);
+  if (beaten && yourTurn) {
+    const text = gettext("You are ahead of %(hand)s (%(name)s).");
+    return capitalise(fill(text, { ...hand, name: playerName(rival.name) }));
   }
-  return capitalise(fill(text, values));
+  if (beaten || tied) return capitalise(sayOf(rival.name, you, beaten ? AHEAD : LEVEL, hand));
+  // Translators: "Lose" is a spot on Klondike's layout.
+  if (on === "lose") return fill(gettext("On Lose: a hand worse than %(hand)s wins."), hand);
+  if (on === "beat_two_aces") return capitalise(fill(gettext("%(hand)s to beat."), hand));
+  return capitalise(sayOf(rival.name, you, TO_BEAT, hand));
 }
 
 /**
@@ -123,6 +147,11 @@ function hostsPlan({ last_round, pause }) {
 /** @param {View} view */
 function watching(view) {
   const { table, canSit, inPlay, you } = view;
+  const buyIn = ngettext(
+    "The buy-in is %(buy_in)s chip.",
+    "The buy-in is %(buy_in)s chips.",
+    table.buy_in,
+  );
   const notes = [];
   if (you && table.stood_up.includes(you))
     notes.push(
@@ -135,7 +164,7 @@ function watching(view) {
   if (inPlay)
     notes.push(`${othersTurn(view)[0]}.`, hostsPlan(table) ?? (holdUp(view) || toBeat(view)));
   else if (canSit && table.for_points) notes.push(gettext("It is for points, and costs nothing."));
-  else if (canSit) notes.push(fill(gettext("The buy-in is %(buy_in)s chips."), table));
+  else if (canSit) notes.push(fill(buyIn, table));
   else notes.push(`${betweenRounds(view)[0]}.`);
   if (table.hints && canSit) notes.push(gettext("Live hints are on."));
   return [aboutSeats(view), notes.join(" ")];
@@ -161,20 +190,27 @@ function ended(view) {
   const { table, you, matchBegun } = view;
   const paid = payOut(view);
   if (table.ending === "admin") {
-    if (table.in_tournament) return [gettext("This table was closed"), table.close_reason];
+    if (table.in_tournament) return [gettext("This table was closed"), whyClosed(table)];
     const reason = table.close_reason && fill(gettext("The reason: “%(close_reason)s”."), table);
     return [gettext("An admin closed this table"), `${reason} ${paid}`.trim()];
   }
   if (table.ending === "idle") return [gettext("This table stood idle, and closed"), paid];
-  const detail = table.rematch ? `${paid} ${gettext("A rematch is on.")}` : paid;
+  const detail = table.rematch ? [paid, gettext("A rematch is on.")].join(" ") : paid;
   if (!matchBegun) return [gettext("The host ended the game"), detail];
   const first = matchWinners(view);
-  const text =
-    first.length > 1 ? gettext("%(who)s shared the match") : gettext("%(who)s won the match");
-  const who = formatList(first.map((name) => displayName(name, you)));
-  const early = table.ending === "host" ? `${gettext("The host ended it early.")} ` : "";
-  return [fill(text, { who }), early + detail];
+  const headline = first.length === 1 ? sayOf(first[0], you, WON) : sayOfAll(first, you, SHARED);
+  const early = table.ending === "host" ? gettext("The host ended it early.") : "";
+  return [headline, `${early} ${detail}`.trim()];
 }
+
+/**
+ * The site's own reason is stored in English.
+ * @param {TableView} table
+ */
+const whyClosed = ({ close_reason }) =>
+  close_reason === "The tournament was cancelled."
+    ? gettext("The tournament was cancelled.")
+    : close_reason;
 
 /** @param {View} view */
 function payOut({ table, standings, you }) {
@@ -182,5 +218,10 @@ function payOut({ table, standings, you }) {
   if (table.for_points) return gettext("It was for points, so no wallet has changed.");
   const yours = standings.find((row) => row.name === you && row.bought);
   if (!yours) return gettext("Every chip has gone home.");
-  return fill(gettext("%(chips)s chips went back to your wallet."), { chips: chips(yours.chips) });
+  const text = ngettext(
+    "%(chips)s chip went back to your wallet.",
+    "%(chips)s chips went back to your wallet.",
+    yours.chips,
+  );
+  return fill(text, { chips: chips(yours.chips) });
 }

@@ -6,6 +6,7 @@ import { byId, element, findById } from "../dom.js";
 /** @import { Send } from "./actions.js" */
 /** @import { View } from "./view.js" */
 
+// Translators: Chat messages that one tap sends. Three must fit across a phone.
 export const REACTIONS = [gettext("Nice throw"), gettext("Ouch"), gettext("Good luck")];
 
 const input = byId("message") && findById("message", HTMLInputElement); // If one may chat.

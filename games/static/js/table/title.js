@@ -16,6 +16,7 @@ let applies = {};
 export function drawTitle(view, live) {
   const { seat, hosting } = view;
   findById("connection").dataset.live = String(live);
+  // Translators: The page is connected.
   setText(findById("connection"), live ? gettext("Live") : gettext("Connecting…"));
   setText(findById("progress"), progress(view));
   applies = {

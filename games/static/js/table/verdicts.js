@@ -1,7 +1,7 @@
 // The coach's verdicts in words. They are in the past tense, as the next choice may be on screen.
 
 import { defined } from "../assert.js";
-import { chips, diceWords, fill, percent } from "../words.js";
+import { diceWords, fill, percent } from "../words.js";
 
 /** @import { CallGrade, KeepGrade, Verdict } from "frames" */
 /** @import { Remark } from "./coach.js" */
@@ -23,6 +23,7 @@ function keepWords({ right, dice, chosen, best, advice, exact }) {
     best: percent(best, exact, digits),
     kept: diceWords(advice.keep.map((position) => dice[position]).sort()),
   };
+  // Translators: "best" and "chosen" are chances of winning, such as "40%".
   let text = gettext("Throwing all five was better: %(best)s to your %(chosen)s.");
   if (values.kept) text = gettext("Keeping %(kept)s was better: %(best)s to your %(chosen)s.");
   if (advice.do === "stand") text = gettext("Standing was better: %(best)s to your %(chosen)s.");
@@ -35,6 +36,7 @@ function callWords({ right, called, chance, price, cost, exact }) {
   const count = cost < 10 ? Number(cost.toPrecision(2)) : Math.round(cost);
   const [good, bad] = called
     ? [
+        // Translators: "price" is the chance of winning that a call needed to pay.
         gettext("Right call: it needed %(price)s, and had %(chance)s."),
         ngettext(
           "That call cost %(cost)s chip: it needed %(price)s, and had %(chance)s.",
@@ -53,6 +55,6 @@ function callWords({ right, called, chance, price, cost, exact }) {
   return fill(right ? good : bad, {
     price: percent(price),
     chance: percent(chance, exact),
-    cost: chips(count),
+    cost: count.toLocaleString(document.documentElement.lang),
   });
 }

@@ -18,25 +18,42 @@ export function betweenRounds(view) {
   switch (reason) {
     case "next_round": {
       if (round && round.number === table.rounds && table.throw_off)
+        // Translators: A countdown follows, such as "5 s".
         return [gettext("A tie for first place"), gettext("The throw-off begins in")];
       const text =
         table.rounds && !table.first_to
           ? gettext("Round %(number)s of %(rounds)s is over")
           : gettext("Round %(number)s is over");
+      // Translators: A countdown follows, such as "5 s".
       return [fill(text, values), gettext("The next begins in")];
     }
     case "pause":
+      // Translators: A countdown follows, such as "5 s".
       return [gettext("The host has paused the game"), gettext("Play goes on in")];
     case "comeback": {
       const headline =
         others.length < names.length
           ? gettext("Waiting for you to come back")
-          : fill(gettext("Waiting for %(who)s to come back"), values);
+          : fill(
+              ngettext(
+                "Waiting for %(who)s to come back",
+                "Waiting for %(who)s to come back",
+                others.length,
+              ),
+              values,
+            );
+      // Translators: A countdown follows, such as "5 s".
       return [headline, view.matchBegun ? gettext("The match goes on in") : advice(view)];
     }
     case "kept_seats":
       if (!others.length) break;
-      return [fill(gettext("Waiting for %(who)s to join"), values), advice(view)];
+      return [
+        fill(
+          ngettext("Waiting for %(who)s to join", "Waiting for %(who)s to join", others.length),
+          values,
+        ),
+        advice(view),
+      ];
     case "start":
       return hosting
         ? [gettext("Start when you are ready"), gettext("You are the host.")]

@@ -11,6 +11,7 @@ import { finalBegun, playersWords } from "./words.js";
 const PODIUM = 3;
 
 /** @type {Record<Out, string>} */
+// Translators: Tiny marks beside a player in the standings.
 const OUT = { withdrew: gettext("withdrew"), idle: gettext("away"), removed: gettext("removed") };
 
 /**

@@ -47,7 +47,8 @@ export const tableWords = (tournament, number) =>
 /** @param {TournamentView} tournament */
 export function cancelledWords({ cancelled_by, entry }) {
   if (!cancelled_by) return "";
-  return `${CANCELLED[cancelled_by]} ${entry ? gettext("Every fee has gone back.") : ""}`.trim();
+  const fees = entry ? gettext("Every fee has gone back.") : "";
+  return `${CANCELLED[cancelled_by]} ${fees}`.trim();
 }
 
 /** @param {TournamentView} tournament */
