@@ -71,6 +71,7 @@ function drawPot(pot, round) {
       : pgettext("chips in the middle", "Staked"),
   );
   setText(find(pot, "b"), chips(round.pot));
+  pot.classList.toggle("empty-pot", !round.pot);
 }
 
 /**
