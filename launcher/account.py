@@ -3,7 +3,7 @@
 import os
 import pwd
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -22,7 +22,10 @@ def _ids() -> tuple[int, int]:
 
 
 def run(
-    *command: str | Path, env: Mapping[str, str] | None = None, log: TextIO | None = None
+    *command: str | Path,
+    env: Mapping[str, str] | None = None,
+    log: TextIO | None = None,
+    pass_fds: Sequence[int] = (),
 ) -> subprocess.CompletedProcess[str]:
     """Run a program as the account. Its output goes to `log`, or else into the result."""
     uid, gid = _ids()
@@ -35,6 +38,7 @@ def run(
         stdin=subprocess.DEVNULL,
         stdout=log or subprocess.PIPE,
         stderr=subprocess.STDOUT,
+        pass_fds=pass_fds,
         errors="replace",
         start_new_session=True,  # Out of reach of Ctrl-C: another command may be using it.
         **switch,

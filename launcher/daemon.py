@@ -39,6 +39,7 @@ class Daemon(ABC):
         self.sockets = folder.sockets(self.name)
         self.log = folder.path / f"{self.name}.log"
         self._turn = folder.path / f"{self.name}.lock"  # Held to start or stop it.
+        self._alive = folder.path / f"{self.name}-alive.lock"  # Inherited by all of its processes.
         self._is_failing = False
 
     @property
@@ -60,8 +61,8 @@ class Daemon(ABC):
     def stop(self, program: Path) -> None: ...
 
     def is_alive(self) -> bool:
-        """Whether any of its processes remains. Each holds the log open, and so keeps it locked."""
-        return locks.is_held(self.log)
+        """Whether any of its processes remains."""
+        return locks.is_held(self._alive)
 
     def is_up(self) -> bool:
         """Whether it answers, once it has finished any starting, stopping or recovering."""
@@ -79,7 +80,8 @@ class Daemon(ABC):
                     if self.is_up():
                         self.stop(program)
                         _wait_for(lambda: not self.is_alive())
-                    shutil.rmtree(self.sockets, ignore_errors=True)
+                    if not self.is_alive():  # One that hangs is left for the next command to adopt.
+                        shutil.rmtree(self.sockets, ignore_errors=True)
 
         with ExitStack() as stack:
             with locks.exclusive(self._turn):
@@ -115,7 +117,8 @@ class Daemon(ABC):
 
     def launch(self, *command: str | Path, env: dict[str, str] | None = None) -> None:
         """Run a command that puts the server in the background, and wait for it to answer."""
-        with locks.inheritable(self.log) as log:
-            account.run(*command, env=env, log=log)
+        self.log.touch(mode=0o600)
+        with self.log.open("a") as log, locks.inheritable(self._alive) as alive:
+            account.run(*command, env=env, log=log, pass_fds=[alive.fileno()])
         if not self.is_up():
             raise CannotStart(f"{self.name.title()} did not start. See why in {self.log}.")

@@ -12,6 +12,7 @@ from launcher.errors import CannotStart
 
 USER = DATABASE = "fiveaces"
 PORT = 5432  # It only names the socket: the server listens on no network.
+CONNECT_SECONDS = 5
 
 
 class Postgres(Daemon):
@@ -27,7 +28,13 @@ class Postgres(Daemon):
 
     @property
     def _conninfo(self) -> str:
-        return make_conninfo(host=str(self.sockets), port=PORT, user=USER, dbname="postgres")
+        return make_conninfo(
+            host=str(self.sockets),
+            port=PORT,
+            user=USER,
+            dbname="postgres",
+            connect_timeout=CONNECT_SECONDS,
+        )
 
     def find_program(self) -> Path:
         if not self.cluster.exists():

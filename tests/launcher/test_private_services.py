@@ -1,6 +1,7 @@
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from urllib.request import urlopen
 
 import pytest
@@ -13,6 +14,7 @@ from launcher.postgres import Postgres
 from launcher.redis import Redis
 from tests.config.test_served import get
 from tests.server import Server, wait_until
+from tests.services import CrashablePostgres
 
 KEY = "from django.conf import settings; print(settings.SECRET_KEY)"
 
@@ -116,3 +118,23 @@ def test_a_damaged_database_is_named_and_left_alone(folder):
     with pytest.raises(CannotStart, match="is not a Postgres database"), postgres.running():
         pass
     assert postgres.cluster.exists()
+
+
+def test_a_postgres_that_hangs_keeps_its_socket_for_the_next_command(folder, monkeypatch):
+    folder.create()
+    postgres = CrashablePostgres(folder)
+    with ExitStack() as hanging, monkeypatch.context() as impatient, postgres.running():
+        impatient.setattr("launcher.daemon.TIMEOUT", 0)
+        impatient.setattr("launcher.postgres.CONNECT_SECONDS", 1)
+        hanging.enter_context(postgres.frozen())
+    assert postgres.socket.exists()
+    with postgres.running():
+        assert postgres.answers()
+    assert running(folder) == []
+
+
+def test_a_service_whose_log_is_deleted_is_still_known_to_run(folder):
+    folder.create()
+    with Redis(folder).running():
+        Redis(folder).log.unlink()
+        assert running(folder) == ["redis"]
