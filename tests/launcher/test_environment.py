@@ -1,4 +1,5 @@
 import os
+import re
 import runpy
 from unittest.mock import patch
 
@@ -52,6 +53,13 @@ def test_mail_begins_with_tls_where_its_server_expects_that(load, given, taken):
 
 def test_an_empty_value_is_unset(load):
     assert load(b"DATABASE_URL=\nREDIS_URL\nDEBUG=1", SITE_URL="", DEBUG="") == {"DEBUG": "1"}
+
+
+def test_every_setting_in_the_manual_is_unset_when_empty(load):
+    manual = (commands.SETTINGS.parents[1] / "docs" / "running.md").read_text()
+    names = re.findall(r"^\| `([A-Z_]+)` \|", manual, re.MULTILINE)
+    assert "DEFAULT_FROM_EMAIL" in names
+    assert load(**dict.fromkeys(names, "")) == {}
 
 
 def test_the_environment_wins_over_the_file(load):
