@@ -36,7 +36,8 @@ def back_up_if_due() -> float:
     try:
         if not file.exists():
             with schema.locked():  # Never half of an upgrade, nor two servers at once.
-                _write(file)
+                if not file.exists():  # Another server may have held the lock to make it.
+                    _write(file)
     except Exception as error:
         logger.error("Today's backup failed, and will be tried again in an hour: %s", error)
         return RETRY_SECONDS

@@ -46,7 +46,7 @@ def upkeep() -> dict[str, object]:
         "is_private": is_private,
         "backs_up": settings.DAILY_BACKUPS,
         "last_backup": last,
-        "is_overdue": last and timezone.now() - last > daily_backups.OVERDUE,
+        "is_overdue": not last or timezone.now() - last > daily_backups.OVERDUE,
         "free_bytes": daily_backups.free_bytes(),
         "is_short": is_private and not daily_backups.has_room(),
     }

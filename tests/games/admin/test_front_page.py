@@ -39,7 +39,11 @@ def test_an_admin_sees_the_last_backup_the_disk_and_the_services(admin, moderato
 
     assert page().count("Working") == 2
     assert "None yet" in page()
+    assert "overdue" in page()  # The first is due as the server starts.
     assert "Free disk" not in moderator.get("/admin/").text
+
+    monkeypatch.setattr(daily_backups, "latest", timezone.now)
+    assert "overdue" not in page()
 
     monkeypatch.setattr(daily_backups, "latest", lambda: datetime(2020, 3, 1, tzinfo=UTC))
     monkeypatch.setattr(daily_backups, "free_bytes", lambda: 5 * 2**20)

@@ -1,9 +1,10 @@
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import pytest
 import time_machine
 
-from games.management import backups, daily_backups
+from games.management import backups, daily_backups, schema
 
 pytestmark = pytest.mark.django_db
 
@@ -34,6 +35,19 @@ def test_one_is_made_a_day_and_the_last_seven_are_kept(folder):
     made = today.stat()
     daily_backups.back_up_if_due()
     assert today.stat().st_ino == made.st_ino
+
+
+def test_a_server_that_waited_for_the_lock_keeps_the_other_servers_backup(folder, monkeypatch):
+    today = folder / "daily-2026-03-08.backup"
+
+    @contextmanager
+    def after_the_other_server():
+        today.write_bytes(b"Theirs")
+        yield
+
+    monkeypatch.setattr(schema, "locked", after_the_other_server)
+    daily_backups.back_up_if_due()
+    assert today.read_bytes() == b"Theirs"
 
 
 def test_with_the_clock_set_back_the_new_one_is_still_kept(folder):
