@@ -1,25 +1,19 @@
 """Every error under the API, in one shape."""
 
-import logging
 from http import HTTPStatus
 from typing import Any
 
-from django import db
 from django.core.exceptions import PermissionDenied
 from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, RawPostDataException
 from django.utils.translation import gettext
 from ninja import NinjaAPI, Schema
 from ninja.errors import AuthenticationError, HttpError, Throttled, ValidationError
-from redis import RedisError
 
 from api.access import REQUESTS
-from games.play.state_format import NewerState
+from config.server_error import RETRY_SECONDS, log_unavailable
 from games.rules.refusal import Refused
 
-logger = logging.getLogger(__name__)
-
-RETRY_SECONDS = 5
 # Any other refusal is a conflict with how things stand.
 FORBIDDEN = {"guest", "in_person", "no_programs", "not_a_member", "not_organiser", "removed"}
 
@@ -52,9 +46,7 @@ def handle_errors(api: NinjaAPI) -> None:
         RawPostDataException: _unreadable,  # A multipart form, which middleware has read.
         PermissionDenied: _forbidden,
         Http404: _not_found,
-        db.OperationalError: _unavailable,
-        RedisError: _unavailable,
-        NewerState: _unavailable,
+        Exception: _unavailable,
     }
     for kind, handler in handlers.items():
         api.add_exception_handler(kind, handler)
@@ -112,7 +104,8 @@ def _not_found(request: HttpRequest, cause: Http404) -> HttpResponse:
 
 
 def _unavailable(request: HttpRequest, cause: Exception) -> HttpResponse:
-    logger.error("An API request could not be served.", exc_info=cause)
+    if not log_unavailable(cause):
+        raise cause  # A bug, which Django logs and answers.
     text = gettext("The site is busy or out of reach. Try again soon.")
     response = error(HTTPStatus.SERVICE_UNAVAILABLE, "unavailable", text)
     response["Retry-After"] = RETRY_SECONDS

@@ -6,6 +6,7 @@ import sys
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 from django.views import defaults
 
@@ -25,19 +26,23 @@ REASONS = {
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    error = sys.exception()
-    if outage := outage_of(error):
-        logger.error("A page could not be served.", exc_info=error)
-        reason = REASONS[outage]
-    elif is_lock_wait(error):
-        logger.warning("A page waited too long for a lock.")
-        reason = BUSY
-    elif isinstance(error, NewerState):
-        logger.warning("A table was saved by a newer version. Upgrade this server.")
-        reason = _("The site is being upgraded, and this server is not ready for that table yet.")
-    else:
+    if not (reason := log_unavailable(sys.exception())):
         return defaults.server_error(request)
     page = render_to_string("503.html", {"reason": reason})
     response = HttpResponse(page, status=503, headers={"Retry-After": RETRY_SECONDS})
     add_never_cache_headers(response)
     return response
+
+
+def log_unavailable(error: BaseException | None) -> Promise | None:
+    """Log an error that calls for a 503, and give the reason to show. A bug gives None."""
+    if outage := outage_of(error):
+        logger.error("A request could not be served.", exc_info=error)
+        return REASONS[outage]
+    if is_lock_wait(error):
+        logger.warning("A request waited too long for a lock.")
+        return BUSY
+    if isinstance(error, NewerState):
+        logger.warning("A table was saved by a newer version. Upgrade this server.")
+        return _("The site is being upgraded, and this server is not ready for that table yet.")
+    return None

@@ -1,7 +1,11 @@
 """Signing in, rates, and the shape of every error."""
 
+from unittest.mock import Mock
+
 import pytest
+from django.db import connection, transaction
 from django.test import Client
+from redis import DataError
 
 from accounts import tokens
 from api.access import REQUESTS
@@ -117,3 +121,17 @@ def test_with_redis_down_the_answer_is_503_and_when_to_try_again(north, redis_se
     with redis_server.stopped():
         response = program.get("me")
     assert (error(response), response["Retry-After"]) == ((503, "unavailable"), "5")
+
+
+def test_a_database_that_cannot_save_is_a_503_as_on_a_page(north):
+    program = Program(north)
+    with transaction.atomic():
+        connection.cursor().execute("SET TRANSACTION READ ONLY")
+        assert error(program.post("tables", variant="klondike")) == (503, "unavailable")
+
+
+def test_a_bug_is_not_taken_for_an_outage(north, monkeypatch):
+    program = Program(north)
+    program.client.raise_request_exception = False
+    monkeypatch.setattr(tokens, "authenticate", Mock(side_effect=DataError("WRONGTYPE")))
+    assert error(program.get("me")) == (500, "internal_server_error")
