@@ -44,9 +44,8 @@ def make_tournament(
         raise Refused("too_many_tournaments", text, most=MAX_TOURNAMENTS_PER_USER)
     if club:
         lock_open(club)
-        announce_to_members(club)
-    if club:
         _check_room_in(club)
+        announce_to_members(club)
     return Tournament.objects.create(
         name=name,
         variant=variant,
@@ -59,7 +58,6 @@ def make_tournament(
 
 
 def _check_room_in(club: Club) -> None:
-    lock_open(club)
     if club.tournaments.filter(ended_at=None).count() >= MAX_TOURNAMENTS_PER_CLUB:
         text = _("This club has %(most)s tournaments that are not over. Cancel one of them first.")
         raise Refused("too_many_tournaments", text, most=MAX_TOURNAMENTS_PER_CLUB)
