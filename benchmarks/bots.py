@@ -1,7 +1,7 @@
 """Whether each level of bot beats those below, and fixed strategies: `python -m benchmarks.bots`.
 
-Every deal is played twice, with the seats swapped and the same dice for each seat, so that most of
-the luck cancels.
+Every deal is played once from each seat, with the same dice for each seat, so that most of the luck
+cancels.
 """
 
 import time
@@ -17,7 +17,7 @@ from games.rules.round import RoundState
 from games.rules.validation import read_rules
 from games.strategy.bots import Level, choose
 
-DEALS = 3000
+DEALS = {2: 3000, 3: 600}  # By the number of players.
 STACK = 100
 
 Strategy = Callable[[RoundState, int, Random], Choice]
@@ -61,6 +61,8 @@ MATCHES = [
     ("betting", "sharp", "always-raise"),
     ("betting", "sharp", "always-most"),
 ]
+# Against two of a kind, where a call is priced with somebody still to answer.
+CROWDS = [match for match in MATCHES if match[:2] == ("betting", "sharp")]
 
 
 def play(round: RoundState, seats: Sequence[Strategy], random: Random) -> Iterator[RoundState]:
@@ -75,20 +77,28 @@ def play(round: RoundState, seats: Sequence[Strategy], random: Random) -> Iterat
         yield round
 
 
-def winnings(rules: str, ours: Strategy, theirs: Strategy, deal: int) -> float:
-    start = flow.begin(read_rules({"game": "poker_dice", **RULES[rules]}), [STACK] * 2)
-    *_, going_first = play(start, [ours, theirs], Random(deal))
-    *_, going_second = play(start, [theirs, ours], Random(deal))
-    return (going_first.net(0) + going_second.net(1)) / 2
+def winnings(rules: str, ours: Strategy, theirs: Strategy, deal: int, players: int = 2) -> float:
+    start = flow.begin(read_rules({"game": "poker_dice", **RULES[rules]}), [STACK] * players)
+    won = 0
+    for seat in range(players):
+        *_, end = play(start, [ours if n == seat else theirs for n in range(players)], Random(deal))
+        won += end.net(seat)
+    return won / players
+
+
+def report(rules: str, ours: str, theirs: str, players: int) -> None:
+    deals, strategies = DEALS[players], (STRATEGIES[ours], STRATEGIES[theirs])
+    won = [winnings(rules, *strategies, deal, players) for deal in range(deals)]
+    margin = 1.96 * stdev(won) / sqrt(deals)
+    print(f"{rules:8} {ours:6} against {players - 1} {theirs:12} {fmean(won):+.3f} ± {margin:.3f}")
 
 
 def main() -> None:
     wall, cpu = time.perf_counter(), time.process_time()
-    print(f"Chips won in a round, with the 95% interval, over {2 * DEALS} rounds each")
-    for rules, ours, theirs in MATCHES:
-        won = [winnings(rules, STRATEGIES[ours], STRATEGIES[theirs], deal) for deal in range(DEALS)]
-        margin = 1.96 * stdev(won) / sqrt(DEALS)
-        print(f"{rules:8} {ours:6} against {theirs:12} {fmean(won):+.3f} ± {margin:.3f}")
+    print("Chips won in a round, with the 95% interval")
+    for players, matches in (2, MATCHES), (3, CROWDS):
+        for match in matches:
+            report(*match, players)
     print(f"{time.perf_counter() - wall:.0f} s, {time.process_time() - cpu:.0f} s of CPU")
 
 

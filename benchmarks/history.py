@@ -1,12 +1,13 @@
 """How fast the pages answer with a million rounds stored, and with a tenth of that.
 
-Run it with `python -m benchmarks.history [--baseline] [ROUNDS ...]`. It makes a site of its
-own in a temporary folder, and removes it afterwards. A million rounds need about 7 GB, and twice
-that with a baseline.
+Run it with `python -m benchmarks.history [--baseline] [--only PATTERN] [ROUNDS ...]`. It makes a
+site of its own in a temporary folder, and removes it afterwards. A million rounds need about 7 GB,
+and twice that with a baseline.
 """
 
 import argparse
 import os
+import re
 import sys
 import time
 from collections import defaultdict
@@ -100,13 +101,16 @@ def _figure(answers: Sequence[tuple[int, float]]) -> str:
     return f"{median(times):,.0f} ms" if max(statuses) == 200 else f"HTTP {max(statuses)}"
 
 
-def measure(rounds: int, with_baseline: bool) -> Iterator[list[str]]:
+def measure(rounds: int, with_baseline: bool, only: str) -> Iterator[list[str]]:
     from benchmarks import history_pages, history_rows  # These need Django set up.
 
     print(f"Filling a database with {rounds:,} rounds.", file=sys.stderr)
     call_command("flush", interactive=False, verbosity=0)
     history_rows.fill(rounds)
-    pages, downloads = list(history_pages.pages()), history_pages.downloads()
+    pages, downloads = (
+        [page for page in kind if re.search(only, page.title, re.IGNORECASE)]
+        for kind in (history_pages.pages(), history_pages.downloads())
+    )
     sites = [this_checkout()]
     if with_baseline:
         sites.append(baseline_site())
@@ -126,13 +130,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rounds", type=int, nargs="*", default=[100_000, 1_000_000])
     parser.add_argument("--baseline", action="store_true", help="time 1.0.0 as well")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="of the pages' titles")
     options = parser.parse_args()
     if min(options.rounds) < 5000:
         parser.error("Give at least 5000 rounds.")
     signals.exit_cleanly_when_told()
     with own_site():
         for rounds in options.rounds:
-            for row in measure(rounds, options.baseline):
+            for row in measure(rounds, options.baseline, options.only):
                 print(f"| {' | '.join(row)} |")
             print(f"\nLoad average over the last minute: {os.getloadavg()[0]:.1f}\n")
 

@@ -34,11 +34,13 @@ class Split(Schema):
     own: float
     others: float
     end: float
+    estimated_rounds: int
 
 
 class Accuracy(Schema):
     accuracy: float
     decisions: int
+    estimated: bool = Field(description="Whether it rests on any approximate chances.")
 
 
 class Round(Schema):

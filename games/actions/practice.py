@@ -1,5 +1,6 @@
 """Setting puzzles, and recording answers. Only the first answer to anything counts."""
 
+from collections.abc import Callable
 from datetime import date
 
 from django.db import transaction
@@ -13,23 +14,18 @@ from games.rules.moves import Choice
 from games.rules.round import RoundState
 from games.strategy import puzzles
 from games.strategy.choices import positions, rank
+from games.strategy.setups import Setup
 
 WILD_EVERY = 7  # Of the run's puzzles.
 
 
 def daily_puzzle(day: date) -> Puzzle:
-    def position() -> object:
-        return to_builtins(puzzles.find("daily", day.toordinal()))
-
-    return Puzzle.objects.get_or_create(day=day, defaults={"position": position})[0]
+    return _puzzle(lambda: puzzles.find("daily", day.toordinal()), day=day)
 
 
 def run_puzzle(number: int) -> Puzzle:
-    def position() -> object:
-        rules = puzzles.USUAL if number % WILD_EVERY else puzzles.ACES_WILD
-        return to_builtins(puzzles.find("run", number, rules))
-
-    return Puzzle.objects.get_or_create(number=number, defaults={"position": position})[0]
+    rules = puzzles.USUAL if number % WILD_EVERY else puzzles.ACES_WILD
+    return _puzzle(lambda: puzzles.find("run", number, rules), number=number)
 
 
 def enrol(user: User | None) -> Learner:
@@ -61,6 +57,13 @@ def forget(user: User) -> None:
     Learner.objects.filter(user=user).delete()
     user.retries.all().delete()
     user.ladder_matches.all().delete()
+
+
+def _puzzle(find: Callable[[], Setup], **key: object) -> Puzzle:
+    if puzzle := Puzzle.objects.filter(**key).first():
+        return puzzle
+    position = to_builtins(find())  # It is slow, so no transaction may be open yet.
+    return Puzzle.objects.get_or_create(defaults={"position": position}, **key)[0]
 
 
 def _attempt(round: RoundState, choice: Choice) -> dict[str, object]:

@@ -1,7 +1,7 @@
 """The queue of rounds to review. Any number of servers may work it off, and die at any point."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
 from django.db import connection, transaction
@@ -39,6 +39,12 @@ def claim() -> dict[int, Fields]:
         attempts=attempts, due_at=Now() + attempts**4 * RETRY
     )
     return dict(Round.objects.filter(id__in=rounds).order_by("-id").values_list("id", "record"))
+
+
+def release(rounds: Iterable[int]) -> None:
+    """Take back the claim on rounds that were never tried."""
+    claimed = PendingReview.objects.filter(pk__in=rounds, attempts__gt=0)
+    claimed.update(attempts=F("attempts") - 1, due_at=Now())
 
 
 @transaction.atomic

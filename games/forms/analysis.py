@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -57,12 +58,16 @@ class AnalysisForm(forms.Form):
     before = _dice(_("Hands thrown before you"), _("Put a comma between two hands."))
     after = _dice(
         _("Hands of those who throw after you"),
-        _("A dash follows the dice that an opponent has set aside: KK-Q9A."),
+        _("After a second throw, a dash follows the dice that are set aside: KK-Q9A."),
     )
     to_come = _count(_("Players yet to throw"), 0, MAX_OTHERS)
     leader_took = _count(_("Throws that the first player took"), 2, 3, _("All that are allowed"))
 
     setup: Setup  # Once the form is valid.
+
+    def __init__(self, query: QueryDict) -> None:
+        asked = {key: query[key] for key in self.base_fields if key in query}  # Links gain others.
+        super().__init__(_with_defaults(asked) if asked else None)
 
     def clean(self) -> None:
         if self.errors:
@@ -76,11 +81,19 @@ class AnalysisForm(forms.Form):
         before, after = (self._read(key, read_hands, rules) or [] for key in ("before", "after"))
         if self.errors or not own:
             return
+        aside_in = "kept" if kept else "dice"
+        if kept and own.kept:
+            raise ValidationError({"kept": gettext("Give these here or before a dash, not both.")})
+        if given["leader_took"] and not before:
+            text = gettext("You are the first player here. Leave this out.")
+            raise ValidationError({"leader_took": text})
         own = Held(own.dice, _positions(kept, own.dice) if kept else own.kept)
         hands = (*before, own, *after, *(Held(),) * (given["to_come"] or 0))
-        leader_took = (given["leader_took"] or 0) if before else 0
-        self.setup = Setup(rules, hands, len(before), given["throws"] or 1, leader_took)
-        _check(self.setup)
+        self.setup = Setup(
+            rules, hands, len(before), given["throws"] or 1, given["leader_took"] or 0
+        )
+        _check_aside(self.setup, {"before": before, aside_in: [own], "after": after})
+        _check(self.setup, aside_in)
 
     def _read(self, name: str, read: Callable[[str, HouseRules], T], rules: HouseRules) -> T | None:
         try:
@@ -119,6 +132,14 @@ def query_for(setup: Setup) -> str:
     return ""
 
 
+def _with_defaults(asked: dict[str, Any]) -> dict[str, Any]:
+    """Dice alone are a first throw in the first game on offer, with one player to come."""
+    if asked.get("variant") or not (first := Variant.objects.filter(on_offer=True).first()):
+        return asked
+    alone = first.style == StyleName.POT and "before" not in asked
+    return {"to_come": int(alone), **asked, "variant": first.slug}
+
+
 def _positions(kept: str, dice: str) -> tuple[int, ...]:
     found = [n for n, face in enumerate(dice) if dice[: n + 1].count(face) <= kept.count(face)]
     if len(found) != len(kept):
@@ -126,7 +147,20 @@ def _positions(kept: str, dice: str) -> tuple[int, ...]:
     return tuple(found)
 
 
-def _check(setup: Setup) -> None:
+def _check_aside(setup: Setup, hands: dict[str, list[Held]]) -> None:
+    """Refuse dice that cannot have been set aside, which the position would otherwise drop."""
+    for name, held in hands.items():
+        if not any(each.kept for each in held):
+            continue
+        if setup.rules.kept_dice is not KeptDice.LOCKED:
+            text = gettext("In this game no dice stay set aside. Leave out the dash.")
+            raise ValidationError({name: text})
+        if setup.throws == 1 and name != "before":  # Those before are a throw ahead.
+            text = gettext("Nothing is set aside until a player has made a second throw.")
+            raise ValidationError({name: text})
+
+
+def _check(setup: Setup, aside_in: str) -> None:
     rules, kept, most = setup.rules, setup.hands[setup.player].kept, MAX_PLAYERS[setup.rules.game]
     faults = [
         (
@@ -144,12 +178,7 @@ def _check(setup: Setup) -> None:
             len(setup.hands) > most,
             gettext("This game is for 2 to %(most)s players.") % {"most": most},
         ),
-        (
-            "kept",
-            kept and setup.throws == 1,
-            gettext("Nothing is set aside until you have made a second throw."),
-        ),
-        ("kept", len(kept) == DICE, gettext("With all five set aside, your turn is over.")),
+        (aside_in, len(kept) == DICE, gettext("With all five set aside, your turn is over.")),
         (
             "throws",
             0 < setup.leader_took <= setup.throws,

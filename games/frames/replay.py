@@ -65,6 +65,7 @@ class ThrowRemark(View):
     chosen: float
     best: float
     cost: float
+    right: bool
     advice: Advice
     exact: bool
 
@@ -75,6 +76,7 @@ class CallRemark(View):
     called: bool
     hint: coach.CallHint
     cost: float  # In chips.
+    right: bool
 
 
 class CoachView(View):
@@ -130,7 +132,9 @@ def coach_view(review: Review, rules: HouseRules) -> CoachView:
     return CoachView(
         chances=review.chances,
         throws=[_remark(verdict, rules) for verdict in review.throws],
-        calls=[CallRemark(v.move, v.player, v.called, v.hint, v.cost) for v in review.calls],
+        calls=[
+            CallRemark(v.move, v.player, v.called, v.hint, v.cost, v.right) for v in review.calls
+        ],
     )
 
 
@@ -143,6 +147,7 @@ def _remark(verdict: coach.ThrowVerdict, rules: HouseRules) -> ThrowRemark:
         chosen=verdict.chosen,
         best=verdict.best,
         cost=verdict.cost,
+        right=verdict.right,
         advice=Advice(verdict.advice.do, verdict.advice.keep),
         exact=verdict.exact,
     )

@@ -1,7 +1,5 @@
 """The `verdict` frame: what the coach makes of a move that the player who asks has just made."""
 
-from functools import reduce
-
 from games.frames.base import Frame, View
 from games.frames.hint import Advice
 from games.play.deal import Deal
@@ -11,7 +9,6 @@ from games.rules.moves import MoveKind
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
 from games.strategy import coach
-from games.strategy.choices import AS_GOOD
 
 
 class KeepGrade(View):
@@ -44,21 +41,18 @@ def verdict_frame(table: TableState, user: int, turn: str) -> Verdict:
     deal, number = _own_move(table, user, turn)
     if not table.terms.hints and any(who.user not in (None, user) for who in deal.players):
         raise Refused("no_hints", _("This table plays without hints."))
-    round, choice = deal.round, deal.round.moves[number].choice
-    before = reduce(flow.apply, round.moves[:number], flow.begin(round.rules, round.stacks))
+    before, choice = flow.before(deal.round, number), deal.round.moves[number].choice
     if choice.do in (MoveKind.CALL, MoveKind.FOLD):
         call = coach.judge_call(before, choice)
         odds = call.hint
-        grade = CallGrade(
-            not call.cost, call.called, odds.chance, odds.price, call.cost, odds.exact
-        )
+        grade = CallGrade(call.right, call.called, odds.chance, odds.price, call.cost, odds.exact)
         return Verdict(turn, call=grade)
     if choice.do in (MoveKind.THROW, MoveKind.STAND):
         keep = coach.judge_throw(before, choice)
         if keep.real:
-            right, advice = keep.cost < AS_GOOD, Advice(keep.advice.do, keep.advice.keep)
+            advice = Advice(keep.advice.do, keep.advice.keep)
             figures = keep.dice, keep.chosen, keep.best
-            return Verdict(turn, KeepGrade(right, *figures, advice, keep.exact))
+            return Verdict(turn, KeepGrade(keep.right, *figures, advice, keep.exact))
     return Verdict(turn)
 
 

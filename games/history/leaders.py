@@ -41,6 +41,7 @@ class Line:
 class AccuracyLine(Line):
     accuracy: float
     decisions: int
+    estimated: bool
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ class ChipsLine(Line):
 class AccuracyBoard:
     lines: list[AccuracyLine]
     missing: int  # How many more decisions the reader needs, if they have made some but too few.
+
+    @property
+    def estimated(self) -> bool:
+        return any(line.estimated for line in self.lines)
 
 
 @dataclass(frozen=True)
@@ -71,15 +76,18 @@ def accuracy_board(reader: int | None) -> AccuracyBoard:
     since = timezone.now().date() - timedelta(RECENT_DAYS)
     days = ReviewDay.objects.filter(ON_BOARDS, ranked=True, day__gt=since, decisions__gt=0)
     users = days.values_list("user", "user__username").annotate(
-        made=Sum("decisions"), lost=Sum("chance_lost")
+        made=Sum("decisions"), lost=Sum("chance_lost"), estimates=Sum("estimated_rounds")
     )
     best_first = users.order_by(F("lost") / Cast("made", FloatField()), "-made", "user")
     top = list(best_first.filter(made__gte=MIN_DECISIONS)[:MAX_PLACES])
 
-    def line(place: int | None, user: int, name: str, made: int, lost: float) -> AccuracyLine:
-        return AccuracyLine(place, Person(name, True, user == reader), accuracy(lost, made), made)
+    def line(
+        place: int | None, user: int, name: str, made: int, lost: float, estimates: int
+    ) -> AccuracyLine:
+        person = Person(name, True, user == reader)
+        return AccuracyLine(place, person, accuracy(lost, made), made, estimates > 0)
 
-    ranks = places([lost / made for _, _, made, lost in top])
+    ranks = places([lost / made for _, _, made, lost, _ in top])
     lines = [line(place, *row) for place, row in zip(ranks, top, strict=True)]
     if reader and not any(each.person.is_reader for each in lines):
         for own in (line(None, *row) for row in users.filter(user=reader)):

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+import time
 from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
 
@@ -17,23 +18,31 @@ from games.strategy.reviewer import Judgement
 
 logger = logging.getLogger(__name__)
 
+COMMAND = (sys.executable, "-m", reviewer.__name__)
 HUNG_SECONDS = 120
 MAX_LINE = 2**24
+FIRST_PAUSE, LONGEST_PAUSE = 1, 300  # Seconds. It doubles with each death in a row.
 
 
 class ReviewQueue:
     def __init__(self) -> None:
         self._child: Process | None = None
         self._answers = json.Decoder(Judgement | str)
+        self._pause = 0
+        self._resume_at = 0.0
 
     async def catch_up(self) -> None:
-        while records := await run_db(reviews.claim):
+        while time.monotonic() >= self._resume_at and (untried := await run_db(reviews.claim)):
             judgements = {}
-            for round, record in records.items():
-                if isinstance(answer := await self._ask(record), Judgement):
-                    judgements[round] = answer
-                else:
-                    logger.error("The round with id %s will be reviewed later: %s", round, answer)
+            try:
+                for round in list(untried):
+                    child = await self._started()
+                    # From here the attempt counts, as this round may be what kills the child.
+                    if judgement := await self._ask(child, round, untried.pop(round)):
+                        judgements[round] = judgement
+            except Exception as error:
+                await self._back_off(error)
+                await run_db(reviews.release, list(untried))
             await run_db(reviews.store, judgements)
 
     async def stop(self) -> None:
@@ -43,25 +52,41 @@ class ReviewQueue:
                 child.kill()
             await child.wait()
 
-    async def _ask(self, record: Fields) -> Judgement | str:
+    async def _started(self) -> Process:
         if not self._child or self._child.returncode is not None:
             self._child = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-m", reviewer.__name__),
+                *COMMAND,
                 cwd=settings.BASE_DIR,
                 stdin=PIPE,
                 stdout=PIPE,
                 limit=MAX_LINE,
+                start_new_session=True,  # Ctrl-C, or a signal to the group, is for the server.
             )
-        assert self._child.stdin
-        assert self._child.stdout
-        try:
-            self._child.stdin.write(json.encode(record) + b"\n")
-            line = await asyncio.wait_for(self._child.stdout.readline(), HUNG_SECONDS)
-            answer: Judgement | str = self._answers.decode(line)
-        except Exception as error:
-            await self.stop()
-            return f"the reviewer died or hung, with {error!r}."
-        return answer
+            if await _next_line(self._child) != reviewer.READY:
+                raise ChildProcessError("It did not start.")
+        return self._child
+
+    async def _ask(self, child: Process, round: int, record: Fields) -> Judgement | None:
+        assert child.stdin
+        child.stdin.write(json.encode(record) + b"\n")
+        if not (line := await _next_line(child)):
+            raise ChildProcessError(f"It died on the round with id {round}.")
+        answer, self._pause = self._answers.decode(line), 0
+        if isinstance(answer, Judgement):
+            return answer
+        logger.error("The round with id %s will be reviewed later: %s", round, answer)
+        return None
+
+    async def _back_off(self, error: Exception) -> None:
+        await self.stop()
+        self._pause = min(2 * self._pause or FIRST_PAUSE, LONGEST_PAUSE)
+        self._resume_at = time.monotonic() + self._pause
+        logger.error("The reviewer failed with %r. Reviews resume in %s s.", error, self._pause)
+
+
+async def _next_line(child: Process) -> bytes:
+    assert child.stdout
+    return await asyncio.wait_for(child.stdout.readline(), HUNG_SECONDS)
 
 
 review_queue = ReviewQueue()

@@ -1,7 +1,5 @@
 """A user's own slips, as puzzles. Each comes back the next day until it is put right."""
 
-from functools import reduce
-
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
@@ -27,8 +25,7 @@ def attempt_at(slip: Slip, user: User) -> Retry | None:
 def moment_of(slip: Slip) -> tuple[RoundState, Choice]:
     """The round as it stood, and what the player chose."""
     whole = played(slip.round)
-    start = flow.begin(whole.rules, whole.stacks)
-    return reduce(flow.apply, whole.moves[: slip.move], start), whole.moves[slip.move].choice
+    return flow.before(whole, slip.move), whole.moves[slip.move].choice
 
 
 def _settled(user: User) -> QuerySet[Retry]:

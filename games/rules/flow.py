@@ -6,6 +6,7 @@ the next one begins. A tie that is re-rolled adds TURNS and SHOWDOWN to the end 
 """
 
 from collections.abc import Sequence
+from functools import reduce
 
 from msgspec.structs import replace
 
@@ -49,6 +50,11 @@ def apply(round: RoundState, move: Move) -> RoundState:
     _check(round, move)
     round = replace(round, moves=(*round.moves, move))
     return _advance(_phase_rules(round).apply(round, move))
+
+
+def before(round: RoundState, move: int) -> RoundState:
+    """The round as it stood before that move, which is counted from 0."""
+    return reduce(apply, round.moves[:move], begin(round.rules, round.stacks))
 
 
 def default_move(round: RoundState, player: int) -> Choice:

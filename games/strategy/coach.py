@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from games.rules import figures, flow
 from games.rules.moves import Choice, MoveKind, Price, Spot, StakeRange
 from games.rules.round import RoundState
+from games.strategy.choices import AS_GOOD
 from games.strategy.position import contests
 from games.strategy.solver import Odds, solve
 
@@ -37,7 +38,7 @@ class CallHint:
     price: float  # The amount's share of what the player could win: the chance that breaks even.
     chance: float  # Where they could win side pots too, the mean over all, by their chips.
     exact: bool
-    pot: int  # What the player could win, the call included.
+    pot: int  # What the player could win, once everybody still in has called.
 
     @property
     def worth_calling(self) -> bool:
@@ -79,6 +80,10 @@ class ThrowVerdict:
         return self.best - self.chosen
 
     @property
+    def right(self) -> bool:
+        return self.cost < AS_GOOD
+
+    @property
     def real(self) -> bool:
         """Whether anything hung on it. Standing on a sure win takes no skill."""
         return not self.forced and (0 < self.best < 1 or self.cost > 0)
@@ -93,8 +98,17 @@ class CallVerdict:
 
     @property
     def cost(self) -> float:
-        """The chips given away, which is 0 for a right call and for a right fold."""
+        """The chips given away, which is 0 for the better of calling and folding."""
         return max(0.0, -self.hint.gain if self.called else self.hint.gain)
+
+    @property
+    def missed_by(self) -> float:
+        """How far the chance was on the wrong side of the price."""
+        return self.cost / self.hint.pot
+
+    @property
+    def right(self) -> bool:
+        return self.missed_by < AS_GOOD
 
 
 def chances(round: RoundState) -> Chances:
@@ -134,13 +148,13 @@ def weigh_call(round: RoundState, player: int) -> CallHint:
     """For a player who is to bet. With nothing owed, the price is 0."""
     call = flow.legal(round)[player].get(MoveKind.CALL)
     amount = call.amount if isinstance(call, Price) else 0
-    called = round.pay(player, MoveKind.CALL, amount)
-    # A short stack cuts a side pot, and the call buys a chance of that too.
-    reach = {p: min(round.stacks[p], called.players[player].paid) for p in round.still_in}
+    # The chance is against everybody still in, so each of them pays too, as far as they can.
+    reach = {p: min(round.stacks[p], round.players[player].paid + amount) for p in round.still_in}
+    paid = [reach.get(p, each.paid) for p, each in enumerate(round.players)]
     pot, winnings, exact = 0, 0.0, True
-    for level in sorted(set(reach.values())):
+    for level in sorted(set(reach.values())):  # A short stack cuts a side pot.
         odds = solve(round, tuple(p for p in reach if reach[p] >= level))
-        chips = sum(min(each.paid, level) for each in called.players) - pot
+        chips = sum(min(each, level) for each in paid) - pot
         pot, winnings = pot + chips, winnings + chips * odds.chances[player]
         exact &= odds.exact
     return CallHint(amount, amount / pot, winnings / pot, exact, pot)

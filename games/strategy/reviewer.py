@@ -1,7 +1,8 @@
 """A process that reviews rounds for a server, so that the solver never holds the server's GIL.
 
-It reads a record from each line of its input and answers with a line of JSON: a `Judgement`, or a
-string that says what went wrong. It ends with its input, and so never outlives the server.
+It says `READY`, then reads a record from each line of its input and answers with a line of JSON: a
+`Judgement`, or a string that says what went wrong. It ends with its input, and so never outlives
+the server.
 """
 
 import os
@@ -20,6 +21,7 @@ from games.strategy.review import Review, review
 from games.strategy.scorecard import MIN_SLIP, Scorecard, decisions, scorecard
 
 NICENESS = 10  # Tables come first.
+READY = b"ready\n"
 
 
 class Judgement(Value):
@@ -41,15 +43,19 @@ def judge(record: Fields) -> Judgement:
 
 def main() -> None:
     os.nice(NICENESS)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    _say(READY)
     for line in sys.stdin.buffer:
         try:
             answer = json.encode(judge(json.decode(line)))
         except Exception:
             answer = json.encode(traceback.format_exc())
-        sys.stdout.buffer.write(answer + b"\n")
-        sys.stdout.buffer.flush()
+        _say(answer + b"\n")
+
+
+def _say(line: bytes) -> None:
+    sys.stdout.buffer.write(line)
+    sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":

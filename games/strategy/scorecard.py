@@ -4,7 +4,7 @@ from games.rules.moves import By
 from games.rules.round import RoundState
 from games.rules.values import Value
 from games.strategy.accuracy import accuracy
-from games.strategy.coach import ThrowVerdict
+from games.strategy.coach import CallVerdict, ThrowVerdict
 from games.strategy.review import Review
 
 MIN_SLIP = 0.01  # A smaller loss counts against accuracy, but is not worth a second look.
@@ -21,12 +21,12 @@ class Scorecard(Value):
     luck: float = 0
     own: float = 0
     others: float = 0
-    right_folds: float = 0  # The part of `own` that was not worth its price.
+    right_folds: float = 0  # The part of `own` that folds gave up, as far as it saved chips.
     # Real choices of dice, and the chance that they gave away.
     decisions: int = 0
-    best_decisions: int = 0
+    best_decisions: int = 0  # Or as good as the best.
     chance_lost: float = 0
-    # Calls and folds, and the chips that they gave away.
+    # Calls and folds, and the chips that the wrong ones gave away.
     calls: int = 0
     right_calls: int = 0
     chips_lost: float = 0
@@ -52,7 +52,6 @@ class Scorecard(Value):
 def scorecard(round: RoundState, review: Review, player: int) -> Scorecard:
     split, throws = review.players[player], decisions(round, review, player)
     answers = [verdict for verdict in review.calls if verdict.player == player]
-    right_folds = [verdict.move for verdict in answers if not (verdict.called or verdict.cost)]
     calls = [verdict for verdict in answers if round.moves[verdict.move].by in CHOSEN]
     return Scorecard(
         rounds=1,
@@ -62,13 +61,13 @@ def scorecard(round: RoundState, review: Review, player: int) -> Scorecard:
         luck=split.luck,
         own=split.own,
         others=split.others,
-        right_folds=-sum(review.chances[move].players[player] for move in right_folds),
+        right_folds=-sum(_rightly_folded(review, each) for each in answers if not each.called),
         decisions=len(throws),
-        best_decisions=sum(not verdict.cost for verdict in throws),
+        best_decisions=sum(verdict.right for verdict in throws),
         chance_lost=sum(verdict.cost for verdict in throws),
         calls=len(calls),
-        right_calls=sum(not verdict.cost for verdict in calls),
-        chips_lost=sum(verdict.cost for verdict in calls),
+        right_calls=sum(verdict.right for verdict in calls),
+        chips_lost=sum(verdict.cost for verdict in calls if not verdict.right),
     )
 
 
@@ -79,3 +78,9 @@ def decisions(round: RoundState, review: Review, player: int) -> list[ThrowVerdi
         for verdict in review.throws
         if verdict.player == player and verdict.real and round.moves[verdict.move].by in CHOSEN
     ]
+
+
+def _rightly_folded(review: Review, fold: CallVerdict) -> float:
+    """Of the chance that a fold gave up, only what was over the price is thrown away."""
+    chance = review.chances[fold.move].players[fold.player]
+    return chance if fold.right else max(0.0, chance - fold.missed_by)

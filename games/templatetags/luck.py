@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 from django import template
 from django.contrib.auth.models import AnonymousUser
+from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext
 
 from accounts.models import User
@@ -44,6 +45,11 @@ def scorecard(card: Scorecard, name: str, own: bool) -> dict[str, object]:
     }
 
 
+@register.filter
+def score(accuracy: float, estimated: bool) -> str:
+    return (luck.ESTIMATE if estimated else "") + floatformat(accuracy, 1)
+
+
 @register.simple_tag
 def accuracy_band(accuracy: float, decisions: int) -> str:
     return str(luck.BANDS[band(accuracy)]) if decisions >= MIN_FOR_A_BAND else ""
@@ -54,7 +60,7 @@ def _bars(card: Scorecard) -> list[Bar]:
     if not card.all_luck:
         parts[gettext("Thrown away")] = -card.thrown_away
         if card.right_folds:
-            parts[gettext("Right folds")] = card.right_folds
+            parts[gettext("Folded to save chips")] = card.right_folds
         parts[gettext("Others' choices")] = card.others
     shares = {label: luck.shown(card, share) for label, share in parts.items()}
     longest = max(1, *map(abs, shares.values()))

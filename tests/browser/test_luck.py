@@ -23,7 +23,7 @@ def test_a_table_tells_your_luck_and_skill_after_a_round_and_after_the_match(vis
     expect(sentence).to_contain_text("off your chance. You threw away")
     assert page.evaluate(HIDDEN, ".prompt") == []
     sentence.click()
-    expect(page.locator("#log .scorecard")).to_contain_text("Kept the best dice 0 of 1")
+    expect(page.locator("#log .scorecard")).to_contain_text("Kept the right dice 0 of 1")
     expect(page.locator("#log .scorecard")).to_be_in_viewport(ratio=0.99)
     assert_usable(page)
 

@@ -20,7 +20,9 @@ def test_a_public_tournaments_winner_is_on_the_board_unless_they_count_on_none(c
     winner = tournament.entries.get(place=1).user
     [line] = winners(winner.id)
     assert (line.place, line.person.name, line.wins) == (1, winner.username, 1)
-    assertContains(client.get("/leaders/"), f'href="/players/{winner}/"')
+    page = client.get("/leaders/")
+    assertContains(page, f'href="/players/{winner}/"')
+    assertContains(page, "at least 4 people with accounts")
 
     for rows, field in (Tournament, "private"), (Entry, "program"), (User, "is_guest"):
         rows.objects.update(**{field: True})

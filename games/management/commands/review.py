@@ -77,7 +77,7 @@ def _doing(choice: Choice, dice: str) -> str:
 def _on_call(verdict: coach.CallVerdict) -> str:
     hint = verdict.hint
     chance = f"The chance was {_percent(hint.chance, hint.exact)}."
-    grade = f"That gave away {verdict.cost:.2f} chips." if verdict.cost else "That was right."
+    grade = "That was right." if verdict.right else f"That gave away {verdict.cost:.2f} chips."
     if not hint.amount:
         return f"Folded when checking was free. {chance} {grade}"
     did = "Called" if verdict.called else "Folded rather than call"

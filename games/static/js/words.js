@@ -59,3 +59,10 @@ export function percent(chance, exact = true, digits = 0) {
   });
   return exact ? figure : fill(gettext("about %(figure)s"), { figure });
 }
+
+/**
+ * How many decimals show that two chances differ, if they are half a point apart or more.
+ * @param {number} one
+ * @param {number} other
+ */
+export const digitsToTell = (one, other) => (percent(one) === percent(other) ? 1 : 0);

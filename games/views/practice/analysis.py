@@ -19,8 +19,7 @@ from games.views.practice.rates import WARMINGS, limited, over, too_many
 
 @limited
 def analysis(request: HttpRequest) -> HttpResponse:
-    asked = request.GET.keys() & AnalysisForm.base_fields.keys()  # Shared links gain other keys.
-    form = AnalysisForm(request.GET if asked else None)
+    form = AnalysisForm(request.GET)
     rules = {variant.slug: variant.rules() for variant in Variant.objects.filter(on_offer=True)}
     games = {
         slug: {"faces": each.face_order, "fields": sorted(fields_for(each))}

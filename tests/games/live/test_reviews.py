@@ -1,14 +1,18 @@
 import os
 import signal
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pgtrigger
 import pytest
 from django.db.models import Sum
 from django.db.models.functions import Now
 
+from games.live import reviews
 from games.models import PendingReview, ReviewDay, Round, RoundReview
 from tests.builders import make_user, play_rounds, started_table
+from tests.event_loop import on_loop
 from tests.games.history.plays import beat
 from tests.server import Server, wait_until
 
@@ -54,3 +58,30 @@ def test_two_servers_review_each_round_once_past_a_broken_one_and_a_crash():
     assert RoundReview.objects.count() == 27
     assert ReviewDay.objects.filter(user=north).aggregate(all=Sum("rounds")) == {"all": 27}
     assert PendingReview.objects.get().attempts >= 1
+
+
+@pytest.mark.parametrize(
+    ("script", "blamed"), [("", 0), ("print('ready', flush=True); input()", 1)]
+)
+def test_a_reviewer_that_keeps_dying_is_started_ever_less_often(
+    monkeypatch, caplog, script, blamed
+):
+    north, south = make_user(), make_user()
+    pending = PendingReview.objects.filter(round__table__in=[beat(north, south) for _ in "abc"])
+    queue, clock = reviews.ReviewQueue(), SimpleNamespace()
+    monkeypatch.setattr(reviews, "time", clock)
+
+    def poll(second):
+        clock.monotonic = lambda: second
+        on_loop(queue.catch_up())
+        return caplog.text.count("Reviews resume")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(reviews, "COMMAND", (sys.executable, "-c", script))
+        assert [poll(second) for second in (0, 0.9, 1, 2.9, 3, 6.9)] == [1, 1, 2, 2, 3, 3]
+    # Only a round that the reviewer died on is put off.
+    assert [each.attempts for each in pending] == [blamed] * 3
+    pending.update(due_at=Now())
+    poll(7)
+    on_loop(queue.stop())
+    assert not pending.exists()

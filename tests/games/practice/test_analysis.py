@@ -29,6 +29,13 @@ def test_every_choice_is_ranked_however_the_dice_are_written(client):
     assert ranking(analyse(client, before="KKKA9 99AKQ")) == ranked
 
 
+def test_dice_alone_are_a_first_throw_in_the_first_game_against_one_player(client):
+    whole = analyse(client, dice="QQ9TA", throws=1, before="", to_come=1)
+    assert ranking(client.get("/practice/analysis/?dice=QQ9TA")) == ranking(whole)
+    assert ranking(analyse(client, variant="")) == ranking(analyse(client))
+    assert not client.get("/practice/analysis/?fbclid=x").context["form"].is_bound
+
+
 def test_dice_that_are_set_aside_stay_in_every_choice(client):
     for changes in {"kept": "TT"}, {"dice": "TT-KQJ"}:
         ranked = ranking(analyse(client, **changes))
@@ -68,7 +75,24 @@ def test_with_betting_an_opponent_may_have_dice_set_aside(client):
         ({"to_come": -1}, "to_come", "“-1” is not one of the choices"),
         ({"throws": 3}, "throws", "“3” is not one of the choices"),
         ({"kept": "KK"}, "kept", "among your five dice"),
-        ({"kept": "K", "throws": 1}, "kept", "until you have made a second throw"),
+        ({"kept": "K", "throws": 1}, "kept", "has made a second throw"),
+        ({"dice": "K-QJTT", "throws": 1}, "dice", "has made a second throw"),
+        (
+            {"variant": "poker-dice-betting", "throws": 1, "after": "KK-Q9A"},
+            "after",
+            "has made a second throw",
+        ),
+        ({"dice": "K-QJTT", "kept": "TT"}, "kept", "not both"),
+        (
+            {"variant": "klondike", "dice": "11-345", "throws": 1, "before": "11234"},
+            "dice",
+            "Leave out the dash",
+        ),
+        (
+            {"variant": "poker-dice-leader", "before": "", "to_come": 1, "leader_took": 3},
+            "leader_took",
+            "You are the first player",
+        ),
         ({"kept": "KQJTT"}, "kept", "your turn is over"),
         ({"after": "AAKQ9"}, "after", "no use for this"),
         ({"variant": "poker-dice-leader", "leader_took": 2}, "throws", "your turn is over"),

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.db import connection
 from django.test import Client
 
 from games.actions import cleanup, practice
@@ -58,6 +59,20 @@ def test_a_days_puzzle_outlives_a_change_to_how_puzzles_are_found(monkeypatch, l
     later(hours=11, minutes=59)
     page = Client(headers={"Cookie": "zone=Pacific/Auckland"}).get("/practice/")
     assert (page.context["puzzle"], page.context["puzzle"].setup) == (first, POSITION)
+
+
+def test_a_puzzle_is_searched_for_once_and_outside_any_transaction(monkeypatch):
+    depths, tests_own = [], len(connection.atomic_blocks)
+
+    def find(*_):
+        depths.append(len(connection.atomic_blocks) - tests_own)
+        return POSITION
+
+    monkeypatch.setattr(practice.puzzles, "find", find)
+    for _ in range(2):
+        practice.daily_puzzle(today())
+        practice.run_puzzle(1)
+    assert depths == [0, 0]
 
 
 def test_a_streak_counts_days_with_an_answer_and_ends_with_a_missed_day(client, later):

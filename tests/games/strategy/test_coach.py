@@ -33,6 +33,14 @@ def test_a_call_sets_the_price_against_the_chance(bet, price, worth):
     assert (hint.price, hint.chance) == pytest.approx((price, 1 / 6))
 
 
+@pytest.mark.parametrize(("last_stack", "pot"), [(50, 4 * 11), (4, 3 * 11 + 4)])
+def test_those_yet_to_answer_pay_for_the_chance_that_they_keep(last_stack, pot):
+    throws = ", ".join(f"{player} throw KKQJ9" for player in range(4))
+    moves = f"0 open 1, {throws}, 0 bet 10, 1 call"
+    (verdict,) = review(played([50, 50, 50, last_stack], moves, style="betting")).calls
+    assert (verdict.hint.pot, verdict.hint.price, verdict.cost) == (pot, 10 / pot, 0)
+
+
 def test_a_short_stack_prices_only_what_it_can_win():
     hint = coach.hint(played([50, 7], f"{DRAWING} 10", style="betting"), 1)
     assert (hint.amount, hint.price) == (2, pytest.approx(2 / 14))
@@ -129,6 +137,21 @@ def test_a_call_or_fold_is_graded_in_chips_against_its_price(ending, chips):
 def test_at_the_price_that_breaks_even_neither_answer_is_a_slip(answer):
     moves = f"{DRAWING.replace('open 5', 'open 4')} 2, 1 {answer}"  # 2 for a sixth of 12.
     assert review(played([50, 50], moves, style="betting")).calls[0].cost == 0
+
+
+@pytest.mark.parametrize(
+    ("ending", "chips", "right"),
+    [
+        ("24, 1 fold", 148 / 6 - 24, True),  # A sixth is 0.45 points over the price.
+        ("23, 1 fold", 146 / 6 - 23, False),
+        ("26, 1 call", 26 - 152 / 6, True),
+        ("27, 1 call", 27 - 154 / 6, False),
+    ],
+)
+def test_an_answer_within_half_a_point_of_the_price_is_right(ending, chips, right):
+    moves = f"{DRAWING.replace('open 5', 'open 50')} {ending}"
+    (verdict,) = review(played([99, 99], moves, style="betting", max_bet=50)).calls
+    assert (verdict.cost, verdict.right) == (pytest.approx(chips), right)
 
 
 def test_a_call_with_no_chance_loses_all_of_it():

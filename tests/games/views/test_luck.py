@@ -1,13 +1,16 @@
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
-from games.history import trend
-from games.models import PlayerReview
+from games.frames.verdict import verdict_frame
+from games.history import leaders, trend
+from games.models import PlayerReview, ReviewDay
 from games.strategy.accuracy import Band, accuracy, band
 from games.strategy.review import review
 from games.strategy.scorecard import Scorecard, scorecard
 from games.wording.luck import verdict
 from tests.builders import finish_round, play_rounds, started_table
+from tests.games.frames.test_verdict import NORTH
+from tests.games.frames.test_verdict import table as table_after
 from tests.games.history.plays import beat, stand_on_nothing
 from tests.games.reviews import review_all
 from tests.games.rules.builders import played
@@ -50,13 +53,32 @@ def test_a_scorecard_is_told_in_a_sentence(card, name, sentence):
     assert verdict(card, name) == sentence
 
 
-@pytest.mark.parametrize(("bet", "thrown_away", "chips"), [(10, 0, 0), (1, 1 / 6, 1)])
-def test_a_right_fold_throws_nothing_away_and_a_wrong_one_does(bet, thrown_away, chips):
+@pytest.mark.parametrize(("bet", "thrown_away", "chips"), [(10, 0, 0), (1, 1 / 6 - 1 / 12, 1)])
+def test_a_fold_throws_away_only_the_chance_that_was_over_its_price(bet, thrown_away, chips):
     round = played([50, 50], f"{DRAWING} {bet}, 1 fold", style="betting")
     card = scorecard(round, review(round), 1)
     assert (card.own, card.thrown_away, card.chips_lost) == pytest.approx(
         (-1 / 6, thrown_away, chips), abs=1e-6
     )
+
+
+@pytest.mark.parametrize(
+    ("moves", "rules"),
+    [
+        (f"{DRAWING.replace('open 5', 'open 25')} 12, 1 fold", {"style": "betting", "max_bet": 25}),
+        # Only five aces win: in 1 of 216 by keeping both, and in 1 of 1,296 by keeping one.
+        ("0 throw KKKKK, 0 stand, 1 throw AAQJ9, 1 throw AQQJ9 0", {"throws": 2, "ties": "split"}),
+    ],
+)
+def test_the_coach_and_the_scorecard_agree_that_a_near_miss_is_right(moves, rules):
+    state = table_after(moves, **rules)
+    round = state.deal.round
+    told = verdict_frame(state, NORTH.user, f"7.{len(round.moves) - 1}")
+    assert (told.keep or told.call).right
+    assert told.call.cost > 0 if told.call else told.keep.chosen < told.keep.best
+    card = scorecard(round, review(round), 1)
+    assert (card.best_decisions, card.right_calls) == (card.decisions, card.calls)
+    assert card.chips_lost == 0
 
 
 def test_accuracy_loses_five_for_each_point_of_chance():
@@ -129,3 +151,21 @@ def test_the_trend_is_over_the_latest_decisions(client, north, south, monkeypatc
     shown = client.get("/players/north/").context["profile"].trend
     assert (shown.accuracy, shown.earlier, shown.decisions) == pytest.approx((95, 60, 20))
     assert [score for _, score in shown.chart.points] == pytest.approx([50, 60, 80, 95])
+
+
+@pytest.mark.parametrize(("estimated", "mark"), [(0, ""), (1, "≈")])
+def test_accuracy_that_rests_on_an_estimate_is_marked_everywhere(
+    client, north, south, estimated, mark
+):
+    beat(north, south)
+    beat(north, south)
+    review_all()
+    made = leaders.MIN_DECISIONS
+    for rows in PlayerReview, ReviewDay:
+        rows.objects.update(decisions=made, chance_lost=made / 50, estimated_rounds=estimated)
+    profile, board = client.get("/players/north/"), client.get("/leaders/")
+    assertContains(profile, f"<dd>{mark}90.0</dd>")
+    assertContains(profile, f'"accuracy">{mark}90.0<')
+    assertContains(profile, f"it was {mark}90.0.")
+    assertContains(board, f">{mark}90.0<")
+    assert ("≈ marks an estimate" in board.text) == bool(mark)

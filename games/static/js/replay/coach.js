@@ -21,7 +21,7 @@ export function drawCoach(round, you, onStep) {
   /** @param {number} player */
   const name = (player) => displayName(round.players[player].name, you);
   const mistakes = [...throws, ...calls]
-    .filter((verdict) => verdict.cost > 0)
+    .filter((verdict) => !verdict.right)
     .sort((one, other) => one.move - other.move);
   /** @type {Map<number, string>} */
   const remarks = new Map();
@@ -70,6 +70,6 @@ function method(chances, throws, mistakes) {
   if (chances.some((each) => !each.exact))
     texts.push(gettext("With more than two players in a betting game, they are estimates."));
   if (mistakes) texts.push(gettext("A ring marks a choice that gave chance or chips away."));
-  else if (throws.length) texts.push(gettext("Every choice of dice was the best."));
+  else if (throws.length) texts.push(gettext("Every choice of dice was right."));
   return texts.join(" ");
 }

@@ -1,7 +1,7 @@
 // What the coach says of a move.
 
 import { countedFace, handValues } from "../hands.js";
-import { capitalise, diceWords, fill, percent } from "../words.js";
+import { capitalise, diceWords, digitsToTell, fill, percent } from "../words.js";
 
 /** @import { Advice, CallRemark, MoveView, ThrowRemark } from "frames" */
 
@@ -26,11 +26,8 @@ const KEPT = {
  * @param {ThrowRemark} remark
  * @param {MoveView} move
  */
-export function throwRemark({ dice, hand, chosen, best, advice, cost, exact }, move) {
-  // Enough digits to tell the two chances apart.
-  const digits = cost
-    ? ([0, 1, 2].find((n) => percent(chosen, true, n) !== percent(best, true, n)) ?? 3)
-    : 0;
+export function throwRemark({ dice, hand, chosen, best, advice, cost, right, exact }, move) {
+  const digits = right ? 0 : digitsToTell(chosen, best);
   /** @type {(choice: Advice | MoveView, chance: number) => string} */
   const wins = (choice, chance) =>
     capitalise(
@@ -40,8 +37,8 @@ export function throwRemark({ dice, hand, chosen, best, advice, cost, exact }, m
         chance: percent(chance, exact, digits),
       }),
     );
-  const better = cost ? wins(advice, best) : gettext("Nothing was better.");
-  return `${wins(move, chosen)} ${better}`;
+  const praise = cost ? gettext("That was as good as the best.") : gettext("Nothing was better.");
+  return `${wins(move, chosen)} ${right ? praise : wins(advice, best)}`;
 }
 
 /** @param {Advice | MoveView} choice */
@@ -64,30 +61,30 @@ function keptWords(dice, keep) {
 }
 
 /** @param {CallRemark} remark */
-export function callRemark({ hint, called, cost }) {
+export function callRemark(remark) {
+  const { hint, cost } = remark;
+  const digits = cost ? digitsToTell(hint.price, hint.chance) : 0;
   const values = {
     amount: hint.amount,
     chips: cost.toLocaleString(document.documentElement.lang, {
       minimumFractionDigits: 1,
       maximumFractionDigits: cost < 1 ? 2 : 1,
     }),
-    price: percent(hint.price),
-    chance: percent(hint.chance, hint.exact),
+    price: percent(hint.price, true, digits),
+    chance: percent(hint.chance, hint.exact, digits),
   };
   const text = hint.amount
     ? gettext(
         "Calling %(amount)s needed a chance of %(price)s to break even, and the chance was %(chance)s.",
       )
     : gettext("Checking was free, and the chance was %(chance)s.");
-  return `${fill(text, values)} ${fill(grade(called, cost), values)}`;
+  return `${fill(text, values)} ${fill(grade(remark), values)}`;
 }
 
-/**
- * @param {boolean} called
- * @param {number} cost
- */
-function grade(called, cost) {
+/** @param {CallRemark} remark */
+function grade({ called, cost, right }) {
   if (!cost) return called ? gettext("Calling was right.") : gettext("Folding was right.");
+  if (right) return gettext("That is so close that either was right.");
   if (called) return gettext("Calling gave away %(chips)s chips.");
   return gettext("Folding gave away %(chips)s chips.");
 }

@@ -1,7 +1,7 @@
 // The coach's verdicts in words. They are in the past tense, as the next choice may be on screen.
 
 import { defined } from "../assert.js";
-import { diceWords, fill, percent } from "../words.js";
+import { diceWords, digitsToTell, fill, percent } from "../words.js";
 
 /** @import { CallGrade, KeepGrade, Verdict } from "frames" */
 /** @import { Remark } from "./coach.js" */
@@ -17,7 +17,7 @@ export function verdictWords({ keep, call }) {
 
 /** @param {KeepGrade} grade */
 function keepWords({ right, dice, chosen, best, advice, exact }) {
-  const digits = !right && percent(chosen) === percent(best) ? 1 : 0;
+  const digits = right ? 0 : digitsToTell(chosen, best);
   const values = {
     chosen: percent(chosen, exact, digits),
     best: percent(best, exact, digits),
@@ -52,9 +52,12 @@ function callWords({ right, called, chance, price, cost, exact }) {
           count,
         ),
       ];
-  return fill(right ? good : bad, {
-    price: percent(price),
-    chance: percent(chance, exact),
+  const close = gettext("Either was right: a call needed %(price)s, and had %(chance)s.");
+  const praise = cost ? close : good;
+  const digits = right ? 0 : digitsToTell(price, chance);
+  return fill(right ? praise : bad, {
+    price: percent(price, true, digits),
+    chance: percent(chance, exact, digits),
     cost: count.toLocaleString(document.documentElement.lang),
   });
 }
