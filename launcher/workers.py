@@ -4,6 +4,7 @@ The parent accepts each connection, peeks at its request line, and passes the de
 """
 
 import asyncio
+import logging
 import multiprocessing
 import re
 import signal
@@ -17,6 +18,8 @@ from zlib import crc32
 import uvicorn
 
 from launcher.protocols import SILENT_SECONDS
+
+logger = logging.getLogger(__name__)
 
 TABLE_SOCKET = re.compile(rb"GET /ws/tables/(\w+)")
 RETRY_SECONDS, RETRIES = 0.1, 600  # While a worker's inbox is full.
@@ -81,6 +84,17 @@ class Worker:
         )
         self.process.start()
 
+    def restart_if_dead_or_hung(self) -> None:
+        if (code := self.process.exitcode) is not None:
+            logger.warning("A worker exited with code %s, and is being started again.", code)
+        elif self.silent_for() > HUNG_SECONDS:
+            logger.warning("A worker hung for %s s, and is being started again.", HUNG_SECONDS)
+        else:
+            return
+        self.process.kill()
+        self.process.join()
+        self.start()
+
     def silent_for(self) -> float:
         return time.monotonic() - self._ticked_at.value
 
@@ -130,10 +144,7 @@ class Dispatcher:
         while True:
             await asyncio.sleep(0.5)
             for worker in self._workers:
-                if not worker.process.is_alive() or worker.silent_for() > HUNG_SECONDS:
-                    worker.process.kill()
-                    worker.process.join()
-                    worker.start()
+                worker.restart_if_dead_or_hung()
 
     async def _dispatch(self, connection: socket.socket) -> None:
         with connection, suppress(OSError):

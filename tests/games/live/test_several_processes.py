@@ -150,3 +150,4 @@ def test_workers_give_a_table_one_home_and_a_dead_one_is_replaced(join, redis_se
         assert [get(server, "/health")[0] for _ in range(2)] == [200, 200]
         wait_until(lambda: len(workers() - {killed}) == 2)
         assert server.stop() == 0
+    assert server.output.count("A worker exited with code -9, and is being started again.") == 1
