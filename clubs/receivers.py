@@ -1,6 +1,6 @@
 """What clubs and tournaments add when `games` asks. See `games.signals`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from django.db.models import F, Sum
@@ -14,6 +14,7 @@ from clubs.history.own_data import club_data
 from clubs.models import Club
 from games import signals
 from games.history.own_data import Rows
+from games.lobby import lists
 from games.models import Table
 
 
@@ -47,8 +48,13 @@ def own_tournaments(user: User, **kwargs: Any) -> dict[str, Rows]:
 
 
 @receiver(signals.listing_tournaments)
-def public_tournaments(**kwargs: Any) -> tuple[tournament_lists.TournamentListing, ...]:
+def public_tournaments(**kwargs: Any) -> lists.Rows:
     return tournament_lists.public_list()
+
+
+@receiver(signals.listing_own_tournaments)
+def tournaments_of(users: Collection[int], **kwargs: Any) -> Mapping[int, lists.Rows]:
+    return tournament_lists.own_lists(users)
 
 
 @receiver(signals.auditing)

@@ -1,16 +1,16 @@
 """Tournaments in the lobby. No list takes more queries as it grows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from django.db.models import F, Q
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import F, OuterRef, Q
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from accounts.models import User
-from clubs.models import Entry, Tournament
+from clubs.models import Entry, Membership, Tournament
 from clubs.models.tournament import STATUSES
 from clubs.tournament.state import Status
 from games.play.state_format import NewerState
@@ -49,20 +49,31 @@ def public_list() -> tuple[TournamentListing, ...]:
     return tuple(_listings(soonest[:MAX_PUBLIC]))
 
 
-def own_list(user: User) -> list[TournamentListing]:
-    """Those that they have entered or made, the next to need them first."""
-    entries = Entry.objects.filter(user=user).values("tournament")
-    mine = entries.union(user.organised.values("id"))
+def own_list(user: int | None) -> tuple[TournamentListing, ...]:
+    return own_lists([user])[user] if user else ()
+
+
+def own_lists(users: Collection[int]) -> dict[int, tuple[TournamentListing, ...]]:
+    """Those that each user has entered or made, and may still see, the next to need them first."""
+    made = Tournament.objects.filter(organiser__in=users).values("id")
+    theirs = Entry.objects.filter(user__in=users).values("tournament").union(made)
     recent = Q(ended_at=None) | Q(ended_at__gt=timezone.now() - PAST)
-    rows = Tournament.objects.visible_to(user).filter(recent, id__in=mine)
-    order = F("ended_at").desc(nulls_first=True), F("due_at").asc(nulls_first=True)
-    return list(_listings(rows.order_by(*order)[:MAX_OWN], user.id))
+    members = Membership.objects.filter(club=OuterRef("club"), user__in=users).values("user")
+    order = F("ended_at").desc(nulls_first=True), F("due_at").asc(nulls_first=True), "id"
+    rows = Tournament.objects.filter(recent, id__in=theirs).annotate(members=ArraySubquery(members))
+    found: dict[int, list[TournamentListing]] = {user: [] for user in users}
+    for row in rows.order_by(*order):
+        with suppress(NewerState):
+            people = {row.organiser_id, *(each.user for each in row.tournament_state.entrants)}
+            for user in people.intersection(row.members if row.club_id else users):
+                found[user].append(listing_of(row, user))
+    return {user: tuple(listings[:MAX_OWN]) for user, listings in found.items()}
 
 
-def _listings(rows: Iterable[Tournament], user: int | None = None) -> Iterator[TournamentListing]:
+def _listings(rows: Iterable[Tournament]) -> Iterator[TournamentListing]:
     for row in rows:
         with suppress(NewerState):
-            yield listing_of(row, user)
+            yield listing_of(row)
 
 
 def listing_of(row: Tournament, user: int | None = None) -> TournamentListing:

@@ -14,6 +14,7 @@ name_erased = Signal()  # By a deletion. It also has `old_name`.
 table_made = Signal()  # With `table` and a code for `club`, before the commit. It may be refused.
 listing_club_games = Signal()  # With `users`. Answer with the lobby's rows for each who has a club.
 listing_tournaments = Signal()  # Answer with the lobby's rows for the public ones.
+listing_own_tournaments = Signal()  # With `users`. Answer with the lobby's rows for each.
 auditing = Signal()  # Answer with an iterator of faults.
 
 

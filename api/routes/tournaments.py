@@ -40,11 +40,10 @@ class TournamentListing(Schema):
 @router.get("tournaments", response=Items[TournamentListing], **PUBLIC)
 def tournaments(request: HttpRequest) -> dict[str, object]:
     """The reader's own, their clubs', and then the public ones."""
-    reader, found = request.user, dict[str, lists.TournamentListing]()
-    own = lists.own_list(reader) if reader.is_authenticated else []
-    in_clubs = club_lists([reader.pk]).get(reader.pk, ()) if reader.pk else ()
-    own += [row.tournament for row in in_clubs if row.tournament]
-    for listing in *own, *lists.public_list():
+    reader, found = request.user.pk, dict[str, lists.TournamentListing]()
+    rows = club_lists([reader]).get(reader, ()) if reader else ()
+    in_clubs = [row.tournament for row in rows if row.tournament]
+    for listing in *lists.own_list(reader), *in_clubs, *lists.public_list():
         found.setdefault(listing.code, listing)
     return {"items": list(found.values()), "next": None}
 

@@ -54,8 +54,8 @@ def change(code: str, *commands: Command) -> TournamentState:
         ended_at = row.ended_at or (timezone.now() if state.over else None)
         Tournament.objects.filter(id=row.id).update(ended_at=ended_at, **columns(state))
         announcer.announce_on_commit(tournament_channel(code), TournamentChanged(state.version))
-        if row.club_id:
-            announcer.announce_on_commit(LOBBY_CHANNEL, LobbyChanged(False, set(), code))
+        entered = {each.user for each in effects if isinstance(each, Entered)}
+        announcer.announce_on_commit(LOBBY_CHANNEL, LobbyChanged(False, entered, code))
     return state
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts import ledger
 from accounts.models import User, Wallet
 from clubs.actions import stages
-from clubs.actions.club_change import announce_to_members, lock_open
+from clubs.actions.club_change import announce, announce_to_members, lock_open
 from clubs.actions.to_dos import work_off
 from clubs.actions.tournament_change import change, columns
 from clubs.models import Club, Tournament
@@ -46,6 +46,7 @@ def make_tournament(
         lock_open(club)
         _check_room_in(club)
         announce_to_members(club)
+    announce({organiser.id})
     return Tournament.objects.create(
         name=name,
         variant=variant,

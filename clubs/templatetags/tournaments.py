@@ -14,7 +14,7 @@ POOL_REASONS = (Transfer.Reason.ENTRY_FEE, Transfer.Reason.REFUND, Transfer.Reas
 
 @register.inclusion_tag("tournaments/in_lobby.html")
 def tournaments_in_lobby(reader: User | AnonymousUser) -> dict[str, object]:
-    own = tournament_lists.own_list(reader) if isinstance(reader, User) else []
+    own = tournament_lists.own_list(reader.pk)
     codes = {listing.code for listing in own}
     public = [listing for listing in tournament_lists.public_list() if listing.code not in codes]
     return {"own": own, "public": public}

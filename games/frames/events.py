@@ -21,7 +21,7 @@ class TableChanged(Struct, tag_field="type", tag="changed", gc=False):
 class LobbyChanged(Struct):
     public: bool  # The list that everybody sees.
     users: set[int]  # Those whose own list it is in, or was.
-    code: str = ""  # Of what has changed, for the readers who have it in their clubs' list.
+    code: str = ""  # Of what has changed, for readers who list it as theirs or their clubs'.
 
 
 TableEvent = TableChanged | Chat

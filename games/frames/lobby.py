@@ -9,6 +9,7 @@ class Section(StrEnum):
     YOURS = "yours"
     CLUBS = "clubs"
     PUBLIC = "public"
+    OWN_TOURNAMENTS = "own-tournaments"
     TOURNAMENTS = "tournaments"
     HANDS = "hands"
 

@@ -25,7 +25,15 @@ from games.live.outbox import Close, Outbox
 from games.live.sockets import SiteConsumer
 from games.live.threads import run_db
 from games.lobby.big_hands import big_hands
-from games.lobby.lists import Listings, Rows, club_lists, own_lists, public_list, tournament_list
+from games.lobby.lists import (
+    Listings,
+    Rows,
+    club_lists,
+    own_lists,
+    own_tournament_lists,
+    public_list,
+    tournament_list,
+)
 
 UPDATE_SECONDS = 1  # Changes are gathered for this long.
 REST_FOR_A_READER = 0.002  # A larger crowd is updated less often, which caps its share of the CPU.
@@ -39,7 +47,7 @@ class Reader:
     login: Login
     outbox: Outbox
     language: str
-    stale: bool = True  # Their own list, and their clubs'.
+    stale: bool = True  # Their own lists, and their clubs'.
     read_at: float = 0  # Those lists. Each reader has a time of their own, which spreads the work.
     shown: dict[Section, Rows] = field(default_factory=dict)
 
@@ -56,8 +64,10 @@ class Reader:
             hub.add(table_channel(listing.code), self._on_own_table)
         self.show(Section.YOURS, listings)
 
-    def club_codes(self) -> set[str]:
-        return {row.code for row in self.shown.get(Section.CLUBS, ())}
+    def announced_codes(self) -> set[str]:
+        """Of the rows whose changes come on the lobby's channel, by code."""
+        sections = Section.CLUBS, Section.OWN_TOURNAMENTS
+        return {row.code for section in sections for row in self.shown.get(section, ())}
 
     def _on_own_table(self, event: TableEvent) -> None:
         self.stale |= isinstance(event, TableChanged)
@@ -109,11 +119,13 @@ class Lobby:
         stale = self._take_stale_readers()
         lists = await run_db(own_lists, set(stale.values())) if stale else {}
         clubs = await run_db(club_lists, set(stale.values())) if stale else {}
+        entered = await run_db(own_tournament_lists, set(stale.values())) if stale else {}
         for nth, reader in enumerate(list(self._readers), start=1):
             if reader in self._readers:
                 if reader in stale:
                     reader.show_own(lists[stale[reader]])
                     reader.show(Section.CLUBS, clubs.get(stale[reader], ()))
+                    reader.show(Section.OWN_TOURNAMENTS, entered[stale[reader]])
                 reader.show(Section.PUBLIC, self._public)
                 for section, rows in self._polled.items():
                     reader.show(section, rows)
@@ -134,7 +146,7 @@ class Lobby:
         stale, now = {}, time.monotonic()
         for reader in self._readers:
             reader.stale |= now - reader.read_at >= BEAT_SECONDS
-            reader.stale |= not codes.isdisjoint(reader.club_codes())
+            reader.stale |= not codes.isdisjoint(reader.announced_codes())
             if (user := reader.login.user) and (reader.stale or user.id in users):
                 stale[reader], reader.stale, reader.read_at = user.id, False, now
         return stale

@@ -92,6 +92,10 @@ def club_lists(users: Collection[int]) -> dict[int, Rows]:
     return dict(*signals.answers(signals.listing_club_games, users=users))
 
 
+def own_tournament_lists(users: Collection[int]) -> dict[int, Rows]:
+    return dict(*signals.answers(signals.listing_own_tournaments, users=users))
+
+
 def tournament_list() -> Rows:
     return tuple(*signals.answers(signals.listing_tournaments))
 

@@ -8,7 +8,7 @@ from games.models import Table
 from games.play.commands.hosting import Start
 from tests.builders import first_wins, make_user, rig, sit
 from tests.clubs.clubs import points
-from tests.clubs.tournaments import play_out
+from tests.clubs.tournaments import make_tournament, play_out, start
 from tests.event_loop import submit
 from tests.server import wait_until
 
@@ -43,6 +43,8 @@ def test_a_club_is_founded_joined_by_a_nickname_and_scores_its_match(visit):
     submit(table, Start(founder.id))
     expect(phone.locator("#clubs li")).to_contain_text("Playing")
     assert_usable(phone)
+    cut_short = "lines => lines.filter(line => line.scrollWidth > line.clientWidth).length"
+    assert phone.locator("#clubs .who > :not(.names)").evaluate_all(cut_short) == 0
     play_out(table)
     expect(phone.locator("#clubs li")).to_have_count(0)
     assert sorted(wait_until(lambda: points(club)).values()) == [0, 100]
@@ -52,3 +54,13 @@ def test_a_club_is_founded_joined_by_a_nickname_and_scores_its_match(visit):
         expect(phone.locator("main")).to_contain_text("Marguerite_Delacroix")
         assert_usable(phone)
     expect(phone.locator(".race polyline").first).to_have_css("fill", "none")
+
+
+def test_an_open_lobby_lists_a_tournament_entered_elsewhere_and_goes_to_its_table(visit):
+    reader, other = make_user(), make_user()
+    phone = visit("/", reader, size=SMALL_PHONE)
+    tournament = make_tournament(other, [reader, other])
+    expect(phone.locator("#own-tournaments li")).to_contain_text("You have entered")
+    expect(phone.locator("#tournaments li")).to_have_count(0)
+    (table,) = start(tournament)
+    phone.wait_for_url(f"**/tables/{table.code}/")

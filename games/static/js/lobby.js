@@ -6,7 +6,7 @@ import { guardMoved, inShownOrder } from "./lobby-rows.js";
 import { patch } from "./patch.js";
 import { ReconnectingSocket } from "./socket.js";
 import { markTab } from "./tab.js";
-import { drawStarts } from "./tournament/lobby.js";
+import { drawStarts, followEntered } from "./tournament/lobby.js";
 
 /** @import { Frame, LobbyTables } from "frames" */
 /** @typedef {LobbyTables["section"]} Section */
@@ -46,6 +46,7 @@ function onFrame(frame) {
     guardMoved(drawSections);
   }
   drawTurnAndTimes();
+  followEntered();
 }
 
 function drawSections() {
@@ -69,7 +70,7 @@ function drawSections() {
  */
 function belongs(box, key, html) {
   if (box.dataset.club) return html.includes(`data-club="${box.dataset.club}"`);
-  if (box.id === "tournaments") return !byId(`own-${key}`);
+  if (box.id === "tournaments") return !lists.get("own-tournaments")?.has(key);
   return ["yours", "hands"].includes(box.id) || !lists.get("yours")?.has(key);
 }
 
@@ -80,7 +81,9 @@ function belongs(box, key, html) {
 function drawRow(row, { html }) {
   if (drawn.get(row) === html) return;
   drawn.set(row, html);
-  patch(row, find(new DOMParser().parseFromString(html, "text/html"), "li"));
+  const fresh = find(new DOMParser().parseFromString(html, "text/html"), "li");
+  for (const flag of ["hidden", "data-follow"]) row.toggleAttribute(flag, fresh.hasAttribute(flag));
+  patch(row, fresh);
 }
 
 function drawTurnAndTimes() {
@@ -97,3 +100,4 @@ function drawTurnAndTimes() {
 }
 
 drawTurnAndTimes();
+followEntered();

@@ -7,6 +7,8 @@ from contextlib import ExitStack
 import pytest
 from websockets.sync.client import connect
 
+from clubs.actions.tournament_change import change
+from clubs.tournament.commands.entering import Join, Withdraw
 from games.actions.users import ban
 from games.live.lobby import BEAT_SECONDS
 from games.play.commands.hosting import End
@@ -92,3 +94,16 @@ def test_a_lobby_does_not_outlive_its_login(open_lobby):
     lobby.until("yours", lambda rows: True)
     ban(user)
     assert to_the_end(lobby.connection)[1] == 4001
+
+
+def test_a_reader_is_told_of_their_own_tournaments(open_lobby):
+    lobby = open_lobby(reader := make_user())
+    assert lobby.until("own-tournaments", lambda rows: True) == {}
+    code = make_tournament(make_user(), [reader], private=True).code
+    assert "You have entered" in lobby.until("own-tournaments", bool)[code]
+    change(code, Join(make_user().id))
+    lobby.until("own-tournaments", lambda rows: "2 players" in rows[code])
+    change(code, Withdraw(reader.id))
+    lobby.until("own-tournaments", lambda rows: not rows)
+    made = make_tournament(reader, private=True)
+    assert list(lobby.until("own-tournaments", bool)) == [made.code]

@@ -16,4 +16,11 @@ export function drawStarts() {
   }
 }
 
-for (const row of findAll(document, "[data-follow]")) follow(`/ws/tournaments/${row.dataset.key}/`);
+const followed = new Set();
+
+export function followEntered() {
+  for (const { dataset } of findAll(document, "[data-follow]")) {
+    if (!followed.has(dataset.key)) follow(`/ws/tournaments/${dataset.key}/`);
+    followed.add(dataset.key);
+  }
+}
