@@ -65,7 +65,8 @@ def own_lists(users: Collection[int]) -> dict[int, tuple[TournamentListing, ...]
     for row in rows.order_by(*order):
         with suppress(NewerState):
             people = {row.organiser_id, *(each.user for each in row.tournament_state.entrants)}
-            for user in people.intersection(row.members if row.club_id else users):
+            allowed = row.members if row.club_id else users  # type: ignore[attr-defined]
+            for user in people.intersection(allowed):
                 found[user].append(listing_of(row, user))
     return {user: tuple(listings[:MAX_OWN]) for user, listings in found.items()}
 

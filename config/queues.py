@@ -1,34 +1,129 @@
-"""Bounded queues on the event loop, in which a waiter holds no thread and no connection."""
+"""Bounded queues on the event loop, in which no client can crowd out the others."""
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Coroutine, Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any, NamedTuple, Self, TypeVar
+
+from django.conf import settings
+from django.http import HttpRequest
+from redis import RedisError
+
+from config.allowances import Allowance, Share
+from config.rates import RateLimit, network
+
+RETRY_SECONDS = 5
+REDIS_SECONDS = 0.5
+
+T = TypeVar("T")
+
+_counting = ThreadPoolExecutor(2, "counting")
 
 
-class Full(Exception):
-    def __init__(self, is_own: bool) -> None:
-        super().__init__("The queue is full.")
-        self.is_own = is_own  # Otherwise it is the one that everybody shares.
+class Client(NamedTuple):
+    caller: Hashable
+    address: str
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> Self:
+        """The caller is a login at one part of the site, such as `/tables/`.
+
+        Checking the login would cost a query. One that is made up still counts for its address.
+        """
+        address = network(request.META.get("REMOTE_ADDR", ""))
+        login = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+        caller = address, login, request.headers.get("Authorization"), request.path.split("/")[1:2]
+        return cls(sha256(ascii(caller).encode()).hexdigest(), address)
+
+
+@dataclass
+class Shed(Exception):
+    """The work was turned away, and none of it was done."""
+
+    is_own: bool  # The client is beyond its share. Otherwise the whole process is full.
+    retry_seconds: int = RETRY_SECONDS
 
 
 class Queue:
-    """First come, first served. Each key has a queue of its own, and `None` is everybody's."""
+    """Work waits behind its caller's, then its address's, and only then joins everybody's.
 
-    def __init__(self, at_once: int, waiting: int) -> None:
-        self.at_once, self.waiting = at_once, waiting
-        self._lengths = Counter[Hashable]()
+    So however much one client sends, another's work finds little of it ahead.
+    """
+
+    def __init__(self, allowance: Allowance) -> None:
+        self.allowance = allowance
+        self._taken = Counter[Hashable]()
         self._slots: dict[Hashable, asyncio.Semaphore] = {}
 
     @asynccontextmanager
-    async def turn(self, key: Hashable = None) -> AsyncIterator[None]:
-        if self._lengths[key] >= self.at_once + self.waiting:
-            raise Full(is_own=key is not None)
-        self._lengths[key] += 1
-        try:
-            async with self._slots.setdefault(key, asyncio.Semaphore(self.at_once)):
+    async def admit(self, client: Client) -> AsyncIterator[None]:
+        """Take a place, wait for a turn, and be counted. Raises `Shed`."""
+        with self.place(client):
+            async with self.turn(client):
+                await self._count(client)
                 yield
+
+    @contextmanager
+    def place(self, client: Client) -> Iterator[None]:
+        """Raises `Shed`."""
+        shares = self._shares(client)
+        for key, share in shares.items():
+            if self._taken[key] >= share.places:
+                raise Shed(is_own=key is not None)
+        self._taken.update(shares.keys())
+        try:
+            yield
         finally:
-            self._lengths[key] -= 1
-            if not self._lengths[key]:
-                del self._lengths[key], self._slots[key]
+            for key in shares:
+                self._taken[key] -= 1
+                if not self._taken[key]:
+                    del self._taken[key]
+                    self._slots.pop(key, None)
+
+    @asynccontextmanager
+    async def turn(self, client: Client) -> AsyncIterator[None]:
+        """For a client that has a place."""
+        async with AsyncExitStack() as held:
+            for key, share in self._shares(client).items():
+                slots = self._slots.setdefault(key, asyncio.Semaphore(share.at_once))
+                await held.enter_async_context(slots)
+            yield
+
+    def _shares(self, client: Client) -> dict[str | None, Share]:
+        return {
+            f"caller:{client.caller}": self.allowance.caller,
+            f"address:{client.address}": self.allowance.address,
+            None: self.allowance.everybody,
+        }
+
+    async def _count(self, client: Client) -> None:
+        limits = {
+            key: RateLimit(self.allowance.name, share.a_minute, seconds=60)
+            for key, share in self._shares(client).items()
+            if share.a_minute
+        }
+        if limits:
+            # Pages and sockets outlive Redis, and their places and turns still hold.
+            with suppress(RedisError, TimeoutError):
+                async with asyncio.timeout(REDIS_SECONDS):
+                    await asyncio.get_running_loop().run_in_executor(_counting, _hit, limits)
+
+
+def _hit(limits: dict[str | None, RateLimit]) -> None:
+    """In order, so that a caller who is refused uses up no more of their neighbours' share."""
+    for key, limit in limits.items():
+        if not limit.allows(key):
+            raise Shed(is_own=key is not None, retry_seconds=limit.seconds_left(key))
+
+
+async def to_the_end(work: Coroutine[Any, Any, T]) -> T:
+    """Django cancels a request whose client hangs up, but cannot stop its thread. Wait for that."""
+    task = asyncio.create_task(work)
+    try:
+        return await asyncio.shield(task)
+    finally:
+        await task

@@ -19,9 +19,9 @@ class RateLimit:
     times: int
     seconds: int
 
-    def allows(self, who: object) -> bool:
-        """Count one more for a user or an address. Raises `RedisError`."""
-        return _limiter().hit(self._rate, self.name, str(who))
+    def allows(self, who: object, cost: int = 1) -> bool:
+        """Count more for a user or an address. Raises `RedisError`."""
+        return _limiter().hit(self._rate, self.name, str(who), cost=cost)
 
     def seconds_left(self, who: object) -> int:
         """Until their count starts again, for `Retry-After`."""

@@ -78,9 +78,9 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "config.middleware.proxy.ProxyCheckMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "config.static_files.middleware.static_files",
     "config.middleware.idempotency.idempotency",
-    "config.middleware.concurrency_limit.concurrency_limit",
+    "config.middleware.load_shedding.load_shedding",
+    "config.static_files.middleware.static_files",
     # Ours below are sync only, so that Django runs all of these in one hop to the request's
     # thread. If the last could be async, it would hop there and back for every hook.
     "config.middleware.compression.CompressionMiddleware",

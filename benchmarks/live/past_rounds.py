@@ -28,12 +28,18 @@ def fill(players: list[User], rounds: int) -> None:
     _insert(RoundPlayer, {"round_id": "new.id"}, copies)
 
 
-def _one_round(players: list[User]) -> Round:
-    variant = Variant.objects.get(slug="poker-dice")
-    terms = Terms("Past", variant.title, variant.rules(), len(players), 100, 0, 0, private=True)
+def started_table(players: list[User], slug: str) -> str:
+    variant = Variant.objects.get(slug=slug)
+    seats = len(players)
+    terms = Terms("Past", variant.title, variant.rules(), seats, 100, 0, 0, True, hints=True)
     code = tables.make_table(players[0], variant, terms).code
     change(code, *(Sit(tables.participant(player)) for player in players))
     change(code, Start(players[0].id))
+    return code
+
+
+def _one_round(players: list[User]) -> Round:
+    code = started_table(players, "poker-dice")
     while deal := (table := load(code)).in_play:
         [seat] = timing.movers(table)
         choice = bots.choose(deal.round, deal.seats.index(seat.number), bots.Level.STEADY, Random())

@@ -14,11 +14,13 @@ if TYPE_CHECKING:
 PACE = 2  # Seconds between the moves at a table.
 WATCHED_PACE = 0.1  # One table at a human pace would make too few moves for a p99.
 BESIDE_BASELINE = ["50-tables", "500-tables", "one-worker", "two-workers", "nginx", "lobbies"]
-SCENARIOS = [*BESIDE_BASELINE, "spectators", "bots", "export", "reviews", "logins", "tournament"]
+BESIDE_WORK = ["spectators", "bots", "export", "reviews", "logins", "tournament"]
+BESIDE_GREED = ["downloads", "hints", "analysis", "api", "reconnecting"]
+SCENARIOS = [*BESIDE_BASELINE, *BESIDE_WORK, *BESIDE_GREED]
 
 
 def loads(crowd: int) -> dict[str, "Load"]:
-    from benchmarks.live import disturbances, tournament  # These need Django set up.
+    from benchmarks.live import disturbances, greed, tournament  # These need Django set up.
     from benchmarks.live.contestants import Load
 
     return {
@@ -34,6 +36,11 @@ def loads(crowd: int) -> dict[str, "Load"]:
         "reviews": Load(pace=PACE, disturbance=disturbances.OldReviews),
         "logins": Load(pace=PACE, disturbance=disturbances.Logins),
         "tournament": Load(pace=PACE, disturbance=tournament.Seating),
+        "downloads": Load(pace=PACE, disturbance=greed.Downloads),
+        "hints": Load(pace=PACE, disturbance=greed.Hints),
+        "analysis": Load(pace=PACE, disturbance=greed.Analysis),
+        "api": Load(pace=PACE, disturbance=greed.Api),
+        "reconnecting": Load(pace=PACE, disturbance=greed.Reconnecting),
     }
 
 

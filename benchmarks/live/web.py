@@ -13,14 +13,19 @@ REQUEST = (
 
 async def request(port: int, line: str, cookie: str, form: str = "", expect: int = 200) -> int:
     """Gives the size of the answer."""
+    status, size = await attempt(port, line, cookie, form)
+    if status != expect:
+        raise Failed(f"{line} was answered with {status}, not {expect}.")
+    return size
+
+
+async def attempt(port: int, line: str, cookie: str, form: str = "") -> tuple[int, int]:
+    """Gives the status and the size of the answer."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     with closing(writer):
         text = REQUEST.format(line=line, port=port, cookie=cookie, length=len(form), form=form)
         writer.write(text.encode())
-        status = (await reader.readline()).decode().strip()
-        if not status.startswith(f"HTTP/1.1 {expect}"):
-            raise Failed(f"{line} was answered with “{status}”, not {expect}.")
-        size = 0
+        status, size = int((await reader.readline()).split()[1]), 0
         while chunk := await reader.read(2**16):
             size += len(chunk)
-        return size
+        return status, size

@@ -9,7 +9,6 @@ that `{% csrf_token %}` adds. The first claims that fingerprint in Redis, and a 
     anything else, such as form errors  is a new post
 """
 
-import asyncio
 import json
 import time
 from collections.abc import Callable, Mapping
@@ -30,6 +29,10 @@ from django.utils.decorators import async_only_middleware
 from django.utils.translation import gettext as _
 from redis import RedisError
 
+from config import allowances
+from config.middleware.load_shedding import refusal
+from config.queues import Client, Queue, Shed, to_the_end
+
 KEY_FIELD = "idempotency_key"
 WINDOW_SECONDS = 60
 POLL_SECONDS = 0.05
@@ -40,18 +43,21 @@ Handler = Callable[[HttpRequest], Any]
 
 @async_only_middleware
 def idempotency(get_response: Handler) -> Handler:
-    """Goes outside the concurrency limit, so that a waiting repeat holds none of its slots."""
+    """Goes outside `load_shedding`, so that a waiting repeat holds none of its turns."""
+    posts = Queue(allowances.POSTS)
 
     async def middleware(request: HttpRequest) -> Any:
         if not _has_key(request):
             return await get_response(request)
-        post = asyncio.create_task(sync_to_async(_run_once)(request, async_to_sync(get_response)))
+        fingerprint = _fingerprint(request, request.COOKIES)
+        run = sync_to_async(_run_once)
         try:
-            return await asyncio.shield(post)
-        finally:
-            # A browser hangs up on the first post to send the second, and Django then cancels the
-            # request. It must still save its session and its answer before Django cleans up.
-            await post
+            async with posts.admit(Client.of(request)._replace(caller=fingerprint)):
+                # A browser hangs up on the first post to send the second. The first must still
+                # save its session and its answer before Django cleans up.
+                return await to_the_end(run(request, fingerprint, async_to_sync(get_response)))
+        except Shed as shed:
+            return refusal(request, shed)
 
     return middleware
 
@@ -60,8 +66,7 @@ def _has_key(request: HttpRequest) -> bool:
     return request.method == "POST" and bool(request.POST.get(KEY_FIELD))
 
 
-def _run_once(request: HttpRequest, get_response: Handler) -> Any:
-    fingerprint = _fingerprint(request, request.COOKIES)
+def _run_once(request: HttpRequest, fingerprint: str, get_response: Handler) -> Any:
     try:
         earlier = _claim(fingerprint)
     except RedisError:  # Better a post with no guard than no post.

@@ -152,7 +152,7 @@ def _check_aside(setup: Setup, hands: dict[str, list[Held]]) -> None:
     for name, held in hands.items():
         if not any(each.kept for each in held):
             continue
-        if setup.rules.kept_dice is not KeptDice.LOCKED:
+        if setup.rules.throws == 1 or setup.rules.kept_dice is not KeptDice.LOCKED:
             text = gettext("In this game no dice stay set aside. Leave out the dash.")
             raise ValidationError({name: text})
         if setup.throws == 1 and name != "before":  # Those before are a throw ahead.

@@ -3,7 +3,8 @@
 import time
 from collections import Counter
 
-from config.queues import Queue
+from config import allowances
+from config.queues import Queue, Shed
 from config.rates import RateLimit, network
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
@@ -11,8 +12,8 @@ from games.rules.refusal import gettext_noop as _
 USER_SOCKETS = 50
 ANONYMOUS_SOCKETS = 500  # For one address.
 
-# Opened all at once, a crowd's sockets would fill every database thread, and moves would wait.
-HANDSHAKES = Queue(at_once=2, waiting=2000)
+HANDSHAKES = Queue(allowances.HANDSHAKES)
+COACHING = Queue(allowances.COACHING)
 
 CHAT = RateLimit("chat", times=6, seconds=10)  # A user's messages and reports.
 
@@ -21,6 +22,15 @@ BURST, EACH_SECOND = 200, 20  # Messages on one socket.
 # and a double click.
 MOVE_EARNS = 4
 FLOOD_BURST, FLOOD_EACH_SECOND = 1000, 100  # Messages beyond those, before the socket is closed.
+
+
+def too_fast() -> Refused:
+    return Refused("too_fast", _("You are sending too fast. Wait a moment."))
+
+
+def refusal(shed: Shed) -> Refused:
+    busy = Refused("unavailable", _("The site is too busy just now."))
+    return too_fast() if shed.is_own else busy
 
 
 class TokenBucket:

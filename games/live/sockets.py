@@ -9,19 +9,18 @@ from dataclasses import dataclass
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.conf import settings
-from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.core.exceptions import ObjectDoesNotExist
+from django.core.handlers.asgi import ASGIRequest
 from django.utils import translation
 from msgspec import UNSET, Raw
 
 from accounts.sockets import SignedOut, user_channel
 from accounts.tokens import InvalidToken
 from config.broadcast.hub import hub
-from config.queues import Full
+from config.queues import Client, Shed
 from games.frames.base import serialise
 from games.frames.messages import Refusal
-from games.live import failures, login
-from games.live.limits import HANDSHAKES, SocketQuota
+from games.live import failures, limits, login
 from games.live.outbox import Close, Outbox, Send
 from games.live.threads import run_db
 from games.rules.fields import Fields, Json
@@ -47,8 +46,9 @@ class Socket:
 
 class SiteConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     channel_layer_alias = None  # The hub listens for all of this process's sockets.
-    quota: SocketQuota
-    language = settings.LANGUAGE_CODE
+    quota: limits.SocketQuota
+    language: str
+    client: Client
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,18 +68,24 @@ class SiteConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         raise NotImplementedError
 
     async def connect(self) -> None:
+        request = login.handshake(self.scope)
+        if not login.from_this_site(request):
+            await self.close()
+            return
+        self.language = translation.get_language_from_request(request)
+        self.client = Client.of(request)
         try:
-            async with HANDSHAKES.turn():
-                await self.greet(await self._admit())
-        except (ObjectDoesNotExist, PermissionDenied):
+            async with limits.HANDSHAKES.admit(self.client):
+                await self.greet(await self._admit(request))
+        except ObjectDoesNotExist:
             await self.close()
             return
         except InvalidToken:
             text = _("That token is wrong, or has been revoked. Make a new one.")
             self.outbox.close(Close.SIGNED_OUT, self.refused(Refused("signed_out", text)))
-        except Full:
-            text = _("The site is too busy just now.")
-            self.outbox.close(Close.TRY_LATER, self.refused(Refused("unavailable", text)))
+        except Shed as shed:
+            code = Close.FLOODING if shed.is_own else Close.TRY_LATER
+            self.outbox.close(code, self.refused(limits.refusal(shed)))
         except Refused as refusal:
             self.outbox.close(Close.TOO_MANY_SOCKETS, self.refused(refusal))
         except Exception as error:
@@ -96,11 +102,7 @@ class SiteConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         id = Raw(json.dumps(message["id"])) if message and "id" in message else UNSET
         return serialise(Refusal(refusal.code, text, id))
 
-    async def _admit(self) -> login.Login:
-        request = login.handshake(self.scope)
-        if not login.from_this_site(request):
-            raise PermissionDenied
-        self.language = translation.get_language_from_request(request)
+    async def _admit(self, request: ASGIRequest) -> login.Login:
         who = await run_db(login.read_login, request)
         user = who.user.id if who.user else None
         holder = self.quota.take(user, request.META.get("REMOTE_ADDR", ""))

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from config.queues import Shed
 from games.actions import chat
 from games.frames.base import Frame, serialise
 from games.frames.hint import hint_frame
@@ -19,10 +20,6 @@ from games.rules.fields import Fields
 from games.rules.moves import MOVES
 from games.rules.refusal import Refused
 from games.rules.refusal import gettext_noop as _
-
-
-def _too_fast() -> Refused:
-    return Refused("too_fast", _("You are sending too fast. Wait a moment."))
 
 
 class TableConsumer(SiteConsumer):
@@ -51,19 +48,21 @@ class TableConsumer(SiteConsumer):
         self.socket.hear()
         allowed = self._messages.take()
         if not allowed and not self._flood.take():
-            self.outbox.close(Close.FLOODING, self.refused(_too_fast()))
+            self.outbox.close(Close.FLOODING, self.refused(limits.too_fast()))
             return
         message: Fields = {}
         try:
             message = protocol.read_frame(text_data)
             if not allowed:
-                raise _too_fast()
+                raise limits.too_fast()
             await self._do(message)
             if message.get("ack") is True:
                 self._post(Done())
         except Refused as refusal:
             self.outbox.post(self.refused(refusal, message))
             await asyncio.sleep(0)  # However many more it has sent, others get their turn.
+        except Shed as shed:
+            self.outbox.post(self.refused(limits.refusal(shed), message))
         except NewerState as error:  # Reconnecting may find a process that has been upgraded.
             failures.log(error, self.home.code)
             self.outbox.close(Close.TRY_LATER, self.refused(failures.OUT_OF_REACH, message))
@@ -88,7 +87,8 @@ class TableConsumer(SiteConsumer):
             case "hint" | "verdict" as asked:
                 turn = fields.text(message.get("turn"), "turn")
                 answer = hint_frame if asked == "hint" else verdict_frame
-                self._post(await run_solver(answer, await self.home.loop.load(), user.id, turn))
+                async with limits.COACHING.admit(self.client._replace(caller=user.id)):
+                    self._post(await run_solver(answer, await self.home.loop.load(), user.id, turn))
             case _:
                 program = self.socket.login.token is not None
                 await self.home.loop.submit(protocol.read_command(message, user, program))

@@ -18,15 +18,10 @@ from tests.server import TIMEOUT, wait_until
 
 @pytest.fixture
 def run(server, tmp_path):
-    running = []
+    running, copies = [], shutil.copytree(CHECKOUT / "examples", tmp_path / "examples")
 
     def run(name, user, path):
-        command = [
-            sys.executable,
-            "-I",
-            shutil.copy(CHECKOUT / "examples" / name, tmp_path),
-            server.url + path,
-        ]
+        command = [sys.executable, "-I", copies / name, server.url + path]
         env = {"FIVEACES_TOKEN": tokens.make(user, name)}
         output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         running.append(subprocess.Popen(command, cwd=tmp_path, env=env, **output))

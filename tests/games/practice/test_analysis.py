@@ -84,8 +84,8 @@ def test_with_betting_an_opponent_may_have_dice_set_aside(client):
         ),
         ({"dice": "K-QJTT", "kept": "TT"}, "kept", "not both"),
         (
-            {"variant": "klondike", "dice": "11-345", "throws": 1, "before": "11234"},
-            "dice",
+            {"variant": "klondike", "dice": "11345", "throws": 1, "before": "11-234"},
+            "before",
             "Leave out the dash",
         ),
         (
