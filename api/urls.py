@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from csp.constants import SELF
@@ -14,8 +15,12 @@ from api.routes import clubs, history, me, players, tables, tournaments
 
 class Api(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        return self._schema
+
+    @cached_property
+    def _schema(self) -> OpenAPISchema:
         """With what holds for every route: its errors."""
-        schema = super().get_openapi_schema(**options)
+        schema = super().get_openapi_schema()
         schema["components"]["schemas"]["Error"] = Error.model_json_schema()
         content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
         for operations in schema["paths"].values():

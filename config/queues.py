@@ -1,6 +1,7 @@
 """Bounded queues on the event loop, in which no client can crowd out the others."""
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Coroutine, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,7 @@ from config.rates import RateLimit, network
 
 RETRY_SECONDS = 5
 REDIS_SECONDS = 0.5
+MAX_REST_SECONDS = 1
 
 T = TypeVar("T")
 
@@ -58,6 +60,7 @@ class Queue:
         self.allowance = allowance
         self._taken = Counter[Hashable]()
         self._slots: dict[Hashable, asyncio.Semaphore] = {}
+        self._rests: dict[Hashable, float] = {}
 
     @asynccontextmanager
     async def admit(self, client: Client) -> AsyncIterator[None]:
@@ -83,15 +86,25 @@ class Queue:
                 if not self._taken[key]:
                     del self._taken[key]
                     self._slots.pop(key, None)
+                    self._rests.pop(key, None)
 
     @asynccontextmanager
     async def turn(self, client: Client) -> AsyncIterator[None]:
         """For a client that has a place."""
+        shares = self._shares(client)
         async with AsyncExitStack() as held:
-            for key, share in self._shares(client).items():
+            for key, share in shares.items():
                 slots = self._slots.setdefault(key, asyncio.Semaphore(share.at_once))
                 await held.enter_async_context(slots)
-            yield
+                if rest := self._rests.pop(key, 0):
+                    await asyncio.sleep(rest)
+            caller, began = next(iter(shares)), time.monotonic()
+            try:
+                yield
+            finally:
+                if self._taken[caller] > self.allowance.caller.at_once:
+                    took = time.monotonic() - began
+                    self._rests[caller] = min(self.allowance.rest * took, MAX_REST_SECONDS)
 
     def _shares(self, client: Client) -> dict[str | None, Share]:
         return {

@@ -3,7 +3,8 @@
 import asyncio
 import time
 from collections import Counter
-from contextlib import closing
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from itertools import cycle
 from random import Random
 from statistics import median
@@ -47,6 +48,12 @@ class Greed(Disturbance):
     async def get(self, path: str) -> int:
         cookie = f"sessionid={self.sessions[0]}"
         return (await web.attempt(self.server.port, f"GET {path}", cookie))[0]
+
+    @asynccontextmanager
+    async def set_up(self, tally: Tally) -> AsyncIterator[None]:
+        for path in OTHERS_PAGES:  # A new process compiles each page's templates once.
+            await self.get(path)
+        yield
 
     async def work(self, seconds: float, timed: Tally) -> None:
         answers = Counter[object]()

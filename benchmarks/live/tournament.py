@@ -2,32 +2,33 @@
 
 import asyncio
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
+from dataclasses import dataclass
 
-from django.db import connection
+from msgspec import json
 
 from accounts.models import User
 from benchmarks.live import seating, web
 from benchmarks.live.disturbances import Disturbance
+from benchmarks.live.run import TIMEOUT
+from benchmarks.live.servers import Server
 from benchmarks.live.table import Tally
 from benchmarks.live.websocket import WebSocket
 from clubs.actions.tournament_change import change
 from clubs.forms.new_tournament import NewTournamentForm
-from clubs.models import StageTable
 from clubs.tournament.commands.entering import Join
 from clubs.tournament.state import MAX_PLAYERS
-from games.models import Seat
+from games.rules.fields import Json
 
 
 class Seating(Disturbance):
-    """The same players are seated in three tournaments in turn, and each opens their table."""
+    """The same players are seated in three tournaments in turn, and are taken to their tables."""
 
     users = MAX_PLAYERS
     TOURNAMENTS = 3
 
     def __post_init__(self) -> None:
         players = list(User.objects.order_by("-id")[: self.users])[::-1]
-        self._sessions = {each.id: key for each, key in zip(players, self.sessions, strict=True)}
         self._codes = []
         for _ in range(self.TOURNAMENTS):
             form = NewTournamentForm(players[0], {"variant": "poker-dice", "seconds": 600})
@@ -37,41 +38,50 @@ class Seating(Disturbance):
 
     async def work(self, seconds: float, timed: Tally) -> None:
         token = seating.CSRF_TOKEN
-        cookie, form = (
-            f"sessionid={self.sessions[0]}; csrftoken={token}",
-            f"csrfmiddlewaretoken={token}",
-        )
+        cookie = f"sessionid={self.sessions[0]}; csrftoken={token}"
         for code in self._codes:
-            began = time.monotonic()
-            await web.request(
-                self.server.port, f"POST /tournaments/{code}/start/", cookie, form, 302
-            )
-            seated = time.monotonic() - began
-            seats = await asyncio.to_thread(_seats, code)
-            await self._arrive(seats, timed)
-            arrived = time.monotonic() - began
+            with ExitStack() as sockets:
+                phones = [Phone(self.server, session, sockets, timed) for session in self.sessions]
+                for phone in phones:
+                    await phone.open(f"/ws/tournaments/{code}/", until="following")
+                began = time.monotonic()
+                start = f"POST /tournaments/{code}/start/", cookie, f"csrfmiddlewaretoken={token}"
+                posted = asyncio.create_task(web.request(self.server.port, *start, expect=302))
+                times = await asyncio.gather(*(phone.go_to_table() for phone in phones))
+                await posted
+            told, arrived = (max(each) - began for each in zip(*times, strict=True))
             self.report(
-                f"{len(seats)} seated in {seated:.2f} s, with snapshots in {arrived:.2f} s."
+                f"{len(phones)} were told their seats in {told:.2f} s, "
+                f"and had their tables' pages and snapshots in {arrived:.2f} s."
             )
-            await asyncio.sleep(seconds / self.TOURNAMENTS - arrived)
-
-    async def _arrive(self, seats: list[tuple[int, str]], timed: Tally) -> None:
-        with ExitStack() as sockets:
-
-            async def arrive(user: int, table: str) -> None:
-                seen = asyncio.Event()
-                socket = WebSocket(
-                    lambda frame: seen.set() if frame.startswith(b'{"type":"state"') else None,
-                    timed.troubles.append,
-                )
-                sockets.enter_context(closing(socket))
-                await socket.open(self.server, f"/ws/tables/{table}/", self._sessions[user])
-                await seen.wait()
-
-            await asyncio.wait_for(asyncio.gather(*(arrive(*seat) for seat in seats)), timeout=60)
 
 
-def _seats(tournament: str) -> list[tuple[int, str]]:
-    tables = StageTable.objects.filter(tournament__code=tournament).values("table")
-    with closing(connection):
-        return list(Seat.objects.filter(table__in=tables).values_list("user", "table__code"))
+@dataclass
+class Phone:
+    server: Server
+    session: str
+    sockets: ExitStack
+    tally: Tally
+
+    async def open(self, path: str, until: str) -> None:
+        self._frames = asyncio.Queue[bytes]()
+        self._socket = WebSocket(self._frames.put_nowait, self.tally.troubles.append)
+        self.sockets.callback(self._socket.close)
+        await self._socket.open(self.server, path, self.session)
+        await self._next(until)
+
+    async def go_to_table(self) -> tuple[float, float]:
+        """Gives the times at which it was told of its table, and had it drawn."""
+        while not (table := (await self._next("following")).get("table")):
+            pass
+        told = time.monotonic()
+        await web.request(self.server.port, f"GET /tables/{table}/", f"sessionid={self.session}")
+        self._socket.close()
+        await self.open(f"/ws/tables/{table}/", until="state")
+        return told, time.monotonic()
+
+    async def _next(self, kind: str) -> Json:
+        async with asyncio.timeout(TIMEOUT):
+            while (frame := json.decode(await self._frames.get()))["type"] != kind:
+                pass
+        return frame

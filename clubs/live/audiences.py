@@ -16,7 +16,8 @@ from games.live.threads import run_db
 
 UPDATE_SECONDS = 0.25  # Changes are gathered for this long.
 BEAT_SECONDS = 5  # Each tournament is then read again, which heals what Redis lost.
-READERS_AT_ONCE = 20
+# A new stage sends every reader to a table. All in one instant, they would hold up others' moves.
+READERS_AT_ONCE, PAUSE_SECONDS = 10, 0.02
 
 
 @dataclass(eq=False)
@@ -49,8 +50,8 @@ class Audience:
             elif reader.shown is not self._edition:
                 reader.shown = self._edition
                 reader.outbox.post(serialise(self._edition.frame(reader.user, reader.whole)))
-            if nth % READERS_AT_ONCE == 0:  # Moves never queue behind the work for every reader.
-                await asyncio.sleep(0)
+            if nth % READERS_AT_ONCE == 0:
+                await asyncio.sleep(PAUSE_SECONDS)
 
 
 def _read(code: str) -> tuple[Edition, set[int] | None]:
