@@ -5,6 +5,7 @@ import pytest
 pytest.register_assert_rewrite("tests.builders", "tests.sockets", "tests.browser.pages")
 
 from tests.builders import PASSWORD, make_user  # noqa: E402
+from tests.languages.catalogues import marked, pseudo_settings  # noqa: E402, F401
 from tests.sockets import join  # noqa: E402, F401
 
 # Their files take longest, so they start first, and the many short ones even out the end.

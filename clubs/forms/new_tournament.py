@@ -72,7 +72,9 @@ class NewTournamentForm(forms.Form):
         help_text=_("Leave it empty to start when you say."),
     )
     private = forms.BooleanField(
-        label=_("Private"), required=False, help_text=_("Only people with its link can find it.")
+        label=pgettext_lazy("a tournament", "Private"),
+        required=False,
+        help_text=_("Only people with its link can find it."),
     )
     club = forms.ModelChoiceField(
         Club.objects.none(),

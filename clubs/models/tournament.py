@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from accounts.models import User, Wallet
 from clubs.models.club import Club
@@ -21,8 +22,8 @@ STATUSES = {
     Status.WAITING.value: _("Open for entries"),
     Status.PLAYING.value: _("Playing"),
     Status.BREAK.value: _("Between stages"),
-    Status.FINISHED.value: _("Finished"),
-    Status.CANCELLED.value: _("Cancelled"),
+    Status.FINISHED.value: pgettext_lazy("a tournament", "Finished"),
+    Status.CANCELLED.value: pgettext_lazy("a tournament", "Cancelled"),
 }
 
 

@@ -11,6 +11,7 @@ from django.db.models import Q
 from django.http import QueryDict
 from django.utils import timezone
 from django.utils.formats import date_format
+from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -131,10 +132,9 @@ class Filter(Paging):
         tables = list(seats.values_list("table__code", "table__name", "table__made_at"))
         if chosen := self.cleaned_data.get("table"):
             tables.append((chosen.code, chosen.name, chosen.made_at))
-        zone = timezone.get_current_timezone()
         return ANY | {
-            code: f"{stock.translated(name)}, {date_format(made_at.astimezone(zone), 'j M')}"
-            for code, name, made_at in tables
+            code: f"{stock.translated(name)}, {date_format(localtime(at), 'MONTH_DAY_FORMAT')}"
+            for code, name, at in tables
         }
 
 

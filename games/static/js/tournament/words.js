@@ -29,8 +29,8 @@ export const playersWords = (count) =>
 export function stageWords(tournament) {
   const { status } = tournament;
   if (status === "waiting") return gettext("Open for entries");
-  if (status === "finished") return gettext("Finished");
-  if (status === "cancelled") return gettext("Cancelled");
+  if (status === "finished") return pgettext("a tournament", "Finished");
+  if (status === "cancelled") return pgettext("a tournament", "Cancelled");
   if (status === "break") return fill(gettext("Stage %(stage)s is over"), tournament);
   return finalBegun(tournament)
     ? gettext("The final")
