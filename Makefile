@@ -18,7 +18,7 @@ ESLINT = npx --yes --loglevel error --package eslint@10.17.0 --package eslint-pl
 	--call 'NODE_PATH=$(call PACKAGES,eslint) eslint games/static/js'
 PEER = benchmarks/live/peer
 
-.PHONY: run install test faults bench bench-scale bench-page lint lint-browser format messages constraints
+.PHONY: run install test faults simulate bench bench-scale bench-page lint lint-browser format messages constraints
 
 run: .venv/.runs
 	@exec $(BIN)/fiveaces serve --host '$(HOST)' --port '$(PORT)'
@@ -31,7 +31,10 @@ test: lint
 		--dist loadfile --no-loadscope-reorder $(ARGS)
 
 faults: install
-	$(BIN)/pytest tests/faults/test_faults.py --capture=no --faults 100 --seed '$(SEED)'
+	$(BIN)/pytest tests/faults/test_faults.py --capture=no --faults '$(or $(FAULTS),300)' --seed '$(SEED)'
+
+simulate: install
+	$(BIN)/pytest tests/simulation -k no_fault --capture=no --faults '$(or $(FAULTS),10000)' --seed '$(SEED)'
 
 bench: install $(PEER)/node_modules
 	@$(BIN)/python -m benchmarks.live.compare $(ARGS)

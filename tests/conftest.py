@@ -23,6 +23,11 @@ def pytest_xdist_auto_num_workers():
     return os.cpu_count() + 1
 
 
+def pytest_addoption(parser):
+    parser.addoption("--faults", type=int, help="For tests/faults or tests/simulation: how many.")
+    parser.addoption("--seed", type=int, default=1, help="For those faults and the players.")
+
+
 # These last for one test. A real server's database lasts longer, so its tests call `make_user`.
 
 

@@ -4,6 +4,13 @@ from collections import Counter, defaultdict
 from datetime import datetime
 from threading import Lock
 
+from games.models import Round
+from games.rules.moves import MOVES
+
+
+def history(code):
+    return dict(Round.objects.filter(table__code=code).values_list("number", "record__moves"))
+
 
 def choice(move):
     return move["do"], tuple(move.get("keep", ())), move.get("amount")
@@ -27,6 +34,11 @@ class Evidence:
                     moves.append(move)
                     at = datetime.fromisoformat(move["at"]).timestamp()
                     self.last_move_at = max(self.last_move_at, at)
+
+    def asked_for(self, state, name, message):
+        if message["do"] in MOVES:
+            names = [player["name"] for player in state["round"]["players"]]
+            self.sent(state["round"], names.index(name), message)
 
     def sent(self, round, player, move):
         made = sum(each["player"] == player for each in round["moves"])

@@ -1,5 +1,6 @@
-"""Two servers, every style of game and one fault after another. `make faults` is the long run."""
+"""Two servers, every style of game, tournaments and real faults. `make faults` is the long run."""
 
+import shutil
 import subprocess
 import time
 from collections import Counter, defaultdict
@@ -9,50 +10,80 @@ from random import Random
 from statistics import median
 from threading import Event
 
+import pytest
+from django.db import connection
+
 from accounts import ledger
 from accounts.models import Transfer
+from clubs.models import Tournament
 from games.actions.change import change
 from games.models import Round
 from games.play.commands.hosting import AddBot
 from games.play.commands.site import Close
-from tests.builders import make_table, make_user
-from tests.faults.evidence import Evidence
-from tests.faults.kinds import KINDS, Site, plan
+from tests.builders import make_table, make_user, session_cookie
+from tests.faults import books
+from tests.faults.evidence import Evidence, history
+from tests.faults.kinds import QUICK, Site, cause, plan
 from tests.faults.tab import Tab
+from tests.faults.tournaments import Tournaments, are_behind, cancel_the_rest
+from tests.lines import Line
 from tests.server import FIVEACES, Server, child_environment, wait_until
 
 VARIANTS = ["poker-dice", "poker-dice-betting", "klondike", "klondike-pot"]
 CARRY_ON_SECONDS = 10
+MAX_TABS = 200
 
 
-def test_no_fault_loses_a_move_or_a_chip_or_stalls_a_table(
-    live_db, postgres_server, redis_server, pytestconfig, tmp_path
-):
-    count = pytestconfig.getoption("faults", None) or len(KINDS)
-    random = Random(pytestconfig.getoption("seed", None) or 1)
-    waits = defaultdict(list)
-    with Server() as first, Server() as second:
-        tabs = lay_tables([first.url, second.url], random)
-        tables = {tab.code: tab.evidence for tab in tabs}
-        site = Site([first, second], postgres_server, redis_server, list(tables), random)
-        with playing(tabs):
-            seconds_to_carry_on(tables)
-            for number, fault in enumerate(plan(count, random), 1):
-                print(f"{number:3} {fault.__name__:20}", end="", flush=True)
-                fault(site)
-                waits[fault.__name__].append(seconds_to_carry_on(tables))
-                print(f"carried on in {waits[fault.__name__][-1]:.1f} s")
-        for code in tables:
-            change(code, Close(None, "The run is over."))  # Its round in play is stored too.
+def test_no_fault_loses_a_move_or_a_chip_or_stalls_a_table(site, pytestconfig, tmp_path):
+    count, urls = pytestconfig.getoption("faults"), [server.url for server in site.servers]
+    faults, waits = plan(count, site.random) if count else QUICK, defaultdict(list)
+    tabs, tournaments = lay_tables(urls, site.random), Tournaments(urls, VARIANTS, site.random)
+    tables = {tab.code: tab.evidence for tab in tabs}
+    site.codes += tables
+    with playing(tabs, tournaments):
+        seconds_to_carry_on(tables)
+        for number, names in enumerate(faults, 1):
+            tournaments.keep_one_in_play()
+            print(f"{number:3} {' + '.join(names):56}", end="", flush=True)
+            cause(names, site)
+            seconds = seconds_to_carry_on(tables)
+            waits["overlap" if names[1:] else names[0]].append(seconds)
+            print(f"carried on in {seconds:.1f} s")
+    cancel_the_rest()
+    for code in tables:
+        change(code, Close(None, "The run is over."))  # Its round in play is stored too.
+    statuses = [server.stop() for server in site.servers]
 
+    tables |= tournaments.evidence
     print(summary(waits, tables))
     found = [fault for code, seen in tables.items() for fault in seen.faults(history(code))]
+    found += books.faults()
     assert not found, "\n".join(found)
     audit = subprocess.run([*FIVEACES, "audit"], env=child_environment({}), cwd=tmp_path)
     assert audit.returncode == 0
-    assert max(map(max, waits.values())) <= CARRY_ON_SECONDS
-    for server in first, second:
+    assert statuses == [0, 0]
+    for server in site.servers:
         assert "Traceback" not in server.output, server.output
+    if count:  # `make test` shares its cores, so it waits longer.
+        assert max(map(max, waits.values())) <= CARRY_ON_SECONDS
+
+
+@pytest.fixture
+def site(live_db, postgres_server, redis_server, pytestconfig, tmp_path):
+    random = Random(pytestconfig.getoption("seed"))
+    with Line(postgres_server.socket) as to_postgres, Line(redis_server.socket) as to_redis:
+        database = f"fiveaces@127.0.0.1:{to_postgres.port}/{connection.settings_dict['NAME']}"
+        remote = {
+            "DATABASE_URL": f"postgres://{database}",
+            "REDIS_URL": f"redis://127.0.0.1:{to_redis.port}",
+        }
+        with Server() as first, Server(env=remote) as second:
+            servers = [first, second]
+            yield Site(servers, postgres_server, redis_server, to_postgres, to_redis, [], random)
+    (tmp_path / "first.log").write_text(first.output)
+    (tmp_path / "second.log").write_text(second.output)
+    shutil.copy(postgres_server.log, tmp_path)
+    print(f"The logs are in {tmp_path}.")
 
 
 def lay_tables(urls, random):
@@ -66,7 +97,8 @@ def lay_tables(urls, random):
         for number, user in enumerate([host, host, stayer, roamer]):
             own = urls[::-1] if number % 2 else urls
             choices = Random(random.random())
-            tabs.append(Tab(user, table.code, own, evidence, choices, roams=user is roamer))
+            login = user.username, session_cookie(user)
+            tabs.append(Tab(*login, table.code, own, evidence, choices, roams=user is roamer))
     return tabs
 
 
@@ -77,11 +109,17 @@ def rich_user():
 
 
 @contextmanager
-def playing(tabs):
-    stop = Event()
-    with ThreadPoolExecutor(len(tabs)) as threads:
-        running = [threads.submit(tab.play, stop) for tab in tabs]
+def playing(tabs, tournaments):
+    stop, running = Event(), []
+
+    def open_tab(tab):
+        running.append(threads.submit(tab.play, stop))
+
+    with ThreadPoolExecutor(MAX_TABS) as threads:
+        running.append(threads.submit(tournaments.seat_entrants, stop, open_tab))
         try:
+            for tab in tabs:
+                open_tab(tab)
             yield
         finally:
             stop.set()
@@ -90,14 +128,11 @@ def playing(tabs):
 
 
 def seconds_to_carry_on(tables):
-    """Until a client at every table has seen a move that was made from now on."""
+    """Until a client at every table has seen a new move, and no tournament is behind."""
     back = time.time()
     wait_until(lambda: all(seen.last_move_at > back for seen in tables.values()))
+    wait_until(lambda: not are_behind(back))
     return time.time() - back
-
-
-def history(code):
-    return dict(Round.objects.filter(table__code=code).values_list("number", "record__moves"))
 
 
 def summary(waits, tables):
@@ -108,4 +143,6 @@ def summary(waits, tables):
     moves = sum(len(seen.seen) for seen in tables.values())
     refusals = sum((seen.refusals for seen in tables.values()), Counter())
     lines.append(f"{moves} moves seen in {Round.objects.count()} rounds. Refused: {dict(refusals)}")
+    statuses = Counter(Tournament.objects.values_list("status", flat=True))
+    lines.append(f"Tournaments: {dict(statuses)}")
     return "\n".join(lines)

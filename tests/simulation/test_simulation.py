@@ -1,0 +1,63 @@
+"""Seeded faults wherever the command loop and the to-dos wait. `make simulate` is the long run."""
+
+from collections import Counter
+from itertools import count
+
+from games.store import saving
+from tests.simulation.chance import Fault
+from tests.simulation.evening import Evening
+
+
+def found(evening):
+    return {each.partition(":")[0] for each in evening.oracle.found}
+
+
+def test_no_fault_loses_or_doubles_a_move_a_chip_a_seat_or_a_prize(db, pytestconfig):
+    faults, met, failed, moves = Counter(), set(), set(), 0
+    for seed in count(pytestconfig.getoption("seed")):
+        print(f"Seed {seed}: ", end="", flush=True)
+        evening = Evening(seed).run()
+        again = f"To repeat it: make simulate SEED={seed} FAULTS=1"
+        assert not evening.oracle.found, "\n".join([again, *evening.oracle.found])
+        print(f"{evening.chance.counts.total()} faults")
+        faults += evening.chance.counts
+        met, failed = met | evening.chance.met, failed | evening.chance.failed
+        moves += sum(len(each.seen) for each in evening.oracle.evidence.values())
+        if faults.total() >= (pytestconfig.getoption("faults") or 1):
+            break
+    print(*(f"{faults[kind]:6} {kind}" for kind in Fault), sep="\n")
+    print(f"{faults.total()} faults, at {len(failed)} of {len(met)} points. {moves} moves seen.")
+
+
+def test_a_seed_repeats_its_faults_and_its_play(db):
+    first, again = (Evening(2).run(turns=12) for _ in range(2))
+    assert len(first.chance.transcript) > 10
+    assert first.chance.transcript == again.chance.transcript
+    assert first.oracle.snapshots == again.oracle.snapshots
+
+
+def test_it_catches_a_save_with_no_version_check(db, monkeypatch):
+    monkeypatch.setattr(saving, "UPDATE", saving.UPDATE.replace("old.version = new.loaded", "true"))
+    assert "Forked" in found(Evening(1).run())
+
+
+def test_it_catches_a_move_that_is_announced_before_its_commit(db):
+    def announce_first(site):
+        save = site.table_loop._save
+
+        async def announce_and_save(made, alone):
+            for channel, event in site.change.events_of(made):
+                site.announcer.announcer.announce(channel, event)
+            return await save(made, alone)
+
+        site.table_loop._save = announce_and_save
+
+    assert "Early" in found(Evening(1, announce_first).run())
+
+
+def test_it_catches_a_tournament_that_is_announced_before_its_commit(db):
+    def announce_at_once(site):
+        announcer = site.announcer.announcer
+        announcer.announce_on_commit = announcer.announce
+
+    assert "Early" in found(Evening(1, announce_at_once).run())
