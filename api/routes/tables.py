@@ -59,7 +59,7 @@ class Listing(Schema):
 @router.get("variants", response=Items[Variant], **PUBLIC)
 def variants(request: HttpRequest) -> dict[str, object]:
     """Those on offer."""
-    return {"items": models.Variant.objects.filter(on_offer=True), "next": None}
+    return {"items": models.Variant.objects.offered(), "next": None}
 
 
 @router.get("tables", response=Items[Listing], **PUBLIC)

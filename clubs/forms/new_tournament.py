@@ -27,7 +27,7 @@ MAX_NOTICE = timedelta(days=90)
 
 class NewTournamentForm(forms.Form):
     variant = forms.ModelChoiceField(
-        Variant.objects.filter(on_offer=True),
+        Variant.objects.offered(),
         label=_("Game"),
         to_field_name="slug",
         empty_label=None,

@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 class TournamentPageForm(NewTournamentForm):
     def __init__(self, organiser: User, data: dict[str, Any] | None = None) -> None:
         super().__init__(organiser, data)
-        first = Variant.objects.filter(on_offer=True).values_list("slug", flat=True).first()
+        first = Variant.objects.offered().values_list("slug", flat=True).first()
         self.initial = {**self.initial, "variant": first, "private": True, "programs": "true"}
         self.fields["starts_at"].widget = forms.DateTimeInput({"type": "datetime-local"})
         self.fields["programs"].widget = forms.Select(

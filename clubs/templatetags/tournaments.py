@@ -3,13 +3,12 @@
 from django import template
 from django.contrib.auth.models import AnonymousUser
 
-from accounts.models import Transfer, User
+from accounts.models import User
 from clubs import tournament_lists
 from clubs.models import Tournament
+from games.history.statement import Line
 
 register = template.Library()
-
-POOL_REASONS = (Transfer.Reason.ENTRY_FEE, Transfer.Reason.REFUND, Transfer.Reason.PRIZE)
 
 
 @register.inclusion_tag("tournaments/in_lobby.html")
@@ -20,13 +19,13 @@ def tournaments_in_lobby(reader: User | AnonymousUser) -> dict[str, object]:
     return {"own": own, "public": public}
 
 
-@register.simple_tag
-def tournament_of(transfer: Transfer, reader: User) -> Tournament | None:
-    """The one whose prize pool it paid into or out of."""
-    if transfer.reason not in POOL_REASONS:
-        return None
-    pools = Tournament.objects.visible_to(reader).only("code", "name")
-    return pools.filter(wallet__in=[transfer.source_id, transfer.target_id]).first()
+@register.filter
+def with_tournaments(lines: list[Line], reader: User) -> list[tuple[Line, Tournament | None]]:
+    """Each line of a statement, and the one whose prize pool it paid into or out of."""
+    visible = Tournament.objects.visible_to(reader).only("code", "name", "wallet")
+    found = visible.filter(wallet__in=[line.other_wallet for line in lines])
+    pools: dict[int | None, Tournament] = {each.wallet_id: each for each in found}
+    return [(line, pools.get(line.other_wallet)) for line in lines]
 
 
 @register.inclusion_tag("tournaments/strip.html")

@@ -13,7 +13,7 @@ from clubs.forms.club import ClubForm
 from clubs.models import Membership
 from clubs.overview import overview
 from clubs.views.membership import club_page, members_only, organisers_only
-from clubs.views.refusals import showing_refusal
+from games.views.refusals import showing_refusal
 
 LEADERS_SHOWN = 5
 

@@ -7,7 +7,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from accounts import guests, invitations
 from clubs.actions import members
 from clubs.models import Club
-from clubs.views.refusals import showing_refusal
+from games.views.refusals import showing_refusal
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:

@@ -10,7 +10,7 @@ from clubs import overview
 from clubs.actions import members
 from clubs.models import Membership
 from clubs.views.membership import club_page, members_only, organisers_only
-from clubs.views.refusals import showing_refusal
+from games.views.refusals import showing_refusal
 
 
 @members_only

@@ -14,7 +14,7 @@ from clubs.models import Tournament
 from clubs.tournament.commands.entering import Join, Withdraw
 from clubs.tournament.commands.organising import Cancel, LengthenBreak, Remove, Start
 from clubs.tournament.step import Command
-from clubs.views.refusals import showing_refusal
+from games.views.refusals import showing_refusal
 
 CommandOf = Callable[[int], Command]  # Given the user who sends it.
 

@@ -38,7 +38,7 @@ def find_table(
 
     With a level, it is a private one, with bots of that level alone.
     """
-    variants = game.variants() if game else Variant.objects.filter(on_offer=True)
+    variants = game.variants() if game else Variant.objects.offered()
     found = Table.objects.unfinished().filter(is_match=False, variant__in=variants)
     found = found.exclude(code=besides)
     if level:

@@ -1,7 +1,7 @@
 """The ledger."""
 
 from django.contrib import admin
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Model, Prefetch, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -11,6 +11,8 @@ from games.admin import links
 from games.admin.keyset import UserOrTableSearchAdmin
 from games.admin.rounds import LatestRoundsAdmin
 from games.models import Table
+
+OWNERS = "user", "table", "tournament"  # A wallet has exactly one.
 
 
 @admin.register(Transfer)
@@ -30,7 +32,7 @@ class TransferAdmin(LatestRoundsAdmin, UserOrTableSearchAdmin):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Transfer]:
-        wallets = Wallet.objects.select_related("user", "table").defer("table__state")
+        wallets = Wallet.objects.select_related(*OWNERS).defer("table__state", "tournament__state")
         return Transfer.objects.prefetch_related(
             Prefetch("source", wallets), Prefetch("target", wallets)
         )
@@ -44,7 +46,7 @@ class TransferAdmin(LatestRoundsAdmin, UserOrTableSearchAdmin):
     def subject(self, obj: Transfer) -> User | Table:
         """Its table if it has one, and else its user."""
         owners = [_owner(wallet) for wallet in (obj.source, obj.target) if wallet]
-        return next((owner for owner in owners if isinstance(owner, Table)), owners[0])
+        return next(each for kind in (Table, User) for each in owners if isinstance(each, kind))
 
     @admin.display(description=_("from"))
     def payer(self, transfer: Transfer) -> str:
@@ -55,8 +57,8 @@ class TransferAdmin(LatestRoundsAdmin, UserOrTableSearchAdmin):
         return _side(transfer.target)
 
 
-def _owner(wallet: Wallet) -> User | Table:
-    return wallet.user or wallet.table
+def _owner(wallet: Wallet) -> Model:
+    return next(owner for name in OWNERS if (owner := getattr(wallet, name, None)))
 
 
 def _side(wallet: Wallet | None) -> str:

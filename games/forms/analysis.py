@@ -46,7 +46,7 @@ def _count(label: Any, least: int, most: int, blank: Any = None) -> forms.TypedC
 
 class AnalysisForm(forms.Form):
     variant = forms.ModelChoiceField(
-        Variant.objects.filter(on_offer=True),
+        Variant.objects.offered(),
         label=_("Game"),
         to_field_name="slug",
         empty_label=None,
@@ -117,7 +117,7 @@ def fields_for(rules: HouseRules) -> set[str]:
 
 def query_for(setup: Setup) -> str:
     """The address of a puzzle's position, if a variant on offer has its rules."""
-    for variant in Variant.objects.filter(on_offer=True, style=setup.rules.style):
+    for variant in Variant.objects.offered().filter(style=setup.rules.style):
         rules = variant.rules()
         if (dice_rules(rules), rules.faces) == (dice_rules(setup.rules), setup.rules.faces):
             hands = [held.dice for held in setup.hands]
@@ -134,7 +134,7 @@ def query_for(setup: Setup) -> str:
 
 def _with_defaults(asked: dict[str, Any]) -> dict[str, Any]:
     """Dice alone are a first throw in the first game on offer, with one player to come."""
-    if asked.get("variant") or not (first := Variant.objects.filter(on_offer=True).first()):
+    if asked.get("variant") or not (first := Variant.objects.offered().first()):
         return asked
     alone = first.style == StyleName.POT and "before" not in asked
     return {"to_come": int(alone), **asked, "variant": first.slug}

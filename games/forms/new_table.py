@@ -54,7 +54,7 @@ MOOT: dict[tuple[str, object], tuple[str, ...]] = {
 
 class NewTableForm(forms.Form):
     variant = forms.ModelChoiceField(
-        Variant.objects.filter(on_offer=True),
+        Variant.objects.offered(),
         label=_("Game"),
         to_field_name="slug",
         empty_label=None,

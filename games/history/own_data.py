@@ -11,7 +11,7 @@ from django.db.models.functions import JSONObject
 
 from accounts.models import Transfer, User, Wallet
 from games import signals
-from games.models import Answer, RoundPlayer
+from games.models import Answer, Event, Report, RoundPlayer
 from games.strategy.scorecard import Scorecard
 
 BATCH = 500
@@ -119,6 +119,12 @@ def _lists(user: User, wallet: Wallet) -> dict[str, Rows]:
         ),
         "chat": user.messages.values(
             "said_at", "text", "hidden", table_code=F("table__code"), key=F("id")
+        ),
+        "reports": Report.objects.filter(reporter=user).values(
+            "made_at", "open", table_code=F("message__table__code"), key=F("id")
+        ),
+        "events": Event.objects.filter(table__in=user.seats.values("table"), user=user).values(
+            "kind", "at", table_code=F("table__code"), key=F("id")
         ),
     }
 

@@ -12,6 +12,7 @@ class Line:
     transfer: Transfer
     change: int
     balance: int | None  # Afterwards.
+    other_wallet: int | None
     table: Table | None
 
 
@@ -27,8 +28,8 @@ def _lines(wallet: Wallet, ids: list[int]) -> list[Line]:
     found = Table.objects.filter(wallet__in=wallets).defer("state")
     tables: dict[int | None, Table] = {table.wallet_id: table for table in found}
     return [
-        Line(each, -each.amount, each.source_balance, tables.get(each.target_id))
+        Line(each, -each.amount, each.source_balance, each.target_id, tables.get(each.target_id))
         if each.source_id == wallet.id
-        else Line(each, each.amount, each.target_balance, tables.get(each.source_id))
+        else Line(each, each.amount, each.target_balance, each.source_id, tables.get(each.source_id))
         for each in transfers
     ]

@@ -19,7 +19,7 @@ class QuickGame:
     styles: tuple[StyleName, ...]
 
     def variants(self) -> QuerySet[Variant]:
-        return Variant.objects.filter(on_offer=True, game=self.game, style__in=self.styles)
+        return Variant.objects.offered().filter(game=self.game, style__in=self.styles)
 
 
 QUICK_GAMES = {
@@ -48,7 +48,7 @@ QUICK_GAMES = {
 
 
 def on_offer() -> dict[str, QuickGame]:
-    offered = set(Variant.objects.filter(on_offer=True).values_list("game", "style"))
+    offered = set(Variant.objects.offered().values_list("game", "style"))
     return {
         key: quick
         for key, quick in QUICK_GAMES.items()

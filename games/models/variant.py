@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -16,6 +18,11 @@ RULES = HouseRules.__struct_fields__  # A variant has a field of each of these n
 HOSTS_RULES = ("min_bet", "max_bet", "raises")  # A host always chooses these.
 # A variant may let a host change any of these. Another game or style is another variant.
 OPTIONAL_RULES = tuple(key for key in RULES if key not in ("game", "style", *HOSTS_RULES))
+
+
+class Variants(models.QuerySet["Variant"]):
+    def offered(self) -> Self:
+        return self.filter(on_offer=True)
 
 
 class Variant(models.Model):
@@ -182,6 +189,8 @@ class Variant(models.Model):
         validators=[MaxValueValidator(MAX_STAKE)],
         help_text=_("For the stake and the limit. Example: at 50, no bet is ever above 50."),
     )
+
+    objects = Variants.as_manager()
 
     class Meta:
         verbose_name = _("variant")

@@ -88,7 +88,7 @@ def _render(
     old: Table | None = None,
 ) -> HttpResponse:
     context: dict[str, object] = {"old": old}
-    if variants := list(Variant.objects.filter(on_offer=True)):
+    if variants := list(Variant.objects.offered()):
         given = request.POST.dict() if request.method == "POST" else query
         if given.get("variant") not in [variant.slug for variant in variants]:
             given["variant"] = variants[0].slug

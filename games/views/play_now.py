@@ -11,7 +11,7 @@ from accounts.models import User
 from games.actions.play_now import find_table
 from games.forms.play_now import PlayNowForm
 from games.lobby.quick_games import QUICK_GAMES
-from games.rules.refusal import Refused
+from games.views.refusals import showing_refusal
 from games.views.table import sit_at
 
 
@@ -29,9 +29,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
         return redirect_to_login(request.path, invitations.entrance(request))
     if "opponent" in posted:
         request.session["opponent"] = wish["opponent"]  # The lobby offers the same again.
-    try:
+    with showing_refusal(request):
         table = find_table(user, QUICK_GAMES.get(wish["game"]), wish["opponent"], wish["besides"])
-    except Refused as refusal:
-        messages.error(request, refusal.translated(gettext))
-        return redirect("lobby")
-    return sit_at(request, table)
+        return sit_at(request, table)
+    return redirect("lobby")

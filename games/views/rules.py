@@ -35,7 +35,7 @@ class Rank:
 def rules(request: HttpRequest) -> HttpResponse:
     variants = [
         (variant, sentences(variant.rules(), variant.house_banks), _edges(variant.rules()))
-        for variant in Variant.objects.filter(on_offer=True)
+        for variant in Variant.objects.offered()
     ]
     context = {game.value: _ranking(game) for game in Game}
     return render(request, "games/rules.html", {"variants": variants, **context})

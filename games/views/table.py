@@ -17,7 +17,7 @@ from games.frames.base import for_page
 from games.frames.snapshot import snapshot
 from games.models import Table
 from games.models.chat import MAX_LENGTH
-from games.rules.refusal import Refused
+from games.views.refusals import showing_refusal
 
 
 def table(request: HttpRequest, code: str) -> HttpResponse:
@@ -45,11 +45,12 @@ def rematch(request: HttpRequest, code: str) -> HttpResponse:
     old = get_object_or_404(Table.objects.defer("state"), code=code)
     if not request.user.is_authenticated:  # Coming back here after the login would be a GET.
         return redirect_to_login(old.get_absolute_url())
-    try:
-        new = rematches.rematch(code, request.user)
-    except Refused as refusal:
-        messages.error(request, refusal.translated(gettext))
-        return redirect(old)
+    with showing_refusal(request):
+        return _follow_rematch(request, rematches.rematch(code, request.user))
+    return redirect(old)
+
+
+def _follow_rematch(request: HttpRequest, new: Table) -> HttpResponse:
     if not new.table_state.terms.rules_changed:
         return sit_at(request, new)
     # Nobody is seated under rules that they have not seen.

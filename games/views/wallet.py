@@ -11,7 +11,7 @@ from accounts.requests import UserRequest
 from games.actions import chips
 from games.history.paging import Paging
 from games.history.statement import statement_page
-from games.rules.refusal import Refused
+from games.views.refusals import showing_refusal
 from games.views.history import render_page
 
 
@@ -35,11 +35,8 @@ def balance(request: UserRequest) -> HttpResponse:
 @require_POST
 @login_required(redirect_field_name=None)  # Coming back here after the login would be a GET.
 def refill(request: UserRequest) -> HttpResponse:
-    try:
+    with showing_refusal(request):
         amount = chips.refill(request.user)
-    except Refused as refusal:
-        messages.error(request, refusal.translated(gettext))
-    else:
         text = ngettext("You got %(chips)s chip.", "You got %(chips)s chips.", amount)
         messages.success(request, text % {"chips": intcomma(amount)})
     back = request.POST.get("next") or request.GET.get("next", "")

@@ -29,3 +29,10 @@ def test_a_moderator_removes_the_name_and_cancels_once(client, north, east):
     assert fresh(tournament).tournament_state.cancelled_by == "admin"
     assert "it has no name of its own" in do("remove_name")
     assert "the tournament is already over" in do("close")
+
+
+def test_the_ledger_names_the_prize_pool_that_took_a_fee(admin_client, north, east):
+    tournament = make_tournament(north, [east], name="Spring Cup", entry=25)
+    fee = tournament.wallet.received.get()
+    for path in "/admin/accounts/transfer/", f"/admin/accounts/transfer/{fee.id}/change/":
+        assert f'{LIST}{tournament.id}/change/">Spring Cup</a>' in admin_client.get(path).text

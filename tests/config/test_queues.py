@@ -9,8 +9,8 @@ from config.queues import Client, Queue, Shed
 ROOMY = Share(at_once=100, places=100)
 
 
-def queue_with(caller=ROOMY, address=ROOMY, everybody=ROOMY):
-    return Queue(Allowance("test", caller, address, everybody))
+def queue_with(caller=ROOMY, address=ROOMY, everybody=ROOMY, rest=0):
+    return Queue(Allowance("test", caller, address, everybody, rest))
 
 
 def on_a_loop(test):
@@ -76,3 +76,12 @@ async def test_giving_up_frees_a_place():
     _, served = await line_up(queue, "a")
     await leave(tasks[0])
     assert served == [0]
+
+
+@on_a_loop
+async def test_a_caller_with_more_waiting_rests_while_others_go_ahead():
+    queue = queue_with(caller=Share(1, places=50), everybody=Share(1, places=100), rest=10**9)
+    tasks, served = await line_up(queue, "aa")
+    await leave(tasks[0])
+    _others, others_served = await line_up(queue, "b")
+    assert (served, others_served) == ([0], [0])

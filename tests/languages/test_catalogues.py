@@ -36,6 +36,13 @@ def keeps_its_markup(entry):
 
 
 @each_catalogue
+def test_all_that_is_marked_is_translated_and_nothing_else(marked, language, domain):
+    entries = polib.pofile(catalogue_path(language, domain))
+    assert set(map(key, entries)) == set(map(key, marked[domain])), "Run `make messages`."
+    assert [entry.msgid for entry in entries if not entry.translated()] == []
+
+
+@each_catalogue
 def test_what_is_compiled_is_what_is_written(language, domain):
     path = catalogue_path(language, domain)
     written, compiled = polib.pofile(path), polib.mofile(path.with_suffix(".mo"))

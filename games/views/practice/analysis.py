@@ -20,7 +20,7 @@ from games.views.practice.rates import WARMINGS, limited, over, too_many
 @limited
 def analysis(request: HttpRequest) -> HttpResponse:
     form = AnalysisForm(request.GET)
-    rules = {variant.slug: variant.rules() for variant in Variant.objects.filter(on_offer=True)}
+    rules = {variant.slug: variant.rules() for variant in Variant.objects.offered()}
     games = {
         slug: {"faces": each.face_order, "fields": sorted(fields_for(each))}
         for slug, each in rules.items()

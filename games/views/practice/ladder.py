@@ -10,7 +10,7 @@ from accounts import invitations
 from accounts.models import User
 from games.actions.ladder import BETTING_ROUNDS, FIRST_TO, challenge
 from games.practice.ladder import lowest_unbeaten, rungs
-from games.rules.refusal import Refused
+from games.views.refusals import showing_refusal
 from games.views.table import sit_at
 
 
@@ -37,8 +37,6 @@ def _climb(request: HttpRequest, user: User | None, key: str) -> HttpResponse:
     if not user:
         request.session["to_climb"] = key
         return redirect_to_login(request.path, invitations.entrance(request))
-    try:
+    with showing_refusal(request):
         return sit_at(request, challenge(user, rung))
-    except Refused as refusal:
-        messages.error(request, refusal.translated(gettext))
-        return redirect("ladder")
+    return redirect("ladder")

@@ -6,7 +6,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from accounts.models import User
 from games.actions import chat, rematches
 from games.history import own_data
-from games.models import Message, RoundPlayer, Table
+from games.models import Event, Message, Report, RoundPlayer, Table
 from games.store.loading import load
 from tests.accounts.forms import log_in, logged_in, sign_up
 from tests.builders import (
@@ -45,6 +45,9 @@ def test_the_download_has_all_of_a_users_data_and_nobody_elses(client, north, so
     play_rounds(table, 5)
     chat.say(table.code, north, "Good luck")
     chat.say(table.code, south, "You too")
+    for user, other in (north, south), (south, north):
+        Report.objects.create(reporter=user, message=other.messages.get())
+        Event.objects.create(table=table, user=user, kind="connected")
     text = body(client.get("/accounts/data.json"))
     data = json.loads(text)
     assert (data["profile"]["email"], data["profile"]["balance"]) == ("north@example.com", 900)
@@ -53,6 +56,8 @@ def test_the_download_has_all_of_a_users_data_and_nobody_elses(client, north, so
     assert [round["number"] for round in data["rounds"]] == [1, 2, 3, 4, 5]
     assert data["rounds"][0]["net"] == 5
     assert [message["text"] for message in data["chat"]] == ["Good luck"]
+    assert [report["table_code"] for report in data["reports"]] == [table.code]
+    assert [event["kind"] for event in data["events"]] == ["connected"]
     assert load(table.code).secret not in text
 
 
