@@ -18,7 +18,7 @@ ESLINT = npx --yes --loglevel error --package eslint@10.17.0 --package eslint-pl
 	--call 'NODE_PATH=$(call PACKAGES,eslint) eslint games/static/js'
 PEER = benchmarks/live/peer
 
-.PHONY: run install test faults simulate bench bench-scale bench-page lint lint-browser format messages constraints
+.PHONY: run install test faults simulate mutants bench bench-scale bench-page lint lint-browser format messages constraints
 
 run: .venv/.runs
 	@exec $(BIN)/fiveaces serve --host '$(HOST)' --port '$(PORT)'
@@ -35,6 +35,11 @@ faults: install
 
 simulate: install
 	$(BIN)/pytest tests/simulation -k no_fault --capture=no --faults '$(or $(FAULTS),10000)' --seed '$(SEED)'
+
+mutants: install
+	@$(INSTALL) --editable '.[mutants]'
+	$(BIN)/pytest -p tests.mutants.plugin -m 'not generated' -q --capture=no --tb=native $(ARGS) \
+		tests/accounts/test_ledger.py tests/clubs/tournament tests/games/play tests/games/rules
 
 bench: install $(PEER)/node_modules
 	@$(BIN)/python -m benchmarks.live.compare $(ARGS)
@@ -80,7 +85,7 @@ messages: install
 # Pins the newest versions that pyproject.toml allows. No one numpy has wheels for every Python.
 constraints:
 	fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(PYTHON) -m venv "$$fresh" && \
-		"$$fresh/bin/pip" install --quiet --editable '.[dev]' && \
+		"$$fresh/bin/pip" install --quiet --editable '.[dev,mutants]' && \
 		"$$fresh/bin/pip" freeze --exclude-editable --exclude numpy > constraints.txt
 
 $(BIN)/pip:

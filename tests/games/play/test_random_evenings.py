@@ -1,6 +1,7 @@
 from contextlib import suppress
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import asdict
@@ -42,6 +43,7 @@ def random_command(table, random):
     )
 
 
+@pytest.mark.generated
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(any_rules(), st.integers(2, 4), st.sampled_from([0, 2, 4]), st.booleans(), st.integers())
 def test_any_evening_keeps_every_chip_and_never_stalls(rules, seats, rounds, private, seed):

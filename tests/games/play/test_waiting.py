@@ -3,6 +3,8 @@
 from contextlib import suppress
 from random import Random
 
+import pytest
+
 from games.play import timing
 from games.play.commands import hosting, playing, seating, site
 from games.play.seat import Cause, Leaving
@@ -142,6 +144,7 @@ def is_out_of_the_match(view, who):
     return view.table.rounds and not seat_in(view, who).stack and not dealt_in
 
 
+@pytest.mark.generated
 def test_whoever_stays_sees_what_for_and_soon_has_a_move_or_a_button():
     """Everybody else falls silent, and some of them keep their sockets."""
     reasons = set()
@@ -163,6 +166,7 @@ def test_whoever_stays_sees_what_for_and_soon_has_a_move_or_a_button():
     assert len(reasons) == 7
 
 
+@pytest.mark.generated
 def test_with_a_clock_the_buttons_lead_whoever_is_left_alone_to_a_move_at_the_same_table():
     """The longest wait is for the seats of the others: ten minutes after they are sat out."""
     moved = 0

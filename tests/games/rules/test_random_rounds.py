@@ -1,6 +1,7 @@
 import json
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +13,7 @@ from games.rules.record import replay, write_record
 from .builders import any_rules, random_choice, stacks
 
 
+@pytest.mark.generated
 @settings(max_examples=600, derandomize=True, deadline=None)
 @given(any_rules(), st.lists(st.integers(1, 25), min_size=2, max_size=8), st.integers())
 def test_any_legal_play_keeps_every_chip_and_replays(rules, chips, seed):

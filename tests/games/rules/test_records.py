@@ -84,6 +84,7 @@ ANY_JSON = st.recursive(
 )
 
 
+@pytest.mark.generated
 @settings(max_examples=400, derandomize=True, deadline=None)
 @given(st.sampled_from(list(paths(load("legal/proved.json")))), ANY_JSON)
 def test_any_json_anywhere_in_a_record_is_replayed_or_refused(path, value):
