@@ -15,8 +15,8 @@ from clubs.history.evenings import evening_ids, past_evenings
 from clubs.history.exports import calendar_file
 from clubs.models import Membership
 from clubs.views.membership import club_page, members_only, organisers_only
-from games.views.refusals import showing_refusal
 from games.history.paging import Paging
+from games.views.refusals import showing_refusal
 
 
 @members_only

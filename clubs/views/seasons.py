@@ -8,8 +8,8 @@ from clubs.history.exports import standings_csv
 from clubs.history.seasons import Standing, head_to_head, standings
 from clubs.models import Membership, Season
 from clubs.views.membership import club_page, members_only, organisers_only
-from games.views.refusals import showing_refusal
 from games.views.downloads import download
+from games.views.refusals import showing_refusal
 
 LEADERS_CHARTED = 5
 

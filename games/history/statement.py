@@ -30,6 +30,8 @@ def _lines(wallet: Wallet, ids: list[int]) -> list[Line]:
     return [
         Line(each, -each.amount, each.source_balance, each.target_id, tables.get(each.target_id))
         if each.source_id == wallet.id
-        else Line(each, each.amount, each.target_balance, each.source_id, tables.get(each.source_id))
+        else Line(
+            each, each.amount, each.target_balance, each.source_id, tables.get(each.source_id)
+        )
         for each in transfers
     ]

@@ -4,15 +4,15 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from accounts.requests import UserRequest
 from games.actions import chips
 from games.history.paging import Paging
 from games.history.statement import statement_page
-from games.views.refusals import showing_refusal
 from games.views.history import render_page
+from games.views.refusals import showing_refusal
 
 
 @login_required
