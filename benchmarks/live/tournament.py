@@ -82,6 +82,7 @@ class Phone:
 
     async def _next(self, kind: str) -> Json:
         async with asyncio.timeout(TIMEOUT):
-            while (frame := json.decode(await self._frames.get()))["type"] != kind:
-                pass
-        return frame
+            while True:
+                frame: Json = json.decode(await self._frames.get())
+                if frame["type"] == kind:
+                    return frame

@@ -58,7 +58,8 @@ class TransferAdmin(LatestRoundsAdmin, UserOrTableSearchAdmin):
 
 
 def _owner(wallet: Wallet) -> Model:
-    return next(owner for name in OWNERS if (owner := getattr(wallet, name, None)))
+    owner: Model = next(getattr(wallet, name) for name in OWNERS if hasattr(wallet, name))
+    return owner
 
 
 def _side(wallet: Wallet | None) -> str:
