@@ -58,7 +58,7 @@ class TransferAdmin(LatestRoundsAdmin, UserOrTableSearchAdmin):
 
 
 def _owner(wallet: Wallet) -> Model:
-    owner: Model = next(getattr(wallet, name) for name in OWNERS if hasattr(wallet, name))
+    owner: Model = next(filter(None, (getattr(wallet, name, None) for name in OWNERS)))
     return owner
 
 

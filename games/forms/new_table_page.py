@@ -13,7 +13,7 @@ from games.forms.new_table import DEFAULT_FIRST_TO, Kind, NewTableForm, match_ro
 from games.models import Variant
 from games.play.table import Terms
 from games.rules.styles import style_of
-from games.wording import labels
+from games.wording import labels, stock
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _bankers(variant: Variant, has_banker: bool) -> dict[str, str]:
 
 def _show_defaults(form: NewTableForm, terms: Terms) -> None:
     """Each empty field shows the value that it will take, and none has a 0 with a meaning."""
-    defaults = asdict(terms) | asdict(terms.rules)
+    defaults = asdict(terms) | asdict(terms.rules) | {"name": stock.translated(terms.name)}
     once_asked = {
         "rounds": match_rounds(terms.seats),
         "first_to": DEFAULT_FIRST_TO,

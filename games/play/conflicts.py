@@ -7,7 +7,9 @@ from games.rules.styles import STYLES
 NO_BANK = _("This style has no bank. Turn “house_banks” off.")
 NO_POT = _("Against a banker, no one player wins a round. Play for the most chips instead.")
 NEEDS_A_MATCH = {
-    "first_to": _("Only a match can end at a number of wins. Give it rounds, or leave them out."),
+    "first_to": _(
+        "Only a match can end at a number of wins. Give it rounds, or leave out the wins."
+    ),
     "throw_off": _("Only a match can end in a throw-off. Choose a match, or turn it off."),
     "for_points": _("Only a match can be played for points. Choose a match, or play for chips."),
 }

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,10 +20,13 @@ def program(advice, *names):
 
 
 def geckodriver():
+    if found := shutil.which("geckodriver"):
+        return found
+    # Fetching needs an event loop of its own, and Playwright has one running on this thread.
+    with ThreadPoolExecutor() as thread:
+        fetched = thread.submit(fetch.package, "geckodriver", None, "or put `geckodriver` on PATH")
     try:
-        return shutil.which("geckodriver") or str(
-            fetch.package("geckodriver", None, "or put `geckodriver` on PATH") / "geckodriver"
-        )
+        return str(fetched.result() / "geckodriver")
     except CannotStart as error:
         unavailable(str(error))
 

@@ -59,7 +59,7 @@ def test_a_club_is_founded_joined_by_a_nickname_and_scores_its_match(visit):
 def test_an_open_lobby_lists_a_tournament_entered_elsewhere_and_goes_to_its_table(visit):
     reader, other = make_user(), make_user()
     phone = visit("/", reader, size=SMALL_PHONE)
-    tournament = make_tournament(other, [reader, other])
+    tournament = make_tournament(other, [reader, other, make_user(), make_user()])
     expect(phone.locator("#own-tournaments li")).to_contain_text("You have entered")
     expect(phone.locator("#tournaments li")).to_have_count(0)
     (table,) = start(tournament)

@@ -85,6 +85,7 @@ def test_two_friends_sign_up_play_a_round_and_take_their_chips_home(visit):
 def test_play_now_takes_a_visitor_through_sign_up_to_a_table_with_bots(visit):
     page = visit("/", size=PHONE)
     page.get_by_role("button", name="Play now").click()
+    page.get_by_role("main").get_by_role("link", name="Sign up").click()
     sign_up(page, "south")
     expect(page.locator(".seat + .seat .name")).to_have_text(["Bot Pip", "Bot Deuce"])
     button(page, "Throw").click()

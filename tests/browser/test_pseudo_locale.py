@@ -22,6 +22,7 @@ CLIPPED = Path(__file__).with_name("clipped.js").read_text()
 # What users wrote, and names that are the same in any language.
 AS_WRITTEN = (
     r"player\d+|Friday (table|dice)|Good luck|The Crown|Spring|Five Aces|Bot \w+|UTC|Postgres|Redis"
+    r"|http://\S+"
 )
 
 

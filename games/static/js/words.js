@@ -43,8 +43,10 @@ export const sayOf = (name, you, [own, other], values = {}) =>
  * @param {string[]} texts With the reader among them, and without.
  */
 export function sayOfAll(names, you, [own, other], values = {}) {
-  const who = formatList(names.map((name) => displayName(name, you)));
-  return fill(you && names.includes(you) ? own : other, { ...values, who });
+  const reader = pgettext("in a list of names, in mid-sentence", "you");
+  const who = formatList(names.map((name) => (name === you ? reader : playerName(name))));
+  const sentence = fill(you && names.includes(you) ? own : other, { ...values, who });
+  return names[0] === you && sentence.startsWith(who) ? capitalise(sentence) : sentence;
 }
 
 /** @param {number} count */

@@ -33,10 +33,13 @@ def test_the_page_outlives_redis(admin, redis_server):
     assert (page.count("Working"), page.count("Out of reach")) == (1, 1)
 
 
-def test_an_admin_sees_the_last_backup_the_disk_and_the_services(admin, moderator, monkeypatch):
+def test_an_admin_sees_the_last_backup_the_disk_and_the_services(
+    admin, moderator, monkeypatch, tmp_path
+):
     def page():
         return admin.get("/admin/").text
 
+    monkeypatch.setattr(daily_backups, "folder", lambda: tmp_path)
     assert page().count("Working") == 2
     assert "None yet" in page()
     assert "overdue" in page()  # The first is due as the server starts.

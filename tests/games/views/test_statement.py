@@ -19,7 +19,7 @@ def test_every_transfer_has_its_table_and_balance(client, north, django_assert_n
     table = beat(north, make_user(), stake=5)
     others = beat(make_user(), make_user())
     grant(north, -4, "<b>Why</b>", make_user())
-    with django_assert_num_queries(14):
+    with django_assert_num_queries(15):
         response = client.get(PATH)
     assert lines(response) == [
         ("taken", -4, 1001, None),

@@ -23,7 +23,8 @@ export function drawPanels(view, presence) {
  */
 function drawWatching({ seats }, { here, guests }) {
   const count = guests + here.filter((name) => !seats.some((seat) => seat.name === name)).length;
-  showText(findById("watching"), count ? fill(gettext("%(count)s watching"), { count }) : "");
+  const watching = ngettext("%(count)s watching", "%(count)s watching", count);
+  showText(findById("watching"), count ? fill(watching, { count }) : "");
 }
 
 /** @param {View} view */
