@@ -14,7 +14,7 @@ from tests.languages.catalogues import PSEUDO, pseudo
 from tests.routes import fill, parameters, routes, site_in_play
 from tests.server import FIVEACES
 
-from .pages import SMALL_PHONE
+from .pages import NARROW_PHONE
 from .players import HIDDEN, betting_table
 
 PLAIN_WORDS = Path(__file__).with_name("plain-words.js").read_text()
@@ -57,7 +57,7 @@ def test_every_page(visit):
     entrances = ["/", "/accounts/login/", "/accounts/signup/", "/accounts/guest/", "/nowhere/"]
     found = {}
     for user, walked in (site.host, [*pages, "/admin/"]), (None, entrances):
-        page = visit("/health", user, SMALL_PHONE, locale=PSEUDO)
+        page = visit("/health", user, NARROW_PHONE, locale=PSEUDO)
         for route in walked:
             path = fill(route, parameters(route, site))
             head = page.request.head(path, max_redirects=0)
@@ -88,7 +88,7 @@ def layout(users):
 def test_a_table_from_your_turn_to_its_end(visit, game):
     users = [make_user(), make_user()]
     table = game(users)
-    page = connected(visit(table.get_absolute_url(), users[0], SMALL_PHONE, locale=PSEUDO))
+    page = connected(visit(table.get_absolute_url(), users[0], NARROW_PHONE, locale=PSEUDO))
     assert faults(page) + page.evaluate(HIDDEN, ".title .tool, .prompt, #bar button") == []
     finish_round(table)
     expect(page.locator("#log .outcome").first).to_be_attached()
@@ -100,7 +100,7 @@ def test_a_table_from_your_turn_to_its_end(visit, game):
 
 def test_the_language_is_chosen_at_the_table(visit):
     table = started_table(make_user(), make_user())
-    page = connected(visit(table.get_absolute_url(), size=SMALL_PHONE, locale=PSEUDO))
+    page = connected(visit(table.get_absolute_url(), size=NARROW_PHONE, locale=PSEUDO))
     page.locator("#table-menu summary").click()
     assert faults(page) == []
     page.get_by_role("button", name="English").click()
