@@ -18,14 +18,16 @@ def main():
     if folder.exists():
         sys.exit(f"{folder} exists. Raise the version, and run `make install`.")
     with own_site():
-        from tests.stored import small_site  # It needs Django set up.
+        from tests.stored import small_club, small_site  # They need Django set up.
 
         table = small_site.fill()
+        token = small_club.fill()
+        facts = small_site.facts(table) | {"club": small_club.facts(), "token": token}
         folder.mkdir()
         call_command("backup", folder / "site.backup")
         (folder / "table.json").write_text(table.state + "\n")
         (folder / "records.jsonl").write_text(small_site.records())
-        (folder / "facts.json").write_text(json.dumps(small_site.facts(table), indent=2) + "\n")
+        (folder / "facts.json").write_text(json.dumps(facts, indent=2) + "\n")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,10 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
+from accounts import tokens
 from accounts.models import SiteSettings
+from clubs.actions.tournaments import advance_due
+from clubs.models import Tournament
 from config.settings import PASSWORD_HASHERS
 from games import audit
 from games.management import backups, preparing
@@ -21,8 +24,10 @@ from games.rules import flow
 from games.rules.moves import Choice, MoveKind
 from games.store.loading import load
 from tests.builders import PASSWORD, finish_round, play_rounds
+from tests.clubs.tournaments import play_out, play_to_the_end
 from tests.games.management.records import run
 from tests.games.reviews import review_all
+from tests.stored import small_club
 from tests.stored.small_site import holdings, seen
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/facts.json"))
@@ -38,8 +43,8 @@ def facts(release):
     return json.loads((release / "facts.json").read_text())
 
 
-def test_the_first_release_is_here():
-    assert RELEASES[0].name == "1.0.0"
+def test_every_release_is_here():
+    assert [release.name for release in RELEASES] == ["1.0.0", "1.1.0"]
 
 
 def test_its_records_replay_to_their_results_and_can_be_reviewed(release):
@@ -71,15 +76,24 @@ def test_its_table_in_mid_round_goes_on_with_the_dice_that_were_promised(release
     assert table.deal.round.pot == facts["table"]["pot"] + 2 + 2
 
 
-@pytest.mark.django_db(transaction=True)
-def test_its_database_is_upgraded_in_place_and_the_round_is_played_out(release, facts):
+def upgrade_in_place(release):
     backups.load(release / "site.backup")
     with connection.cursor() as cursor:
         cursor.execute(f"DROP TABLE {backups.RESTORED}")  # As if it had been here all along.
     preparing.bring_up_to_date()
 
+
+def restore(release):
+    call_command("restore", release / "site.backup", stdout=StringIO())
+
+
+@pytest.mark.django_db(transaction=True)
+def test_its_database_is_upgraded_in_place_and_the_round_is_played_out(release, facts):
+    upgrade_in_place(release)
+
     table = Table.objects.get(code=facts["table"]["code"])
-    assert holdings() | {"table": seen(load(table.code))} == facts
+    now = holdings() | {"table": seen(load(table.code))}
+    assert now == {key: facts[key] for key in now}
     assert SiteSettings.load().guests == (release.name != "1.0.0")  # Nobody has asked for them.
     finish_round(table)
     assert not table.rounds.get(number=facts["table"]["round"]).void
@@ -90,12 +104,13 @@ def test_its_database_is_upgraded_in_place_and_the_round_is_played_out(release, 
 
 @pytest.mark.django_db(transaction=True)
 def test_its_backup_restores_and_people_log_in_and_play_on(release, facts, client, settings):
-    call_command("restore", release / "site.backup", stdout=StringIO())
+    restore(release)
 
     now = holdings()
     for key in "site", "wallets", "chat":
         assert now[key] == facts[key]
-    assert now["rows"]["Round"] == facts["rows"]["Round"] + 1  # The one in play, as void.
+    in_play = 2 if "club" in facts else 1  # They are stored as void.
+    assert now["rows"]["Round"] == facts["rows"]["Round"] + in_play
     for round in Round.objects.all():
         assert client.get(round.get_absolute_url()).status_code == 200
 
@@ -103,4 +118,21 @@ def test_its_backup_restores_and_people_log_in_and_play_on(release, facts, clien
     assert client.login(username="north", password=PASSWORD)
     table = Table.objects.get(code=facts["table"]["code"])
     assert play_rounds(table, 1).dealt == facts["table"]["round"] + 1
+    assert list(audit.faults()) == []
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
+@pytest.mark.parametrize("reopen", [upgrade_in_place, restore])
+def test_its_club_is_whole_and_the_tournament_is_played_out(release, facts, reopen):
+    reopen(release)
+
+    assert small_club.facts() == facts["club"]
+    assert tokens.authenticate(f"Bearer {facts['token']}").user.username == "ace"
+    tournament = Tournament.objects.get()
+    for seated in tournament.tables.all():
+        play_out(seated.table)
+    advance_due()
+    entries = play_to_the_end(tournament).entries.order_by("place")
+    assert [entry.prize for entry in entries] == [75, 45, 30, 0, 0, 0]  # Of six fees of 25.
     assert list(audit.faults()) == []

@@ -1,0 +1,47 @@
+"""What a site stores from 1.1.0 on: a club in mid-tournament, a guest, a token and a puzzle."""
+
+from datetime import date
+
+from accounts import tokens
+from accounts.models import User
+from clubs.models import Club, Tournament
+from games.actions import practice
+from games.models import Answer, Puzzle, RoundReview
+from games.rules.moves import Choice, MoveKind
+from tests.builders import PASSWORD, begin_round, make_user
+from tests.clubs.clubs import make_club, points, score_match
+from tests.clubs.tournaments import make_tournament, play_out, play_stage, start
+from tests.games.reviews import review_all
+
+ENTRY = 25
+
+
+def fill():
+    """Gives a token. Of the second stage's tables, one is yet to be scored and one is in play."""
+    players = [make_user(name, PASSWORD) for name in ("ace", "king", "queen", "jack", "ten")]
+    players.append(make_user("nine", is_guest=True))
+    club = make_club(*players, name="Los Ases ♠")
+    score_match(club, *players[:3])
+    plan = {"club": club.code, "entry": ENTRY, "stages": 2, "table_size": 3}
+    finished, playing = start(play_stage(make_tournament(players[0], players, **plan)))
+    play_out(finished)
+    begin_round(playing)
+    review_all()
+    puzzle = practice.daily_puzzle(date(2026, 1, 1))
+    practice.answer(practice.enrol(players[0]), puzzle, Choice(MoveKind.STAND))
+    return tokens.make(players[0], "A bot")
+
+
+def facts():
+    club, tournament = Club.objects.get(), Tournament.objects.get()
+    state = tournament.tournament_state
+    return {
+        "name": club.name,
+        "members": sorted(club.memberships.values_list("user__username", flat=True)),
+        "season": points(club),
+        "guests": list(User.objects.filter(is_guest=True).values_list("username", flat=True)),
+        "tournament": {"code": tournament.code, "stage": state.stage, "pool": state.pool},
+        "puzzle": [player.dice for player in Puzzle.objects.get().setup.round().players],
+        "answers": Answer.objects.count(),
+        "reviews": RoundReview.objects.count(),
+    }
