@@ -21,9 +21,21 @@ def test_a_transfer_has_two_sides_and_keeps_both_balances(north, south):
 
 
 def test_nobody_pays_more_than_they_have(north, south):
-    with pytest.raises(ledger.NotEnoughChips):
+    with pytest.raises(ledger.NotEnoughChips, match="only 1000 chips") as refused:
         pay(north, south, 1001)
-    assert (balance(north), balance(south)) == (1000, 1000)
+    assert (refused.value.balance, balance(north), balance(south)) == (1000, 1000, 1000)
+
+
+def test_the_last_chip_can_be_paid(north, south):
+    pay(north, south, 1000)
+    assert (balance(north), balance(south)) == (0, 2000)
+
+
+def test_a_transfer_to_the_house_says_why_and_by_whom_and_has_one_balance(north, south):
+    ledger.transfer(north.wallet.id, ledger.HOUSE, 5, Transfer.Reason.TAKEN, "A fine", south)
+    made = Transfer.objects.latest("id")
+    assert (made.reason, made.note, made.made_by) == ("taken", "A fine", south)
+    assert (made.source_balance, made.target, made.target_balance) == (995, None, None)
 
 
 def test_the_database_refuses_a_negative_balance(north):

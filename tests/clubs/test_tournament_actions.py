@@ -33,6 +33,7 @@ from games.play.seat import Leaving
 from games.play.state_format import NewerState
 from games.rules.refusal import Refused
 from games.store.loading import load
+from tests import refusals
 from tests.builders import balance, finish_round, make_table, make_user, sit
 from tests.clubs.tournaments import (
     fresh,
@@ -64,9 +65,7 @@ def books_add_up():
 
 
 def refusal(call, *arguments, **more):
-    with pytest.raises(Refused) as refused:
-        call(*arguments, **more)
-    return refused.value.code
+    return refusals.refusal(call, *arguments, **more).code
 
 
 def balances_by_place(tournament):

@@ -2,16 +2,14 @@
 
 from random import Random
 
-import pytest
-
 from clubs.tournament.commands.entering import Join
 from clubs.tournament.commands.organising import Start
 from clubs.tournament.commands.site import Report
 from clubs.tournament.scoring import standings
 from clubs.tournament.state import Plan, Result, TournamentState
 from clubs.tournament.step import step
-from games.rules.refusal import Refused
 from games.rules.validation import read_rules
+from tests.refusals import refusal
 
 ORGANISER = 1000
 
@@ -30,9 +28,7 @@ class Run:
         return effects
 
     def refusal(self, command):
-        with pytest.raises(Refused) as refused:
-            self.do(command)
-        return refused.value.code
+        return refusal(self.do, command).code
 
     def start(self):
         self.do(Start(ORGANISER))

@@ -2,8 +2,16 @@ import pytest
 
 from clubs.tournament.commands.entering import Join, Withdraw
 from clubs.tournament.commands.organising import Cancel, LengthenBreak, Remove, Start
-from clubs.tournament.commands.site import Close, Expel, OrganiserGone, Report, Tick
-from clubs.tournament.effects import Cancelled, Entered, Finished, Refunded, StageBegan, Unseated
+from clubs.tournament.commands.site import Close, Expel, OrganiserGone, Report, Tick, Touch
+from clubs.tournament.effects import (
+    Cancelled,
+    Entered,
+    Finished,
+    Refunded,
+    StageBegan,
+    TableScored,
+    Unseated,
+)
 from clubs.tournament.state import Result
 from tests.clubs.tournament.drive import ORGANISER, Run
 
@@ -48,7 +56,7 @@ def test_only_the_organiser_organises(command):
 def test_a_break_begins_when_the_last_table_finishes_and_lasts_a_minute():
     run = Run(4, table_size=3).start()
     first = tuple(Result(user, 1, 0) for user in run.tables[0])
-    run.do(Report(1, 1, first))
+    assert run.do(Report(1, 1, first)) == (TableScored(1, 1),)
     assert run.state.status == "playing"
     run.now = 100
     run.finish_stage()
@@ -102,7 +110,8 @@ def test_a_token_withdraws_only_an_entry_that_a_token_made():
 
 
 def test_without_its_organiser_it_is_cancelled_only_if_nobody_could_start_it():
-    assert Run().do(OrganiserGone()) == (Cancelled(),)
+    run = Run()
+    assert (run.do(OrganiserGone()), run.state.cancelled_by) == ((Cancelled(),), "organiser_gone")
     assert Run(starts_at=500).do(OrganiserGone()) == Run().start().do(OrganiserGone()) == ()
 
 
@@ -181,3 +190,31 @@ def test_nothing_changes_a_tournament_that_has_finished(command):
     assert run.finish_stage()[-1] == Finished()
     assert run.refusal(command) == "finished"
     assert run.do(Expel(1)) == tick(run, WEEK) == ()
+
+
+def test_each_change_has_the_next_version_and_so_has_a_new_name():
+    run = Run(4)
+    first = run.state.version
+    versions = []
+    for command in Join(5), Join(5), Touch(), Tick():
+        run.do(command)
+        versions.append(run.state.version - first)
+    assert versions == [1, 1, 2, 2]
+
+
+def test_whoever_goes_is_unseated_from_their_own_table_alone_and_only_while_it_plays():
+    run = Run(6, table_size=3).start()
+    finished, playing = map(sorted, run.tables)
+    run.do(Report(1, 1, tuple(Result(user, 1, 0) for user in finished)))
+    assert run.do(Withdraw(finished[0])) == ()
+    assert run.do(Withdraw(playing[0])) == (Unseated(playing[0], table=2),)
+
+
+def test_expelling_somebody_who_never_entered_does_nothing():
+    assert Run().do(Expel(9)) == ()
+
+
+def test_two_are_enough_for_a_stage():
+    run = Run().start()
+    run.finish_stage(idle={3, 4})
+    assert run.start().tables == [{1, 2}]

@@ -69,3 +69,11 @@ def test_a_table_is_a_match_for_points_with_a_hundred_least_bets_and_no_host():
 def test_rounds_are_rounded_up_where_the_bank_or_the_lead_passes(rules, house_banks, rounds, seats):
     made = terms(Run(4, rules=rules, house_banks=house_banks).start())
     assert (made.rounds, made.seats) == (rounds, seats)
+
+
+@pytest.mark.parametrize("switch", [True, False])
+def test_a_table_has_the_tournaments_game_privacy_bank_and_programs(switch):
+    run = Run(rules={"game": "klondike"}, house_banks=switch, programs=switch).start()
+    made = seating.terms(run.state, run.state.matches[0], "code", "Table 1", private=switch)
+    assert (made.name, made.variant, made.rules.game) == ("Table 1", "A variant", "klondike")
+    assert (made.private, made.house_banks, made.programs) == (switch, switch, switch)
