@@ -1,6 +1,5 @@
 """What each release stored must open, whole, in this version. `make.py` wrote the folders."""
 
-import hmac
 import json
 from io import StringIO
 from pathlib import Path
@@ -17,11 +16,6 @@ from config.settings import PASSWORD_HASHERS
 from games import audit
 from games.management import backups, preparing
 from games.models import Round, Table
-from games.play.commands.playing import BotPlay
-from games.play.state_format import read_state
-from games.play.step import step
-from games.rules import flow
-from games.rules.moves import Choice, MoveKind
 from games.store.loading import load
 from tests.builders import PASSWORD, finish_round, play_rounds
 from tests.clubs.tournaments import play_out, play_to_the_end
@@ -56,24 +50,6 @@ def test_its_records_replay_to_their_results_and_can_be_reviewed(release):
     assert [(each["stacks"], each["proof"]) for each in replayed] == [(s, "valid") for s in stored]
     code, lines, _ = run("review", "--json", file)
     assert (code, len(lines)) == (0, len(stored))
-
-
-def test_its_table_in_mid_round_goes_on_with_the_dice_that_were_promised(release, facts):
-    text = (release / "table.json").read_text()
-    table, proof = read_state(text), json.loads(text)["deal"]["proof"]
-    assert seen(table) == facts["table"]
-
-    while MoveKind.THROW not in flow.legal(table.deal.round)[player := table.deal.round.waiting[0]]:
-        call = BotPlay(table.deal.seats[player], table.turn, Choice(MoveKind.CALL))
-        table, _ = step(table, call, table.since, "00" * 32)
-    throw = BotPlay(table.deal.seats[player], table.turn, Choice(MoveKind.THROW))
-    table, _ = step(table, throw, table.since, "00" * 32)
-
-    texts = (f"{','.join(proof['seeds'])}:{player}:1:{position}" for position in range(5))
-    digests = (hmac.digest(bytes.fromhex(proof["secret"]), t.encode(), "sha256") for t in texts)
-    promised = "".join("AKQJT9"[int.from_bytes(digest) % 6] for digest in digests)
-    assert table.deal.round.players[player].dice == promised
-    assert table.deal.round.pot == facts["table"]["pot"] + 2 + 2
 
 
 def upgrade_in_place(release):

@@ -18,6 +18,7 @@ from games.play.table import TableState, Terms
 from games.rules import flow
 from games.rules.moves import Choice, MoveKind
 from tests.games.rules.builders import rules
+from tests.refusals import refusal
 
 NORTH, EAST, SOUTH, WEST = 1, 2, 3, 4
 NAMES = {NORTH: "north", EAST: "east", SOUTH: "south", WEST: "west"}
@@ -59,12 +60,23 @@ class Evening:
         self.table, effects = step(self.table, command, self.now, next(self.secrets))
         self.effects += effects
 
+    def after(self, *commands):
+        for command in commands:
+            self.do(command)
+        return self
+
+    def refusal(self, command):
+        return refusal(self.do, command)
+
     def sit(self, *users):
         for user in users:
             self.do(Sit(person(user)))
 
+    def move(self, user, do, **more):
+        return Play(user, self.table.turn, Choice(MoveKind(do), **more))
+
     def play(self, user, do, **more):
-        self.do(Play(user, self.table.turn, Choice(MoveKind(do), **more)))
+        self.do(self.move(user, do, **more))
 
     def make_default_move(self, seat=None):
         """Whoever is to move makes the default move themselves."""

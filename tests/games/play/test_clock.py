@@ -2,12 +2,12 @@ import pytest
 
 from games.play import timing
 from games.play.commands.hosting import AddBot, End, Pause, Remove, Start
-from games.play.commands.playing import Play, Ready, Seeded
+from games.play.commands.playing import Ready, Seeded
 from games.play.commands.seating import Leave, Sit, SitIn, SitOut
-from games.play.effects import Left
+from games.play.commands.site import Expel
+from games.play.effects import Left, Note
+from games.play.seat import Cause, Leaving
 from games.rules.fair import commitment
-from games.rules.moves import Choice, MoveKind
-from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, Evening, person
 
@@ -55,11 +55,15 @@ def test_playing_on_by_hand_undoes_only_the_clocks_sitting_out(asked_to_sit_out)
 
 def test_a_click_that_the_clock_has_overtaken_is_refused():
     evening = Evening(NORTH, EAST)
-    click = Play(NORTH, evening.table.turn, Choice(MoveKind.THROW))
+    click = evening.move(NORTH, "throw")
     evening.wait(30)
-    with pytest.raises(Refused) as refusal:
-        evening.do(click)
-    assert refusal.value.code == "stale_turn"
+    assert evening.refusal(click).code == "stale_turn"
+
+
+def test_a_lone_stake_that_is_sent_twice_is_stale_the_second_time():
+    evening = Evening(NORTH, EAST, game="klondike")
+    click = evening.move(EAST, "stake", amount=3)
+    assert evening.after(click).refusal(click).code == "stale_turn"
 
 
 def test_those_who_stake_together_share_a_turn_and_a_deadline():
@@ -77,7 +81,7 @@ def test_after_the_site_has_been_down_a_player_gets_their_time_back():
     back = evening.now + 100
     evening.wait(100, up_since=back)
     evening.wait(29, up_since=back)
-    assert evening.moves == []
+    assert (evening.moves, evening.of(Note)) == ([], [Note.TIME_GIVEN_BACK])
     evening.wait(1, up_since=back)
     assert evening.moves == [("throw", "clock")]
 
@@ -90,10 +94,24 @@ def test_with_no_clock_a_decision_has_a_day():
     assert len(evening.moves) == 1
 
 
-def test_with_no_clock_a_player_who_is_leaving_waits_two_minutes():
+@pytest.mark.parametrize("going", [Leave(EAST), Expel(EAST, Cause.BANNED)])
+def test_with_no_clock_a_player_who_is_leaving_waits_two_minutes_from_when_they_first_asked(going):
     evening = Evening(NORTH, EAST, seconds=0)
     evening.wait(500)
-    evening.do(Leave(EAST))
+    evening.do(going)
+    assert timing.due_at(evening.table) == evening.now + 120
+    evening.wait(100)
+    evening.do(going)
+    assert timing.due_at(evening.table) == evening.now + 20
+
+
+def test_with_no_clock_a_player_who_is_leaving_does_not_hurry_themselves():
+    evening = Evening(NORTH, EAST, seconds=0).after(Leave(NORTH, Leaving.AFTER_ROUND))
+    assert timing.due_at(evening.table) == evening.now + DAY
+
+
+def test_with_no_clock_whoever_is_to_have_a_bots_seat_waits_two_minutes():
+    evening = Evening(NORTH, seats=2, seconds=0).after(AddBot(NORTH, "easy"), Sit(person(EAST)))
     assert timing.due_at(evening.table) == evening.now + 120
 
 
@@ -129,18 +147,33 @@ def test_the_break_ends_early_when_everyone_is_ready():
     evening = Evening(NORTH, EAST)
     evening.finish_round()
     evening.do(Ready(NORTH, evening.table.turn))
-    with pytest.raises(Refused, match="not waiting for you"):
-        evening.do(Ready(NORTH, evening.table.turn))
+    assert evening.refusal(Ready(NORTH, evening.table.turn)).code == "out_of_turn"
     assert evening.table.dealt == 1
     evening.do(Ready(EAST, evening.table.turn))
     assert evening.table.dealt == 2
+
+
+def test_being_ready_counts_for_one_break():
+    evening = Evening(NORTH, EAST)
+    evening.finish_round()
+    evening.do(Ready(NORTH, evening.table.turn))
+    evening.wait(7)
+    evening.finish_round()
+    assert sorted(evening.view.waiting.names) == ["east", "north"]
+
+
+def test_the_break_takes_nothing_from_the_first_decision():
+    evening = Evening(NORTH, EAST)
+    evening.next_round()
+    assert timing.due_at(evening.table) == evening.now + 30
 
 
 def test_a_bot_takes_a_moment_only_while_a_person_is_playing():
     evening = Evening(NORTH, private=True)
     evening.do(AddBot(NORTH, "easy"))
     evening.do(Start(NORTH, first=1))
-    assert timing.due_at(evening.table) > evening.now + 1
+    evening.do(SitOut(NORTH))  # From the next round.
+    assert 1 < timing.due_at(evening.table) - evening.now < 2
     evening.do(Leave(NORTH))
     assert timing.due_at(evening.table) == evening.now
 

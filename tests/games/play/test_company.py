@@ -4,7 +4,6 @@ import pytest
 
 from games.play.commands.hosting import Remove
 from games.play.commands.seating import Leave, PlayNow, SitOut
-from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, Evening, person
 
@@ -16,8 +15,9 @@ def joined_by_play_now(**terms):
     return evening
 
 
-def test_there_are_no_bots_while_there_are_people():
-    evening = joined_by_play_now()
+@pytest.mark.parametrize("promised", [NORTH, EAST])
+def test_there_are_no_bots_while_there_are_people(promised):
+    evening = Evening(NORTH, EAST).after(PlayNow(person(promised)))
     evening.next_round()
     assert evening.names == ["north", "east"]
 
@@ -57,5 +57,22 @@ def test_a_bot_that_the_host_removes_is_not_replaced():
 def test_the_last_seat_is_promised_to_one_person():
     evening = Evening(NORTH, seats=2)
     evening.do(PlayNow(person(EAST)))
-    with pytest.raises(Refused, match="kept for other players"):
-        evening.do(PlayNow(person(SOUTH)))
+    refused = evening.refusal(PlayNow(person(SOUTH)))
+    assert (refused.code, "kept for" in str(refused)) == ("table_full", True)
+
+
+def test_the_seat_is_kept_for_a_minute():
+    evening = Evening(NORTH).after(PlayNow(person(EAST)))
+    evening.wait(59)
+    assert evening.waiting == ("kept_seats", ["east"])
+    evening.wait(1)
+    assert evening.waiting == ("players", [])
+
+
+def test_the_promise_ends_when_its_holder_leaves():
+    evening = joined_by_play_now()
+    evening.finish_round()
+    evening.do(Leave(EAST))
+    evening.sit(EAST)
+    evening.do(Leave(NORTH))
+    assert evening.names == ["east"]

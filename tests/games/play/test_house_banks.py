@@ -1,14 +1,11 @@
-import pytest
-
 from games.play import timing
 from games.play.chips import standings
 from games.play.commands.hosting import AddBot, Remove, Start
-from games.play.commands.seating import Leave
+from games.play.commands.seating import Leave, Sit
 from games.play.effects import Left, ToppedUp
 from games.play.seat import HOUSE
-from games.rules.refusal import Refused
 
-from .evening import EAST, NORTH, SOUTH, Evening
+from .evening import EAST, NORTH, SOUTH, Evening, person
 
 
 def at_the_hall(*users, **given):
@@ -43,12 +40,14 @@ def test_it_covers_the_limit_for_everybody_in_every_round():
     assert {(each.seat.who, each.seat.stack) for each in evening.of(ToppedUp)} == {(HOUSE, 20)}
 
 
+def test_it_is_not_refilled_while_it_covers_the_limit():
+    assert at_the_hall(NORTH).of(ToppedUp) == []
+
+
 def test_it_takes_one_of_the_seats_and_gives_it_up_to_nobody():
     evening = at_the_hall(NORTH, seats=2)
-    with pytest.raises(Refused, match="full"):
-        evening.sit(EAST)
-    with pytest.raises(Refused, match="cannot be removed"):
-        evening.do(Remove(NORTH, 0))
+    assert evening.refusal(Sit(person(EAST))).code == "table_full"
+    assert evening.refusal(Remove(NORTH, 0)).code == "house_banks"
 
 
 def test_a_bot_still_gives_up_its_seat():

@@ -7,7 +7,6 @@ from games.play.commands.seating import Leave, Reserve, Sit, SitIn, SitOut, TopU
 from games.play.effects import Left, MatchEnded
 from games.play.seat import Leaving
 from games.play.timing import BREAK_SECONDS, due_at
-from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, WEST, Evening, person
 
@@ -30,9 +29,14 @@ def test_a_public_match_starts_when_full_or_when_the_host_says():
 
 @pytest.mark.parametrize("command", [Sit(person(WEST)), TopUp(EAST), Remove(NORTH, 1)])
 def test_a_match_that_has_begun_keeps_its_players_and_their_chips(command):
-    with pytest.raises(Refused) as refusal:
-        match(3).do(command)
-    assert refusal.value.code == "match_begun"
+    assert match(3).refusal(command).code == "match_begun"
+
+
+def test_nobody_is_stood_up_for_sitting_out_once_the_host_has_made_it_a_match():
+    evening = Evening(NORTH, EAST, private=True).after(SitOut(EAST), Start(NORTH, rounds=3))
+    evening.now += 600
+    evening.next_round()
+    assert evening.names == ["north", "east"]
 
 
 def test_a_match_ends_after_its_last_round_and_pays_everyone():
@@ -66,13 +70,25 @@ def test_leaving_after_the_last_round_is_not_early():
     evening = match(1)
     evening.do(Leave(EAST, Leaving.AFTER_ROUND))
     evening.finish_round()
-    assert not any(row.left_early for row in standings(evening.table))
+    assert [row.left_early for row in standings(evening.table)] == [False] * 3
 
 
 def test_one_who_left_before_the_start_has_no_place():
     evening = Evening(NORTH, WEST, seats=3, rounds=3)
     evening.do(Leave(WEST))
     assert places(evening) == [(NORTH, 1)]
+
+
+def test_nobody_takes_back_leaving_a_tournaments_table():
+    evening = Evening(NORTH, EAST, seats=2, rounds=3, tournament="cup").after(Leave(EAST))
+    for command in SitIn(EAST), Leave(EAST, Leaving.AFTER_ROUND):
+        assert evening.refusal(command).code == "left"
+
+
+def test_at_any_other_table_leaving_can_be_taken_back_until_the_round_ends():
+    evening = match(3).after(Leave(EAST), SitIn(EAST))
+    evening.finish_round()
+    assert evening.names == ["north", "east", "south"]
 
 
 def test_nobody_can_sit_on_a_lead():
@@ -152,8 +168,7 @@ def test_a_kept_seat_is_its_holders_alone_until_its_time_is_up():
     evening.sit(EAST)
     evening.wait(299)
     assert evening.waiting == ("kept_seats", ["south"])
-    with pytest.raises(Refused, match="kept for other players"):
-        evening.sit(WEST)
+    assert evening.refusal(Sit(person(WEST))).code == "table_full"
     assert due_at(evening.table) == evening.now + 1
     evening.wait(1)
     evening.sit(WEST)

@@ -1,8 +1,9 @@
 import pytest
+from django.utils import translation
 from msgspec.structs import asdict
 
 from games.play import timing
-from games.play.commands.playing import Seeded
+from games.play.commands.playing import Ready, Seeded
 from games.play.commands.site import Restored, Tick
 from games.play.effects import RoundEnded, RoundVoided
 from games.rules.fair import commitment
@@ -36,3 +37,22 @@ def test_the_void_round_is_not_one_of_a_matchs(restores):
     assert len(evening.of(RoundEnded)) == 1
     assert evening.status == "finished"
     assert evening.table.terms.rounds == 1  # Which a rematch copies.
+
+
+def test_the_void_round_says_why_in_the_readers_language_and_names_no_admin():
+    [voided] = Evening(NORTH, EAST).after(Restored(FRESH)).of(RoundVoided)
+    assert (voided.admin, "backup" in voided.reason) == (None, True)
+    with translation.override("es"):
+        assert translation.gettext(voided.reason) != voided.reason
+
+
+def test_whoever_was_ready_is_asked_again():
+    evening = Evening(NORTH, EAST)
+    evening.finish_round()
+    evening.after(Ready(NORTH, evening.table.turn), Restored(FRESH))
+    assert sorted(evening.view.waiting.names) == ["east", "north"]
+
+
+def test_the_new_secret_reaches_no_log():
+    evening = Evening(NORTH, EAST).after(command := Restored(FRESH))
+    assert FRESH not in f"{command!r} {evening.table!r}"

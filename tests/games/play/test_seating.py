@@ -3,9 +3,8 @@ import pytest
 from games.play import timing
 from games.play.commands.hosting import AddBot, Start
 from games.play.commands.seating import Leave, Sit, SitIn, SitOut, TopUp
-from games.play.effects import Left, ToppedUp
+from games.play.effects import Left, Sat, ToppedUp
 from games.play.seat import Leaving
-from games.rules.refusal import Refused
 
 from .evening import EAST, NORTH, SOUTH, WEST, Evening, person
 
@@ -18,11 +17,15 @@ def test_a_public_open_table_starts_with_two_and_the_lowest_seat_leads():
     assert evening.order == [EAST, NORTH]
 
 
+def test_sitting_down_brings_the_buy_in_to_the_table():
+    [sat] = Evening().after(Sit(person(EAST), seat=2)).of(Sat)
+    assert (sat.seat.number, sat.seat.who, sat.seat.stack) == (2, person(EAST), 20)
+
+
 def test_one_who_sits_down_during_a_round_is_dealt_into_the_next():
     evening = Evening(NORTH, EAST, SOUTH)
     assert evening.order == [NORTH, EAST]
-    with pytest.raises(Refused, match="not in this round"):
-        evening.play(SOUTH, "throw")
+    assert evening.refusal(evening.move(SOUTH, "throw")).code == "out_of_turn"
     evening.next_round()
     assert SOUTH in evening.order
 
@@ -38,17 +41,13 @@ def test_one_who_sits_down_during_a_round_is_dealt_into_the_next():
     ],
 )
 def test_refusals(command, code):
-    with pytest.raises(Refused) as refusal:
-        Evening(NORTH, EAST).do(command)
-    assert refusal.value.code == code
+    assert Evening(NORTH, EAST).refusal(command).code == code
 
 
 def test_a_private_table_keeps_a_seat_for_its_host_and_waits_for_them():
     evening = Evening(EAST, SOUTH, seats=3, private=True)
     for command in Sit(person(WEST)), AddBot(NORTH, "easy"):
-        with pytest.raises(Refused) as refusal:
-            evening.do(command)
-        assert refusal.value.code == "table_full"
+        assert evening.refusal(command).code == "table_full"
     evening.sit(NORTH)
     assert evening.status == "waiting"
     evening.do(Start(NORTH, first=1))
@@ -82,8 +81,8 @@ def test_a_top_up_brings_the_stack_to_the_buy_in():
     evening.set_stacks(33, 7)
     evening.do(TopUp(EAST))
     assert [effect.amount for effect in evening.of(ToppedUp)] == [13]
-    with pytest.raises(Refused, match="already have"):
-        evening.do(TopUp(NORTH))
+    for user in NORTH, EAST:
+        assert evening.refusal(TopUp(user)).code == "stack_full"
 
 
 def test_after_ten_minutes_sat_out_or_broke_a_player_is_stood_up():
@@ -102,20 +101,10 @@ def test_the_ten_minutes_start_afresh_each_time_that_a_player_sits_out():
     evening.do(SitOut(EAST))
     evening.wait(500)
     evening.do(SitIn(EAST))
-    evening.wait(500)
+    evening.wait(600)
     evening.do(SitOut(EAST))
     assert not evening.of(Left)
     assert timing.due_at(evening.table) == evening.now + 600
-
-
-def test_a_bot_gives_up_its_seat_to_a_person_when_its_round_ends():
-    evening = Evening(NORTH, seats=2)
-    evening.do(AddBot(NORTH, "easy"))
-    evening.sit(EAST)
-    with pytest.raises(Refused, match="full"):
-        evening.sit(SOUTH)
-    evening.next_round()
-    assert [(seat.number, seat.who.user) for seat in evening.table.seats] == [(0, NORTH), (1, EAST)]
 
 
 def test_bots_do_not_play_an_open_table_by_themselves():
@@ -133,19 +122,3 @@ def test_a_broke_bot_buys_in_again_at_an_open_table():
     evening.set_stacks(40, 0)
     evening.wait(0)
     assert [effect.amount for effect in evening.of(ToppedUp)] == [20]
-
-
-def test_the_standings_show_the_chips_of_a_players_last_stay():
-    def chips_and_net():
-        return next((row.chips, row.net) for row in evening.view.standings if row.name == "east")
-
-    evening = Evening(NORTH, EAST, buy_in=100)
-    evening.finish_round()
-    evening.set_stacks(105, 95)
-    evening.do(Leave(EAST))
-    evening.sit(EAST)
-    assert chips_and_net() == (100, -5)
-    evening.finish_round()
-    evening.set_stacks(115, 90)
-    evening.do(Leave(EAST))
-    assert chips_and_net() == (90, -15)

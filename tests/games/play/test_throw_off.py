@@ -123,7 +123,7 @@ def test_whoever_meant_to_leave_after_the_last_round_still_plays_it():
     north = replace(evening.table.seats[0], leaving=Leaving.AFTER_ROUND)
     evening.table = evening.table.with_seat(north)
     evening.next_round()
-    assert sorted(evening.order) == [NORTH, EAST]
+    assert (evening.view.round.throw_off, sorted(evening.order)) == (True, [NORTH, EAST])
 
 
 def test_a_host_who_ends_the_match_first_leaves_the_tie_standing():

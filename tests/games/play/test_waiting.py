@@ -18,13 +18,13 @@ HEARTBEAT_SECONDS = 3
 
 
 def test_attendance_changes_a_table_only_when_it_is_news():
-    evening = Evening(NORTH, EAST)
+    evening = Evening(NORTH, EAST).after(hosting.AddBot(NORTH, "easy"))
     evening.connect_only(NORTH)
     before = evening.table
     evening.wait(3)
     evening.connect_only(NORTH, 99)
     assert evening.table is before
-    assert [seat.away for seat in evening.view.seats] == [False, True]
+    assert [seat.away for seat in evening.view.seats] == [False, True, False]
 
 
 def test_a_wait_stalls_after_two_minutes_and_says_so_once():
