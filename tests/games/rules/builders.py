@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from games.rules import flow
 from games.rules.moves import Choice, Keep, Move, MoveKind, Range, Spot
 from games.rules.validation import read_rules
+from tests.refusals import refusal
 
 
 def rules(game="poker_dice", **given):
@@ -27,6 +28,13 @@ def played(stacks, moves="", **given):
     for text in filter(None, moves.split(", ")):
         round = flow.apply(round, move(text))
     return round
+
+
+def refused_for(reason, call, *arguments, **more):
+    """The code of a refusal whose sentence has these words in it."""
+    refused = refusal(call, *arguments, **more)
+    assert reason in str(refused)
+    return refused.code
 
 
 def stacks(round):

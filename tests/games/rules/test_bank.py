@@ -2,9 +2,8 @@ import pytest
 
 from games.rules.flow import default_move, legal
 from games.rules.moves import MoveKind, StakeRange, read_choice
-from games.rules.refusal import Refused
 
-from .builders import played, stacks
+from .builders import played, refused_for, stacks
 
 
 def test_a_stake_is_held_to_the_limit_the_stack_and_the_banks_share():
@@ -24,8 +23,8 @@ def test_the_banks_share_is_no_bigger_for_the_last_to_stake():
 
 
 def test_nobody_stakes_twice():
-    with pytest.raises(Refused, match="another player's turn"):
-        played([50, 50, 50], "1 stake 1, 1 stake 1", game="klondike")
+    twice = "1 stake 1, 1 stake 1"
+    assert refused_for("another player", played, [50] * 3, twice, game="klondike") == "out_of_turn"
 
 
 def test_the_default_stake_is_the_least():
@@ -33,8 +32,7 @@ def test_the_default_stake_is_the_least():
 
 
 def test_a_banker_needs_a_chip_for_each_other_player():
-    with pytest.raises(Refused, match="banker's stack"):
-        played([1, 5, 5], game="klondike")
+    assert refused_for("banker's stack", played, [1, 5, 5], game="klondike") == "malformed"
 
 
 def test_each_stake_is_paid_or_collected():
@@ -70,5 +68,5 @@ def test_each_spot_against_a_banker_with_three_fours(on, dice, ties, outcome):
 
 def test_a_spot_is_read_in_any_case_and_an_unknown_one_is_refused():
     assert read_choice({"do": "stake", "amount": 1, "on": "LOSE"}).on == "lose"
-    with pytest.raises(Refused, match="“on” must be one of"):
-        read_choice({"do": "stake", "amount": 1, "on": "red"})
+    red = {"do": "stake", "amount": 1, "on": "red"}
+    assert refused_for("“on” must be one of", read_choice, red) == "malformed"

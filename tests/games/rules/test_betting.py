@@ -2,10 +2,10 @@ import pytest
 
 from games.rules.flow import default_move, legal
 from games.rules.moves import Choice, MoveKind, Plain, Price, Range
-from games.rules.refusal import Refused
 from games.rules.round import Phase, Pot
+from tests.refusals import refusal
 
-from .builders import played, stacks
+from .builders import played, refused_for, stacks
 
 TWO = "0 open 2, 0 throw AAKQ9, 1 throw KKTJ9"
 THREE = f"{TWO}, 2 throw QQTJ9"
@@ -41,8 +41,25 @@ def test_a_raise_is_on_top_of_what_is_owed_up_to_the_limit():
     ],
 )
 def test_why_a_raise_is_barred(chips, moves, given, reason):
-    with pytest.raises(Refused, match=reason):
-        betting(chips, f"{TWO}, {moves}, 1 raise 1", **given)
+    moves = f"{TWO}, {moves}, 1 raise 1"
+    assert refused_for(reason, betting, chips, moves, **given) == "illegal_move"
+
+
+def test_one_chip_more_than_is_owed_is_enough_for_a_short_raise():
+    round = betting([50, 2 + 3 + 1], f"{TWO}, 0 bet 3", min_bet=2)
+    assert legal(round)[1][MoveKind.RAISE] == Range(1, 1)
+
+
+@pytest.mark.parametrize("answer", ["check", "bet 3"])
+def test_a_bet_must_be_answered(answer):
+    moves = f"{TWO}, 0 bet 3, 1 {answer}"
+    assert refused_for("call, raise or fold", betting, [50, 50], moves) == "illegal_move"
+
+
+@pytest.mark.parametrize("amount", [1, 9])
+def test_an_amount_out_of_range_is_refused_with_the_range(amount):
+    refused = refusal(betting, [50, 50], f"0 open {amount}", min_bet=2, max_bet=8)
+    assert (refused.code, refused.values) == ("illegal_move", {"min": 2, "max": 8})
 
 
 def test_a_raise_sends_the_betting_round_again_from_the_next_player():
@@ -53,13 +70,18 @@ def test_a_raise_sends_the_betting_round_again_from_the_next_player():
 def test_the_raises_of_all_players_count_together():
     once = f"{TWO}, 0 bet 1, 1 raise 1"
     assert legal(betting([50, 50], once, raises=2))[0][MoveKind.RAISE] == Range(1, 8)
-    with pytest.raises(Refused, match="No raise is left"):
-        betting([50, 50], f"{once}, 0 raise 1, 1 raise 1", raises=2)
+    thrice = f"{once}, 0 raise 1, 1 raise 1"
+    assert refused_for("No raise is left", betting, [50, 50], thrice, raises=2) == "illegal_move"
 
 
 def test_each_betting_round_has_its_own_raises_and_limit():
     first = f"{TWO}, 0 bet 5, 1 raise 5, 0 call, 0 stand, 1 stand"
     assert legal(betting([50, 50], f"{first}, 0 bet 1"))[1][MoveKind.RAISE] == Range(1, 9)
+
+
+def test_when_all_but_one_have_folded_that_one_takes_the_pot_at_once():
+    round = betting([50, 50], f"{TWO}, 0 fold")
+    assert (round.finished, stacks(round)) == (True, [48, 52])
 
 
 def test_the_last_player_with_chips_is_not_asked_after_a_fold():

@@ -3,7 +3,7 @@ from math import comb
 
 import pytest
 
-from games.rules.hand_ranks import dice_of_rank, hand_rank, usual_dice, usual_rules
+from games.rules.hand_ranks import dice_of_rank, hand_rank, usual_dice, usual_kind, usual_rules
 from games.rules.hands import hand
 
 from . import builders
@@ -32,3 +32,11 @@ def test_no_dice_are_below_every_hand():
 def test_pips_rank_as_the_cards_of_the_same_place():
     assert usual_dice("65411", builders.rules(faces="pips", wild="1")) == "AKQ99"
     assert usual_dice("65411", builders.rules("klondike")) == "65411"
+
+
+@pytest.mark.parametrize(
+    ("dice", "game", "kind"),
+    [("9TJQK", "poker_dice", "straight"), ("23456", "klondike", "high_die")],
+)
+def test_the_kind_of_a_hand_is_by_the_games_default_rules(dice, game, kind):
+    assert usual_kind(dice, game) == kind

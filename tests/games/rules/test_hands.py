@@ -28,10 +28,14 @@ def test_without_straights_they_count_as_high_dice():
 
 @pytest.mark.parametrize(
     ("given", "percent"),
-    [({}, 4.957), ({"kickers": True}, 0.635), ({"high_die": False}, 5.195), ({"ties": "push"}, 0)],
+    [({}, 4.957), ({"kickers": True}, 0.635), ({"high_die": False}, 5.195)],
 )
 def test_the_banks_edge(given, percent):
     assert round(100 * float(figures.bank_edge(rules("klondike", **given))), 3) == percent
+
+
+def test_the_bank_has_no_edge_at_all_when_ties_are_pushed():
+    assert figures.bank_edge(rules("klondike", ties="push")) == 0
 
 
 def test_the_worst_of_each_kind_beats_the_best_of_the_next():
@@ -41,6 +45,11 @@ def test_the_worst_of_each_kind_beats_the_best_of_the_next():
 
 def test_a_straight_may_beat_a_full_house_but_not_four_of_a_kind():
     assert descending("9999T 9TJQK AAAKK", straights="above_full_house")
+
+
+def test_a_straight_above_a_full_house_changes_no_count():
+    counts = figures.counts(rules(straights="above_full_house"))
+    assert list(counts.values()) == [6, 150, 240, 300, 1200, 1800, 3600, 480]
 
 
 def test_without_straights_nine_to_king_is_the_worst_hand():

@@ -3,8 +3,8 @@ from msgspec import convert
 from msgspec.structs import asdict
 
 from games.rules.house_rules import HouseRules
-from games.rules.refusal import Refused
 from games.rules.validation import write_rules
+from tests.refusals import refusal
 
 from .builders import rules
 
@@ -73,19 +73,42 @@ def test_defaults_follow_other_rules():
         ({"min_bet": 0}, "min_bet"),
         ({"min_bet": 1.5}, "min_bet"),
         ({"min_bet": 5, "max_bet": 4}, "max_bet"),
+        ({"min_bet": 10**14 + 1}, "min_bet"),
+        ({"max_bet": "10"}, "max_bet"),
+        ({"style": "stud"}, "style"),
+        ({"leader_sets_throws": 1}, "leader_sets_throws"),
+        ({"game": "klondike", "layout": "yes"}, "layout"),
         ({"raises": 5}, "raises"),
         ({"raises": -1}, "raises"),
     ],
 )
 def test_a_refusal_names_the_key(given, key):
-    with pytest.raises(Refused, match=key) as refusal:
-        rules(**given)
-    assert refusal.value.values["key"] == key
+    refused = refusal(rules, **given)
+    assert (refused.code, refused.values["key"]) == ("malformed", key)
+    assert f"“{key}”" in str(refused)
 
 
-def test_a_refusal_says_what_to_change():
-    with pytest.raises(Refused, match="Set “ties” to “banker” or “push”"):
-        rules("klondike", ties="split")
+@pytest.mark.parametrize(
+    ("given", "advice", "choices"),
+    [
+        ({"game": "klondike", "ties": "split"}, "“ties” to “banker” or “push”", ["banker", "push"]),
+        ({"style": "betting", "throws": 1}, "“throws” to “2” or “3”", [2, 3]),
+        ({"wild": "6"}, "“wild” to “none” or “A”", ["none", *"AKQJT9"]),
+        ({"min_bet": 5, "max_bet": 4}, "“max_bet” to 5 or more", []),
+    ],
+)
+def test_a_refusal_says_what_to_change(given, advice, choices):
+    refused = refusal(rules, **given)
+    assert f"Set {advice}" in str(refused)
+    assert list(refused.choices) == choices
+
+
+def test_the_limit_may_be_the_stake():
+    assert rules(min_bet=5, max_bet=5).max_bet == 5
+
+
+def test_the_largest_stake_has_the_largest_amount_as_its_default_limit():
+    assert rules(min_bet=10**14).max_bet == 10**15
 
 
 def test_letter_case_is_ignored():

@@ -3,11 +3,10 @@ import pytest
 from games.rules.flow import legal, to_beat
 from games.rules.moves import Keep, MoveKind, Plain
 from games.rules.pots import kicker
-from games.rules.refusal import Refused
 from games.rules.styles import style_of
 from games.rules.throwing import next_throw
 
-from .builders import played
+from .builders import played, refused_for
 
 FIRST_THROWS = "0 open 1, 0 throw AAKQ9, 1 throw KKTJ9"
 CHECKS = "0 check, 1 check"
@@ -22,22 +21,24 @@ def test_kept_dice_are_locked_unless_they_are_free():
 
 
 @pytest.mark.parametrize(
-    ("moves", "reason"),
+    ("moves", "code", "reason"),
     [
-        ("0 stand", "Throw once"),
-        ("0 throw AAAAA 0", "first throw is all five"),
-        ("0 throw AAAAA, 0 throw AAAAA 01234", "To keep all five"),
-        ("1 throw AAAAA", "another player's turn"),
-        ("7 throw AAAAA", "another player's turn"),
-        ("0 fold", "must be one of: throw"),
-        ("0 throw AAAA", "five of the faces"),
-        ("0 throw 11111", "five of the faces"),
-        ("0 throw AAAAA, 0 stand, 1 throw KKKKK, 1 stand, 0 stand", "round is over"),
+        ("0 stand", "illegal_move", "Throw once"),
+        ("0 throw AAAAA 0", "illegal_move", "first throw is all five"),
+        ("0 throw AAAAA, 0 throw AAAAA 01234", "illegal_move", "To keep all five"),
+        ("0 throw AAAAA, 0 throw KAAAA 0", "illegal_move", "cannot change its face"),
+        ("0 throw AAAAA, 0 throw AAAAA 0, 0 throw AAAAA 1", "illegal_move", "must stay aside"),
+        ("1 throw AAAAA", "out_of_turn", "another player's turn"),
+        ("7 throw AAAAA", "out_of_turn", "another player's turn"),
+        ("0 fold", "illegal_move", "must be one of: throw."),
+        ("0 throw AAAAA, 0 fold", "illegal_move", "must be one of: throw, stand."),
+        ("0 throw AAAA", "malformed", "five of the faces AKQJT9"),
+        ("0 throw 11111", "malformed", "five of the faces AKQJT9"),
+        ("0 throw AAAAA, 0 stand, 1 throw KKKKK, 1 stand, 0 stand", "out_of_turn", "round is over"),
     ],
 )
-def test_refused_throws(moves, reason):
-    with pytest.raises(Refused, match=reason):
-        played([9, 9], moves)
+def test_refused_throws(moves, code, reason):
+    assert refused_for(reason, played, [9, 9], moves) == code
 
 
 @pytest.mark.parametrize(
