@@ -63,7 +63,8 @@ def main() -> None:
                 for site in both if name in BESIDE_BASELINE else ours:
                     print(title := f"{name}, {site.title}", file=sys.stderr)
                     load = loads(given.tables)[name]
-                    runs[title].append(contestants.ours(site, load, given.seconds))
+                    figures = contestants.ours(site, load, given.seconds)
+                    runs[title].append(figures)
         finally:
             if runs:  # One scenario's failure does not spoil those before it.
                 print_table(runs)

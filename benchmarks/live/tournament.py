@@ -42,8 +42,8 @@ class Seating(Disturbance):
         for code in self._codes:
             with ExitStack() as sockets:
                 phones = [Phone(self.server, session, sockets, timed) for session in self.sessions]
-                for phone in phones:
-                    await phone.open(f"/ws/tournaments/{code}/", until="following")
+                path = f"/ws/tournaments/{code}/"
+                await asyncio.gather(*(phone.open(path, until="following") for phone in phones))
                 began = time.monotonic()
                 start = f"POST /tournaments/{code}/start/", cookie, f"csrfmiddlewaretoken={token}"
                 posted = asyncio.create_task(web.request(self.server.port, *start, expect=302))

@@ -1,5 +1,6 @@
 """Each reader has their own language, and what is stored or exported has none."""
 
+import json
 import re
 from html import unescape
 
@@ -58,7 +59,7 @@ def test_the_scripts_catalogue_is_kept_for_good_only_under_its_own_address(in_ps
     url = unescape(re.search(r'src="(/catalog\.js[^"]*)"', page)[1])
     response = reader("en").get(url)
     assert "immutable" in response["Cache-Control"]
-    assert pseudo("Your turn") in body(response).encode().decode("unicode_escape")
+    assert json.dumps(pseudo("Your turn")) in body(response)
     for other in f"{url}0", "/catalog.js", "/catalog.js?language=nowhere":
         assert reader(PSEUDO).get(other)["Cache-Control"] == "no-cache"
 
