@@ -5,7 +5,8 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -104,6 +105,17 @@ class Server:
         self.process.wait()
 
 
+def get(server, path, cookies=""):
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+        connection.request("GET", path, headers={"Cookie": cookies})
+        answer = connection.getresponse()
+        return answer.status, answer.read().decode()
+
+
+def is_healthy(server):
+    return get(server, "/health")[0] == 200
+
+
 @pytest.fixture
 def fiveaces(tmp_path):
     """Runs the command to its end in `tmp_path`, with keywords as its environment."""
@@ -137,6 +149,12 @@ def live_db(django_db_setup, django_db_blocker, redis_server):
 def server(live_db):
     with Server() as server:
         yield server
+
+
+@pytest.fixture
+def recovered(server):
+    """For a module that stops a service: its server may not yet know that the last one is back."""
+    wait_until(lambda: is_healthy(server))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -14,15 +14,9 @@ from accounts.models import User
 from config.middleware.body_limit import MAX_BYTES
 from config.redis import OPTIONS
 from tests.builders import PASSWORD, make_user, session_cookie
+from tests.server import get
 
 CHUNKED = "Transfer-Encoding", "chunked"
-
-
-def get(server, path, cookies=""):
-    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
-        connection.request("GET", path, headers={"Cookie": cookies})
-        answer = connection.getresponse()
-        return answer.status, answer.read().decode()
 
 
 def test_a_burst_of_errors_does_not_empty_the_pool(server):

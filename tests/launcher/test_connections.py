@@ -10,8 +10,7 @@ import uvicorn
 from websockets.sync.client import connect
 
 from launcher import protocols
-from tests.config.test_served import get
-from tests.server import Server, wait_until
+from tests.server import Server, get, wait_until
 
 
 async def echo(scope, receive, send):

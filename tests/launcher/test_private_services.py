@@ -12,8 +12,7 @@ from launcher.errors import CannotStart
 from launcher.folder import DataFolder
 from launcher.postgres import Postgres
 from launcher.redis import Redis
-from tests.config.test_served import get
-from tests.server import Server, wait_until
+from tests.server import Server, get, wait_until
 from tests.services import CrashablePostgres
 
 KEY = "from django.conf import settings; print(settings.SECRET_KEY)"

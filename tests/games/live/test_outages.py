@@ -11,9 +11,10 @@ from games.actions import chat
 from games.models import Event, Message, Table
 from games.store.loading import load
 from tests.builders import make_table, make_user, session_cookie, started_table, tamper
-from tests.config.test_served import get
-from tests.server import Server, wait_until
+from tests.server import Server, get, wait_until
 from tests.sockets import moves, open_socket, to_the_end
+
+pytestmark = pytest.mark.usefixtures("recovered")
 
 
 def test_the_clock_moves_for_an_absent_player(join):

@@ -15,9 +15,8 @@ from games.play.commands.hosting import AddBot
 from games.play.commands.seating import Sit
 from games.store.loading import load
 from tests.builders import make_table, make_user, started_table
-from tests.config.test_served import get
 from tests.event_loop import submit
-from tests.server import Server, wait_until
+from tests.server import Server, get, wait_until
 from tests.services import frozen
 from tests.sockets import moves
 

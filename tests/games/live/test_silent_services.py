@@ -14,13 +14,14 @@ from config import redis
 from config.broadcast import hub
 from config.postgres import connections
 from tests.builders import make_user, session_cookie, started_table
-from tests.config.test_served import get
 from tests.deploy.visitor import Visitor
 from tests.event_loop import on_loop
 from tests.lines import Line
-from tests.server import Server, wait_until
+from tests.server import Server, get, is_healthy, wait_until
 from tests.services import frozen
 from tests.sockets import moves, open_socket, to_the_end
+
+pytestmark = pytest.mark.usefixtures("recovered")
 
 FULL_DISK = """
     CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql
@@ -38,10 +39,6 @@ def meanwhile(do, undo):
             yield
         finally:
             cursor.execute(undo)
-
-
-def is_healthy(server):
-    return get(server, "/health")[0] == 200
 
 
 def test_a_frozen_postgres_is_as_one_that_is_down(join, server, postgres_server):

@@ -28,8 +28,8 @@ from games.rules.refusal import Refused
 from games.store import saving
 from games.store.loading import load
 from tests.builders import first_wins, make_user, move, started_table
-from tests.config.test_served import get
 from tests.event_loop import on_loop, together
+from tests.server import get
 from tests.sockets import moves, to_the_end
 
 
