@@ -18,14 +18,15 @@ ESLINT = npx --yes --loglevel error --package eslint@10.17.0 --package eslint-pl
 	--call 'NODE_PATH=$(call PACKAGES,eslint) eslint games/static/js'
 PEER = benchmarks/live/peer
 
-.PHONY: run install test faults simulate mutants bench bench-scale bench-page lint lint-browser format messages constraints
+.PHONY: run install test faults simulate mutants bench bench-scale bench-page lint lint-python lint-browser format messages constraints
 
 run: .venv/.runs
 	@exec $(BIN)/fiveaces serve --host '$(HOST)' --port '$(PORT)'
 
 install: .venv/.tests
 
-test: lint
+test: install
+	@$(MAKE) --no-print-directory --jobs 2 lint
 	@# Without cached bytecode, each of the many servers would compile the site anew.
 	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest --numprocesses auto --maxprocesses 4 \
 		--dist loadfile --no-loadscope-reorder $(ARGS)
@@ -54,7 +55,9 @@ $(PEER)/node_modules: $(PEER)/package.json
 	cd $(PEER) && npm install --no-package-lock --no-audit --no-fund --ignore-scripts
 	@touch $@
 
-lint: install lint-browser
+lint: lint-browser lint-python
+
+lint-python: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

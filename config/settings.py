@@ -4,6 +4,7 @@ The launcher reads `.env` and fills in `DATABASE_URL`, `REDIS_URL` and `SECRET_K
 loads, so their defaults here serve only tools that import the settings without running the site.
 """
 
+import gc
 import os
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -12,6 +13,9 @@ import environ
 from csp.constants import NONE, SELF
 
 from config.postgres.connections import Connection
+
+# A collection stops everything. At Python's usual rate, they hold up moves and slow every start.
+gc.set_threshold(20_000, 10, 100)
 
 env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent

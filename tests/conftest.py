@@ -9,7 +9,7 @@ from tests.languages.catalogues import marked, pseudo_settings  # noqa: E402, F4
 from tests.sockets import join  # noqa: E402, F401
 
 # Their files take longest, so they start first, and the many short ones even out the end.
-LONGEST = ["browser", "faults", "deploy", "launcher", "live"]
+LONGEST = ["stored", "tests", "browser", "faults", "deploy", "launcher", "live", "api", "config"]
 
 
 def pytest_collection_modifyitems(items):

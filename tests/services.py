@@ -161,14 +161,16 @@ def empty_database():
     """Back to a new site. Deleting is ten times as quick as Django's flush."""
     from django.db import connection, transaction
 
-    from games.apps import seed_defaults
+    from games.actions.first_variants import make_first_variants
+    from games.actions.moderators import make_moderators
 
     kept = {"auth_permission", "django_content_type", "django_migrations"}
     tables = set(connection.introspection.django_table_names()) - kept
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET LOCAL session_replication_role = replica")  # No trigger may object.
         cursor.execute(";".join(f"DELETE FROM {table}" for table in tables))
-        seed_defaults()
+        make_first_variants()
+        make_moderators()
 
 
 @pytest.fixture(autouse=True)

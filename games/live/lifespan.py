@@ -69,9 +69,7 @@ async def lifespan(
 def _favour_the_event_loop() -> None:
     # After each read or write, a thread waits this long for a busy one to give way. Usually 5 ms.
     sys.setswitchinterval(0.001)
-    # A collection stops everything: make them rarer, and leave out what was loaded at the start.
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 100)
+    gc.freeze()  # A collection stops everything, so leave out what was loaded at the start.
 
 
 async def _repeat(job: Job, seconds: float) -> None:
