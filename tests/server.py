@@ -11,10 +11,10 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import pytest
-from django.core.management import call_command
 from django.db import connection
 
 from benchmarks.nginx import CHECKOUT, free_port
+from tests.services import empty_database
 
 FIVEACES = [sys.executable, "-c", "from launcher.cli import main; main()"]
 TIMEOUT = 60
@@ -136,11 +136,11 @@ def fiveaces(tmp_path):
 
 @pytest.fixture(scope="module")
 def live_db(django_db_setup, django_db_blocker, redis_server):
-    """The ORM with real commits, emptied only at the module's end: TRUNCATE would race a server."""
+    """The ORM with real commits, emptied only at the module's end: that would race a server."""
     redis_server.flush()
     with django_db_blocker.unblock():
         yield
-        call_command("flush", interactive=False, verbosity=0)
+        empty_database()
         connection.close()
     redis_server.flush()
 
