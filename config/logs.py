@@ -3,6 +3,7 @@
 import logging
 import re
 import time
+from asyncio import CancelledError
 
 from config import outages
 
@@ -22,6 +23,8 @@ class OneLineForAnOutage(logging.Filter):
         if getattr(record, "status_code", None) == 503:
             return False  # Django's note of the answer. Whatever gave it has logged the cause.
         error = record.exc_info[1] if record.exc_info else None
+        if isinstance(error, CancelledError) and record.name == "uvicorn.error":
+            return False  # It has said that it stopped without waiting for them all.
         if not (outage := outages.outage_of(error) or getattr(record, "outage", None)):
             return True
         record.msg = "%s: %s"

@@ -12,6 +12,7 @@ from config import stalls
 
 # Postgres's codes: out of disk or memory, a failed disk, and a database that is read-only.
 CANNOT_SAVE = {"53100", "53200", "58030", "25006"}
+SESSION_ENDED = {"FATAL", "PANIC"}  # Whatever the cause, a commit may or may not have been made.
 
 
 class Outage(Enum):
@@ -26,6 +27,8 @@ def outage_of(error: BaseException | None) -> Outage | None:
         return _of_redis(error)
     if isinstance(error, db.Error):
         error = error.__cause__ or error
+    if isinstance(error, psycopg.Error) and error.diag.severity_nonlocalized in SESSION_ENDED:
+        return Outage.POSTGRES
     state = getattr(error, "sqlstate", None) or "08"
     # A quota, or a limit on a file's size, has no code of its own.
     if state in CANNOT_SAVE or (state == "XX000" and "could not extend file" in str(error)):

@@ -1,4 +1,4 @@
-"""This process's two clients of the site's Redis. Each connects when it is first used."""
+"""This process's clients of the site's Redis. Each connects when it is first used."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,6 +8,8 @@ import redis
 import redis.asyncio
 from django.conf import settings
 from django.core.cache.backends.redis import RedisCache, RedisCacheClient
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
 
 from config.outages import Outage, outage_of
 
@@ -51,6 +53,14 @@ def client() -> redis.Redis:
 def async_client() -> redis.asyncio.Redis:
     """For the server's event loop alone."""
     pool = redis.asyncio.BlockingConnectionPool.from_url(settings.REDIS_URL, **OPTIONS)
+    return redis.asyncio.Redis(connection_pool=pool)
+
+
+@cache
+def subscriber() -> redis.asyncio.Redis:
+    """It never reconnects by itself: the task that reads would race the one that writes."""
+    never = Retry(NoBackoff(), 0, supported_errors=())
+    pool = redis.asyncio.BlockingConnectionPool.from_url(settings.REDIS_URL, retry=never, **OPTIONS)
     return redis.asyncio.Redis(connection_pool=pool)
 
 

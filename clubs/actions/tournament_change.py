@@ -12,6 +12,7 @@ from random import SystemRandom
 import msgspec
 from django.db import transaction
 from django.db.models import Q
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from accounts import ledger
@@ -35,12 +36,14 @@ from clubs.tournament.state import TournamentState
 from clubs.tournament.step import Command, step
 from config.broadcast.announcer import announcer
 from games.frames.events import LOBBY_CHANNEL, LobbyChanged
+from games.store.sql import HOLD_BRIEFLY
 
 
 @transaction.atomic
 def change(code: str, *commands: Command) -> TournamentState:
     """Tables that have finished, and entrants who may no longer play, are taken in first."""
-    row = Tournament.objects.select_for_update(no_key=True).get(code=code)
+    rows = Tournament.objects.annotate(held=RawSQL(HOLD_BRIEFLY, []))
+    row = rows.select_for_update(no_key=True).get(code=code)
     before = state = row.tournament_state
     effects: list[Effect] = []
     pending: list[Command] = [*stages.reports(row), *_departures(row), *commands]

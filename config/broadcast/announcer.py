@@ -30,7 +30,7 @@ class Announcer:
         transaction.on_commit(lambda: self._hand_over(channel, event), robust=True)
 
     def _hand_over(self, channel: Channel[Event], event: Event) -> None:
-        if self._loop:
+        if self._loop and not self._loop.is_closed():  # A thread may outlast it.
             self._loop.call_soon_threadsafe(self.announce, channel, event)
         else:
             redis.client().publish(site_prefix() + channel.name, pack(event))

@@ -60,7 +60,7 @@ class Hub:
             raise
 
     async def _listen(self) -> None:
-        async with redis.async_client().pubsub() as pubsub:
+        async with redis.subscriber().pubsub() as pubsub:
             # A channel of its own shows that it runs: a frozen process keeps it, a dead one not.
             await pubsub.subscribe(site_prefix() + PROCESS)
             self.subscribed_at = time.time()

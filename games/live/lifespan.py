@@ -14,7 +14,7 @@ from redis import RedisError
 from config import stalls
 from config.broadcast.announcer import announcer
 from config.broadcast.hub import hub
-from config.outages import outage_of
+from config.outages import is_lock_wait, outage_of
 from games.actions import cleanup
 from games.live import attendance, heartbeat, home, postgres
 from games.live.clock import clock
@@ -80,7 +80,9 @@ async def _repeat(job: Job, seconds: float) -> None:
             await job()
             failing = False
         except Exception as error:
-            if not failing or outage_of(error):  # The log itself makes one line of an outage.
+            if is_lock_wait(error):
+                logger.warning("%s waited too long for a lock.", job.__qualname__)
+            elif not failing or outage_of(error):  # The log itself makes one line of an outage.
                 logger.exception("%s failed, and will be tried until it works.", job.__qualname__)
             failing = True
         await asyncio.sleep(max(seconds - (time.monotonic() - began), MIN_REST))

@@ -22,7 +22,7 @@ from games.play.timing import due_at
 from games.play.vacancies import open_seats
 from games.store import rounds, totals
 from games.store.seats import write_seats
-from games.store.sql import Statement, for_rows
+from games.store.sql import HOLD_BRIEFLY, Statement, for_rows
 
 UPDATE = """
     WITH new AS (
@@ -39,7 +39,7 @@ UPDATE = """
         SELECT id FROM games_table WHERE code = ANY(ARRAY(SELECT code FROM new))
         FOR NO KEY UPDATE {if_locked}
     ))
-    RETURNING old.code, old.id, old.wallet_id
+    RETURNING old.code, old.id, old.wallet_id, {hold_briefly}
 """
 
 
@@ -49,7 +49,7 @@ def save(before: TableState, after: TableState, effects: Sequence[Effect]) -> bo
         cursor.execute(*_update([change], if_locked=""))
         if not (saved := cursor.fetchone()):
             return False
-        _, id, wallet = saved
+        _, id, wallet, _ = saved
         write_seats(models.Table(id=id, wallet_id=wallet), after, effects)
         for statement in _after_rounds({id: change}):
             cursor.execute(*statement)
@@ -66,7 +66,7 @@ async def save_batch(database: AsyncConnection, changes: Sequence[Change]) -> se
     with_history = {each.after.code: each for each in changes if each.effects}
     async with database.transaction() if with_history else nullcontext():
         cursor = await database.execute(*_update(changes, if_locked="SKIP LOCKED"))
-        saved = {code: id for code, id, _ in await cursor.fetchall()}
+        saved = {code: id for code, id, *_ in await cursor.fetchall()}
         ended = {saved[code]: each for code, each in with_history.items() if code in saved}
         if statements := _after_rounds(ended):
             async with database.pipeline():
@@ -80,7 +80,7 @@ def _update(changes: Sequence[Change], if_locked: str) -> Statement:
         {"code": each.after.code, "loaded": each.before.version, **columns(each.after)}
         for each in changes
     ]
-    return for_rows(UPDATE.format(if_locked=if_locked), rows)
+    return for_rows(UPDATE.format(if_locked=if_locked, hold_briefly=HOLD_BRIEFLY), rows)
 
 
 def _after_rounds(changes: Mapping[int, Change]) -> list[Statement]:

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from msgspec import json
 
+# Selected with a lock that play needs, which a frozen or cut-off server would keep for 30 s.
+HOLD_BRIEFLY = "set_config('idle_in_transaction_session_timeout', '5s', true)"
+
 
 class Statement(NamedTuple):
     sql: str

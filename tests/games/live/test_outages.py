@@ -162,6 +162,21 @@ def test_sigterm_tells_open_sockets_to_come_back_and_is_a_clean_exit(join):
     assert "ERROR" not in server.output
 
 
+def test_sigterm_behind_a_lock_gives_up_on_the_waiting_moves_in_one_line(join):
+    north = make_user()
+    table = started_table(north, make_user())
+    cookie = session_cookie(north)
+    with Server() as server, transaction.atomic():
+        player = join(table, cookie=cookie, server=server)
+        Table.objects.select_for_update(no_key=True).get(id=table.id)
+        for _ in range(5):  # Each waits for 2 s.
+            player.send("throw")
+        player.next("refused")
+        assert server.stop() == 0
+    assert "graceful shutdown exceeded" in server.output
+    assert "Traceback" not in server.output
+
+
 def test_with_redis_frozen_moves_go_on_without_waiting_for_it(join, redis_server):
     users = make_user(), make_user()
     tables = [started_table(*users, rules={"throws": 1, "ties": "split"}) for _ in range(2)]

@@ -2,18 +2,25 @@
 
 import asyncio
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psycopg
 import pytest
 from django.core.cache import cache
-from django.db import connection
+from django.db import connection, transaction
 from redis import RedisError
 
+from clubs.actions import tournament_change
 from config import redis
 from config.broadcast import hub
+from config.broadcast.announcer import Announcer
+from config.broadcast.channel import site_prefix
 from config.postgres import connections
-from tests.builders import make_user, session_cookie, started_table
+from games.actions.change import change
+from games.frames.events import LOBBY_CHANNEL, LobbyChanged
+from games.play.commands.site import Close
+from tests.builders import make_table, make_user, session_cookie, started_table
+from tests.clubs.tournaments import make_tournament
 from tests.deploy.visitor import Visitor
 from tests.event_loop import on_loop
 from tests.lines import Line
@@ -108,24 +115,62 @@ def test_with_redis_frozen_health_and_the_login_say_so(server, redis_server):
     assert log_in() == 200
 
 
+async def listen_through(fault):
+    listener = hub.Hub()
+    running = asyncio.create_task(listener.run())
+    while not listener.subscribed_at:  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
+    with fault():
+        await running
+
+
 def test_once_the_subscription_finds_redis_silent_nobody_else_waits_for_it(
     live_db, redis_server, monkeypatch
 ):
     monkeypatch.setattr(hub, "SILENCE_SECONDS", 0.2)
     monkeypatch.setattr(redis, "status", redis.Status())
 
-    async def lose_the_subscription():
-        listener = hub.Hub()
-        running = asyncio.create_task(listener.run())
-        while not listener.subscribed_at:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
-        with redis_server.frozen():
-            await running
-
     with pytest.raises(RedisError, match="stopped answering"):
-        on_loop(lose_the_subscription())
+        on_loop(listen_through(redis_server.frozen))
     with pytest.raises(RedisError, match="does not answer"):  # It did not even try.
         cache.get("anything")
+
+
+def test_a_lost_subscription_is_not_mended_behind_the_hubs_back(live_db, redis_server):
+    with pytest.raises(RedisError) as error:
+        on_loop(listen_through(redis_server.stopped))
+    assert "connecting to" not in str(error.value)
+
+
+def test_a_commit_after_the_event_loop_has_closed_is_still_announced(live_db, redis_server):
+    async def run_briefly():
+        with suppress(TimeoutError):
+            await asyncio.wait_for(announcer.run(), 0.01)
+
+    announcer = Announcer()
+    asyncio.run(run_briefly())
+    with redis_server.connect() as client, client.pubsub() as heard:
+        heard.subscribe(site_prefix() + LOBBY_CHANNEL.name)
+        assert wait_until(heard.get_message)["type"] == "subscribe"
+        announcer.announce_on_commit(LOBBY_CHANNEL, LobbyChanged(False, set()))
+        assert wait_until(heard.get_message, 5)["type"] == "message"
+
+
+@pytest.mark.parametrize("held", ["table", "tournament"])
+def test_a_silent_server_keeps_the_locks_that_play_needs_for_five_seconds(live_db, held):
+    def patience():
+        with connection.cursor() as cursor:
+            cursor.execute("SHOW idle_in_transaction_session_timeout")
+            return cursor.fetchone()[0]
+
+    table, tournament = make_table(make_user()), make_tournament(make_user())
+    with transaction.atomic():
+        if held == "table":
+            change(table.code, Close(None, "Enough."))
+        else:
+            tournament_change.change(tournament.code)
+        assert patience() == "5s"
+    assert patience() == "30s"
 
 
 def test_a_process_that_was_held_up_does_not_blame_redis(join):
