@@ -2,7 +2,7 @@ from threading import Barrier
 
 import pytest
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains
@@ -67,8 +67,8 @@ def test_look_alikes_that_exist_each_log_in_and_each_hold_the_name(client, north
 def test_look_alikes_are_found_by_an_index():
     with CaptureQueriesContext(connection) as queries:
         User.validate_name_is_free("north")
-    with connection.cursor() as cursor:
-        cursor.execute("SET LOCAL enable_seqscan = off")
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_indexonlyscan = off")
         cursor.execute(f"EXPLAIN {queries[0]['sql']}")
         assert "user_name_skeleton" in str(cursor.fetchall())
 
