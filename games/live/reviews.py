@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 COMMAND = (sys.executable, "-m", reviewer.__name__)
 HUNG_SECONDS = 120
+NAP_SECONDS = 0.005
 MAX_LINE = 2**24
 FIRST_PAUSE, LONGEST_PAUSE = 1, 300  # Seconds. It doubles with each death in a row.
 
@@ -32,7 +33,7 @@ class ReviewQueue:
         self._resume_at = 0.0
 
     async def catch_up(self) -> None:
-        while time.monotonic() >= self._resume_at and (untried := await run_db(reviews.claim)):
+        while await self._may_work() and (untried := await run_db(reviews.claim)):
             judgements = {}
             try:
                 for round in list(untried):
@@ -51,6 +52,12 @@ class ReviewQueue:
             with suppress(ProcessLookupError):
                 child.kill()
             await child.wait()
+
+    async def _may_work(self) -> bool:
+        """Not while a short nap overruns: moves are queuing, and need the machine more."""
+        began = time.monotonic()
+        await asyncio.sleep(NAP_SECONDS)
+        return began >= self._resume_at and time.monotonic() - began < 2 * NAP_SECONDS
 
     async def _started(self) -> Process:
         if not self._child or self._child.returncode is not None:

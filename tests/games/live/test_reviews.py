@@ -1,6 +1,7 @@
 import os
 import signal
 import sys
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,7 +13,7 @@ from django.db.models.functions import Now
 from games.live import reviews
 from games.models import PendingReview, ReviewDay, Round, RoundReview
 from tests.builders import make_user, play_rounds, started_table
-from tests.event_loop import on_loop
+from tests.event_loop import on_loop, together
 from tests.games.history.plays import beat
 from tests.server import Server, wait_until
 
@@ -58,6 +59,15 @@ def test_two_servers_review_each_round_once_past_a_broken_one_and_a_crash():
     assert RoundReview.objects.count() == 27
     assert ReviewDay.objects.filter(user=north).aggregate(all=Sum("rounds")) == {"all": 27}
     assert PendingReview.objects.get().attempts >= 1
+
+
+def test_no_round_is_claimed_while_the_event_loop_is_behind():
+    async def hold_up_the_loop():
+        time.sleep(0.05)  # noqa: ASYNC251
+
+    table = beat(make_user(), make_user())
+    assert together(reviews.ReviewQueue().catch_up(), hold_up_the_loop()) == [None, None]
+    assert PendingReview.objects.get(round__table=table).attempts == 0
 
 
 @pytest.mark.parametrize(
