@@ -136,7 +136,7 @@ def fiveaces(tmp_path):
 
 @pytest.fixture(scope="module")
 def live_db(django_db_setup, django_db_blocker, redis_server):
-    """The ORM with real commits, emptied only at the module's end: that would race a server."""
+    """The ORM with real commits, emptied only at the module's end."""
     redis_server.flush()
     with django_db_blocker.unblock():
         yield

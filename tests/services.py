@@ -168,6 +168,8 @@ def empty_database():
     tables = set(connection.introspection.django_table_names()) - kept
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET LOCAL session_replication_role = replica")  # No trigger may object.
+        # A running server's jobs lock one of these first, so none is left half done.
+        cursor.execute("LOCK clubs_tournament, games_table, games_pendingreview IN EXCLUSIVE MODE")
         cursor.execute(";".join(f"DELETE FROM {table}" for table in tables))
         make_first_variants()
         make_moderators()

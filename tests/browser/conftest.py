@@ -26,7 +26,13 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
-def server(live_db):
+def server(live_db, shared_server):
+    """Each file has an empty site, but a server of its own would cost it seconds."""
+    return shared_server
+
+
+@pytest.fixture(scope="package")
+def shared_server(django_db_setup):
     """With `TIMING` both in the server and here, since both change tables."""
     *python, script = FIVEACES
     retime = f"from games.play import timing; vars(timing).update({TIMING})"
