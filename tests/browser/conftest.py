@@ -32,16 +32,19 @@ def server(live_db, shared_server):
 
 
 @pytest.fixture(scope="package")
-def shared_server(django_db_setup):
-    """With `TIMING` both in the server and here, since both change tables."""
+def shared_server(django_db_setup, retimed):
+    with Server(program=retimed) as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def retimed():
+    """The command for a server with `TIMING`. It holds here too, since both change tables."""
     *python, script = FIVEACES
-    retime = f"from games.play import timing; vars(timing).update({TIMING})"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tests.server.FIVEACES", [*python, f"{retime}; {script}"])
         for name, seconds in TIMING.items():
             patch.setattr(timing, name, seconds)
-        with Server() as server:
-            yield server
+        yield [*python, f"from games.play import timing; vars(timing).update({TIMING}); {script}"]
 
 
 @pytest.fixture(scope="package")

@@ -12,7 +12,7 @@ from tests.event_loop import submit
 from tests.games.reviews import review_all
 from tests.languages.catalogues import PSEUDO, pseudo
 from tests.routes import fill, parameters, routes, site_in_play
-from tests.server import FIVEACES
+from tests.server import Server
 
 from .pages import NARROW_PHONE
 from .players import HIDDEN, betting_table
@@ -26,13 +26,12 @@ AS_WRITTEN = (
 )
 
 
-@pytest.fixture(scope="module", autouse=True)
-def pseudo_server(pseudo_settings):
-    *python, script = FIVEACES
+@pytest.fixture(scope="module")
+def server(live_db, retimed, pseudo_settings):
+    *python, script = retimed
     change = f"import config.settings; vars(config.settings).update({pseudo_settings})"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tests.browser.conftest.FIVEACES", [*python, f"{change}; {script}"])
-        yield
+    with Server(program=[*python, f"{change}; {script}"]) as server:
+        yield server
 
 
 def faults(page):
