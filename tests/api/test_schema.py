@@ -32,7 +32,7 @@ def test_every_answer_fits_the_schema(server, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(CONFIG.format(site=site))
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/api/v1/openapi.json"]
     command += ["--header", f"Authorization: Bearer {tokens.make(site.host, 'Schemathesis')}"]
-    command += ["--seed=1", "--phases=fuzzing", "--max-examples=15", f"--exclude-checks={LEFT_OUT}"]
+    command += ["--seed=1", "--phases=fuzzing", "--max-examples=25", f"--exclude-checks={LEFT_OUT}"]
     command += ["--report=har", "--report-har-path=calls.har"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
