@@ -14,7 +14,7 @@ from accounts.models import User
 from config.middleware.body_limit import MAX_BYTES
 from config.redis import OPTIONS
 from tests.builders import PASSWORD, make_user, session_cookie
-from tests.server import get
+from tests.server import get, is_healthy
 
 CHUNKED = "Transfer-Encoding", "chunked"
 
@@ -26,7 +26,7 @@ def test_a_burst_of_errors_does_not_empty_the_pool(server):
     with ThreadPoolExecutor(len(paths)) as threads:
         statuses = {status for status, _ in threads.map(lambda path: get(server, path), paths)}
     assert statuses == {404}
-    assert get(server, "/health")[0] == 200
+    assert is_healthy(server)
 
 
 def test_the_zone_reaches_the_page_and_not_the_next_request(server):

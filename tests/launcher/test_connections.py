@@ -10,7 +10,7 @@ import uvicorn
 from websockets.sync.client import connect
 
 from launcher import protocols
-from tests.server import Server, get, wait_until
+from tests.server import Server, is_healthy, wait_until
 
 
 async def echo(scope, receive, send):
@@ -62,6 +62,6 @@ def test_the_shells_limit_on_open_files_is_not_the_servers(live_db):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual[0], 1024), usual[1]))
         address = "127.0.0.1", server.port
         clients = [stack.enter_context(socket.create_connection(address, 10)) for _ in range(300)]
-        assert get(server, "/health")[0] == 200
+        assert is_healthy(server)
         clients[-1].sendall(b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n")
         assert clients[-1].recv(12) == b"HTTP/1.1 200"

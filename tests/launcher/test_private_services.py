@@ -12,7 +12,7 @@ from launcher.errors import CannotStart
 from launcher.folder import DataFolder
 from launcher.postgres import Postgres
 from launcher.redis import Redis
-from tests.server import Server, get, wait_until
+from tests.server import Server, get, is_healthy, wait_until
 from tests.services import CrashablePostgres
 
 KEY = "from django.conf import settings; print(settings.SECRET_KEY)"
@@ -61,7 +61,7 @@ def test_serve_backs_up_and_starts_again_the_services_that_die(live_db, folder):
         settings.write_text("")
 
         wait_until(lambda: server.output.count("had stopped, and is running again") == 2)
-        wait_until(lambda: all(get(server, "/health")[0] == 200 for _worker in range(2)))
+        wait_until(lambda: all(is_healthy(server) for _worker in range(2)))
         assert server.stop() == 0
     assert running(folder) == []
     assert "Traceback" not in server.output
