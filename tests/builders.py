@@ -18,6 +18,7 @@ from games.rules import flow
 from games.rules.fair import Proof
 from games.rules.hands import hand
 from games.rules.moves import Choice, MoveKind
+from games.rules.refusal import Refused
 from games.store import saving
 from games.store.loading import load
 from tests.event_loop import submit
@@ -110,9 +111,20 @@ def finish_round(table, until=None):
             break
         deal, seat = state.in_play, timing.movers(state)[0]
         choice = flow.default_move(deal.round, deal.seats.index(seat.number))
-        play = Play(seat.who.user, state.turn, choice)
-        state = submit(table, play if seat.who.user else BotPlay(seat.number, state.turn, choice))
+        if seat.who.user:
+            state = submit(table, Play(seat.who.user, state.turn, choice))
+        else:
+            state = _play_for_bot(table, BotPlay(seat.number, state.turn, choice))
     return state
+
+
+def _play_for_bot(table, play):
+    """Unless a running server's own bot gets there first."""
+    try:
+        return submit(table, play)
+    except Refused as refusal:
+        assert refusal.code == "stale_turn"
+        return load(table.code)
 
 
 def begin_round(table):

@@ -1,7 +1,7 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
+from contextlib import ExitStack
 
 import pytest
 from django.db import connection
@@ -13,6 +13,7 @@ from tests.server import FIVEACES, Server
 from tests.services import unavailable
 
 from .pages import DESKTOP
+from .tabs import Tabs
 
 # The shell draws pages alike, and builds no window with toolbars for each context.
 CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
@@ -21,7 +22,6 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 # A break lasts until everyone is ready, however slow the machine, and bots do not dawdle.
 TIMING = {"BREAK_SECONDS": 600, "BOT_SECONDS": 0}
-WIDE_FONT = Path(__file__).with_name("wide-font.js")
 expect.set_options(timeout=20_000)
 
 
@@ -78,32 +78,32 @@ def require_wide_font(browser):
             unavailable("No DejaVu Sans. Install the font, which Debian has in fonts-dejavu-core.")
 
 
+@pytest.fixture(scope="package")
+def tabs(browser):
+    return Tabs(browser)
+
+
 @pytest.fixture
-def visit(server, browser):
-    """Open a page in a context of its own. A script error or a CSP breach fails the test."""
-    contexts, faults = [], []
+def visit(server, tabs):
+    """Open a page. A script error or a CSP breach fails the test.
 
-    def on_console(message):
-        if "Content Security Policy" in message.text:
-            faults.append(message.text)
+    The tab may have served an earlier test, unless this one gives `new`, `before` or an option.
+    So only such a test may add a listener, a script or a clock to it.
+    """
 
-    def visit(path, user=None, size=DESKTOP, before=None, **options):
-        options = {"reduced_motion": "reduce", "base_url": server.url, **options}
-        context = browser.new_context(viewport=size, **options)
-        contexts.append(context)
-        context.add_init_script(path=WIDE_FONT)
-        context.on("weberror", lambda failure: faults.append(failure.error.stack))
-        context.on("console", on_console)
+    def visit(path, user=None, size=DESKTOP, *, new=False, before=None, **options):
+        tab = tabs.new if new or before or options else tabs.reused
+        page = opened.enter_context(tab(server.url, **options))
+        page.set_viewport_size(size)
         if user:
-            cookie = {"name": "sessionid", "value": session_cookie(user)}
-            context.add_cookies([{**cookie, "url": options["base_url"]}])
-        page = context.new_page()
+            cookie = {"name": "sessionid", "value": session_cookie(user), "url": server.url}
+            page.context.add_cookies([cookie])
         if before:
             before(page)
         page.goto(path)
         return page
 
-    yield visit
-    for context in contexts:
-        context.close()
-    assert faults == []
+    tabs.faults.clear()
+    with ExitStack() as opened:
+        yield visit
+    assert tabs.faults == []

@@ -11,7 +11,7 @@ NARROW_PHONE = {"width": 320, "height": 640}
 
 def assert_accessible(page):
     # Preloading would copy the admin's imported stylesheet inline, which the site's policy forbids.
-    results = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]})
+    results = Axe().run(page, options={"preload": False, "reporter": "no-passes"})
     assert results.violations_count == 0, results.generate_report()
 
 

@@ -26,7 +26,7 @@ def posts():
 def page(visit, posts):
     """A user's page in the admin, where a post gets no answer until a test gives one."""
     admin, user = make_user(is_staff=True, is_superuser=True), make_user()
-    page = visit(f"/admin/accounts/user/{user.id}/change/", admin)
+    page = visit(f"/admin/accounts/user/{user.id}/change/", admin, new=True)
     page.route("**/admin/accounts/user/", lambda route: posts.append(route))
     return page
 

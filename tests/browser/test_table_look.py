@@ -218,7 +218,7 @@ def test_the_podium_of_a_first_to_match_counts_wins(visit):
 
 def test_a_first_visit_is_light_and_asks_no_other_host(visit, server):
     user = make_user()
-    page = live(visit(started_table(user, make_user()).get_absolute_url(), user))
+    page = live(visit(started_table(user, make_user()).get_absolute_url(), user, new=True))
     entries = page.evaluate(
         """performance.getEntries()
         .filter((each) => each.transferSize)
