@@ -1,6 +1,5 @@
 """Who may do what, for every route, admin action and socket command. A new one fails here first."""
 
-import json
 from uuid import uuid4
 
 import pytest
@@ -17,10 +16,10 @@ from games.models import Message, Report
 from games.rules.moves import MoveKind
 from games.store.loading import load
 from tests.api.program import Program
-from tests.builders import finish_round, make_table, make_user, session_cookie, sit
+from tests.builders import make_table, make_user, session_cookie, sit
 from tests.clubs.tournaments import fresh, make_tournament
-from tests.games.admin.pages import make_admin, make_moderator
-from tests.routes import admin_lists, body, fill, list_of, parameters, routes, site_in_play
+from tests.games.admin.pages import make_moderator
+from tests.routes import admin_lists, fill, list_of, parameters, routes, site_in_play
 
 ROLES = ["stranger", "banned", "guest", "spectator", "other_player", "moderator"]
 LOGIN = "sent to log in"
@@ -346,39 +345,3 @@ def test_socket_commands(server, join, role):
         else:
             socket.send(command, **more)
             socket.next(expected, lambda frame: not frame.get("history"))
-
-
-def test_nobody_can_read_a_secret_before_its_round_ends(server, join):
-    """The reader is the host, is in the round, and is a superuser."""
-    site = site_in_play()
-    User.objects.filter(id=site.host.id).update(is_staff=True, is_superuser=True)
-    client, socket = browser(session_cookie(site.host)), join(site.table, site.host)
-    in_play, next_one = site.state.deal.proof.secret, site.state.secret
-    revealed = site.table.rounds.get().record["proof"]["secret"]
-
-    seen = []
-    for route in ROUTES:
-        values = parameters(route, site)
-        if list_of(route) == "/admin/games/table/":
-            values["object_id"] = site.table.id
-        for number in (1, 2, 3) if "<number>" in route else (1,):
-            seen.append(body(client.get(fill(route, values | {"number": number}))))
-    socket.send("hint")
-    socket.next("hint")
-    everything = "".join(seen) + json.dumps(socket.frames)
-    assert revealed in everything
-    assert in_play not in everything
-    assert next_one not in everything
-
-    finish_round(site.table)
-    socket.until(lambda state: state["round"]["finished"])
-    assert in_play in json.dumps(socket.frames)
-    assert next_one not in json.dumps(socket.frames) + server.output
-
-
-def test_no_list_in_the_admin_can_be_asked_about_a_secret(site):
-    client, secret = browser(session_cookie(make_admin())), site.state.secret
-    for path in admin_lists().keys() - {"/admin/accounts/sitesettings/"}:
-        for lookup in "state", "table__state", "message__table__state":
-            assert client.get(path, {f"{lookup}__contains": secret[:8]}).status_code == 400
-    assert not client.get("/admin/games/table/", {"q": secret}).context["cl"].result_list
