@@ -123,7 +123,8 @@ def _play_for_bot(table, play):
     try:
         return submit(table, play)
     except Refused as refusal:
-        assert refusal.code == "stale_turn"
+        if refusal.code != "stale_turn":
+            raise
         return load(table.code)
 
 

@@ -19,8 +19,8 @@ def pytest_collection_modifyitems(items):
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since at any time some test is only waiting."""
-    return os.cpu_count() + 1
+    """Two for each core, since many tests only wait for much of their time."""
+    return 2 * os.cpu_count()
 
 
 def pytest_addoption(parser):

@@ -8,6 +8,7 @@ import os
 import signal
 import subprocess
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -144,6 +145,7 @@ def django_db_setup(postgres_server, redis_server, django_test_environment, djan
 
     with django_db_blocker.unblock():
         setup_databases(verbosity=0, interactive=False)
+        _reset_sql()
     yield
     connection.close_pool()
 
@@ -159,20 +161,31 @@ def _django_db_helper(request, django_db_setup, django_db_blocker):
 
 def empty_database():
     """Back to a new site. Deleting is ten times as quick as Django's flush."""
-    from django.db import connection, transaction
+    from django.db import connection
 
-    from games.actions.first_variants import make_first_variants
-    from games.actions.moderators import make_moderators
+    with connection.cursor() as cursor:
+        cursor.execute(_reset_sql())
 
-    kept = {"auth_permission", "django_content_type", "django_migrations"}
-    tables = set(connection.introspection.django_table_names()) - kept
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET LOCAL session_replication_role = replica")  # No trigger may object.
+
+@cache
+def _reset_sql():
+    """One transaction that puts back the rows that there are at the first call."""
+    from django.db import connection
+
+    kept = {"django_content_type", "django_migrations"}
+    statements = [
+        "SET LOCAL session_replication_role = replica",  # No trigger may object.
         # A running server's jobs lock one of these first, so none is left half done.
-        cursor.execute("LOCK clubs_tournament, games_table, games_pendingreview IN EXCLUSIVE MODE")
-        cursor.execute(";".join(f"DELETE FROM {table}" for table in tables))
-        make_first_variants()
-        make_moderators()
+        "LOCK clubs_tournament, games_table, games_pendingreview IN EXCLUSIVE MODE",
+    ]
+    with connection.cursor() as cursor:
+        for table in set(connection.introspection.django_table_names()) - kept:
+            statements.append(f"DELETE FROM {table}")
+            cursor.execute(f"SELECT quote_literal(json_agg(row)) FROM {table} row")
+            if rows := cursor.fetchone()[0]:
+                source = f"json_populate_recordset(NULL::{table}, {rows})"
+                statements.append(f"INSERT INTO {table} SELECT * FROM {source}")
+    return ";".join(statements)
 
 
 @pytest.fixture(autouse=True)
