@@ -5,7 +5,7 @@ import json
 from accounts.models import User
 from tests.builders import finish_round
 from tests.games.admin.pages import make_admin
-from tests.routes import admin_lists, body, fill, list_of, parameters, site_in_play
+from tests.routes import admin_lists, body, fill, list_of, parameters, routes, site_in_play
 
 
 def test_nobody_can_read_a_secret_before_its_round_ends(server, join, client):
