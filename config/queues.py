@@ -134,7 +134,7 @@ def _hit(limits: dict[str | None, RateLimit]) -> None:
 
 
 async def to_the_end(work: Coroutine[Any, Any, T]) -> T:
-    """Django cancels a request whose client hangs up, but cannot stop its thread. Wait for that."""
+    """Finish it even if cancelled, as Django cancels a request but cannot stop its thread."""
     task = asyncio.create_task(work)
     try:
         return await asyncio.shield(task)

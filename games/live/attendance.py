@@ -8,6 +8,7 @@ from contextlib import suppress
 from django.db import Error as DatabaseError
 from redis import RedisError
 
+from config.queues import to_the_end
 from games.frames.base import serialise
 from games.frames.messages import Presence
 from games.live import failures
@@ -25,8 +26,11 @@ _telling: dict[str, asyncio.Task[None]] = {}
 
 async def renew() -> None:
     """Every so often, so that a crowd arriving makes one frame and not one for each."""
-    if not (tables := [home for home in homes.values() if home.presence_is_due]):
-        return
+    if tables := [home for home in homes.values() if home.presence_is_due]:
+        await to_the_end(_renew(tables))  # Cut short by a shutdown, it would lose who had gone.
+
+
+async def _renew(tables: list[Home]) -> None:
     here = {home.code: _visitors(home) for home in tables}
     elsewhere: dict[str, list[Visitors]] = {}
     with suppress(RedisError):  # The hub logs an outage. Meanwhile this process's own will do.
