@@ -6,13 +6,12 @@ import psycopg
 import pytest
 import redis
 from django.db import IntegrityError, OperationalError, connection
-from psycopg.errors import DeadlockDetected, IdleInTransactionSessionTimeout
+from psycopg.errors import DeadlockDetected, DivisionByZero
 
 from config import stalls
 from config.logs import OneLineForAnOutage, WithoutSecrets
 from games.models import Table
 from tests.builders import make_table, make_user
-from tests.server import wait_until
 
 
 def logged(*errors):
@@ -41,10 +40,11 @@ def test_a_time_out_just_after_this_process_stalled_is_not_blamed_on_redis(monke
 @pytest.mark.django_db
 def test_a_session_that_postgres_ends_is_an_outage_whatever_the_cause():
     with psycopg.connect(**connection.pool.kwargs) as own:
-        own.execute("SET idle_in_transaction_session_timeout = 1; BEGIN")
-        with pytest.raises(IdleInTransactionSessionTimeout) as error:
-            wait_until(lambda: not own.execute("SELECT"))
-    assert logged(error.value).startswith("Postgres is out of reach: terminating connection")
+        own.execute("SET exit_on_error = on")
+        with pytest.raises(DivisionByZero) as error:
+            own.execute("SELECT 1 / 0")
+        assert own.closed
+    assert logged(error.value).startswith("Postgres is out of reach: division by zero")
 
 
 def test_other_errors_are_all_logged_in_full():
