@@ -67,7 +67,8 @@ class ReviewQueue:
                 stdin=PIPE,
                 stdout=PIPE,
                 limit=MAX_LINE,
-                start_new_session=True,  # Ctrl-C, or a signal to the group, is for the server.
+                # Ctrl-C is for the server. In a session of its own, Linux would ignore its `nice`.
+                process_group=0,
             )
             if await _next_line(self._child) != reviewer.READY:
                 raise ChildProcessError("It did not start.")
