@@ -322,12 +322,14 @@ def test_admin_actions(site, role):
     }
     rows |= {Club: target.club, Season: target.club.seasons.get()}
     rows[Report] = target.message.reports.get(reporter=target.host)
+    after = standing(target)
     for (path, action), moderators_may in ACTIONS.items():
-        before, row = standing(target), rows[admin_lists()[path].model]
+        row = rows[admin_lists()[path].model]
         answers = {"reason": "Why not", "amount": 5, "ticket": uuid4()}
         response = client.post(path, {"action": action, "_selected_action": row.pk, **answers})
         assert response.status_code == 302
-        assert (standing(target) != before) == (moderators_may and role == "moderator"), action
+        before, after = after, standing(target)
+        assert (after != before) == (moderators_may and role == "moderator"), action
 
 
 @pytest.mark.parametrize("role", ROLES)

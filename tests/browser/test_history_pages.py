@@ -22,6 +22,7 @@ PAGES = [
     "/accounts/wallet/",
     "/leaders/",
     "/leaders/?period=all",
+    "/players/{name}/",
     "/fair/",
 ]
 SPILLING = "all => all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.innerText)"
@@ -47,13 +48,10 @@ def evening(live_db):
 
 
 @pytest.mark.parametrize("path", PAGES)
-def test_a_page_fits_a_small_phone_and_is_accessible(evening, visit, path):
-    assert_usable(visit(path.format(code=evening.match.code), evening.north, SMALL_PHONE))
-
-
-@pytest.mark.parametrize("path", [*PAGES, "/players/{name}/"])
-def test_nothing_spills_out_of_its_box_in_a_wide_font(evening, visit, path):
-    page = visit(path.format(code=evening.match.code, name=evening.north), evening.north)
+def test_a_page_is_accessible_and_fits_a_small_phone_in_any_wide_font(evening, visit, path):
+    path = path.format(code=evening.match.code, name=evening.north)
+    page = visit(path, evening.north, SMALL_PHONE)
+    assert_usable(page)
     for font, width in product(["DejaVu Sans", "DejaVu Sans Mono, monospace"], [320, 360]):
         page.set_viewport_size({"width": width, "height": 640})
         for family in "--sans", "--serif":
@@ -70,7 +68,6 @@ def test_a_profile_links_each_slip_to_the_move(evening, visit):
         page.locator(f".slips a[href='/tables/{evening.slip.code}/rounds/1/#move-1']")
     ).to_be_visible()
     expect(page.get_by_role("img", name="The last 4 rounds")).to_be_visible()
-    assert_usable(page)
 
 
 def test_a_filter_narrows_the_list_and_the_download(evening, visit):

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
 from django.test import Client
 
 from config.middleware.idempotency import KEY_FIELD
@@ -46,11 +47,13 @@ def test_every_form_on_a_page_has_a_key_of_its_own_and_the_script(client, admin,
     assert len(set(keys)) == len(keys) > 0
 
 
-def test_no_route_runs_again_after_it_has_redirected(admin, paths, django_assert_num_queries):
-    repeated = set()
+def test_no_route_runs_again_after_it_has_redirected(
+    client, admin, paths, django_assert_num_queries
+):
+    form, repeated = {KEY_FIELD: "key", "variant": "poker-dice"}, set()
     for path in paths:
-        client, form = Client(), {KEY_FIELD: "key", "variant": "poker-dice"}
-        client.force_login(admin)
+        if not client.session.get(SESSION_KEY):  # At first, and after each route that logs out.
+            client.force_login(admin)
         if (first := client.post(path, form)).status_code == 302:
             with django_assert_num_queries(0):
                 assert client.post(path, form).url == first.url
