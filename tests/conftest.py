@@ -23,14 +23,6 @@ def pytest_xdist_auto_num_workers():
     return 2 * os.cpu_count()
 
 
-def pytest_configure(config):
-    """Keep a worker and all that it starts on one core. Waking each other across cores is slow."""
-    if hasattr(config, "workerinput") and hasattr(os, "sched_setaffinity"):
-        cores, worker = sorted(os.sched_getaffinity(0)), config.workerinput["workerid"]
-        if config.workerinput["workercount"] > len(cores):
-            os.sched_setaffinity(0, [cores[int(worker.removeprefix("gw")) % len(cores)]])
-
-
 def pytest_addoption(parser):
     parser.addoption("--faults", type=int, help="For tests/faults or tests/simulation: how many.")
     parser.addoption("--seed", type=int, default=1, help="For those faults and the players.")
