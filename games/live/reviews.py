@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import sys
 import time
 from asyncio.subprocess import PIPE, Process
@@ -68,7 +69,7 @@ class ReviewQueue:
                 stdout=PIPE,
                 limit=MAX_LINE,
                 # Ctrl-C is for the server. In a session of its own, Linux would ignore its `nice`.
-                process_group=0,
+                preexec_fn=os.setpgrp,  # uvloop has no `process_group`.
             )
             if await _next_line(self._child) != reviewer.READY:
                 raise ChildProcessError("It did not start.")

@@ -47,8 +47,12 @@ def test_two_servers_review_each_round_once_past_a_broken_one_and_a_crash():
         beat(north, south)
         wait_until(lambda: not others.exists())
 
+        # It is out of Ctrl-C's reach, but in its server's session, where its priority counts.
+        reviewer = reviewer_of(first)
+        assert (os.getpgid(reviewer), os.getsid(reviewer)) == (reviewer, first.process.pid)
+
         # A reviewer that dies is replaced, and none outlives its server.
-        os.kill(reviewer := reviewer_of(first), signal.SIGKILL)
+        os.kill(reviewer, signal.SIGKILL)
         wait_until(lambda: has_ended(reviewer))
         beat(north, south)
         wait_until(lambda: others.update(due_at=Now()) == 0)
