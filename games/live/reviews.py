@@ -35,7 +35,7 @@ class ReviewQueue:
 
     async def catch_up(self) -> None:
         while await self._may_work() and (untried := await run_db(reviews.claim)):
-            judgements = {}
+            judgements, more = {}, len(untried) == reviews.BATCH
             try:
                 for round in list(untried):
                     child = await self._started()
@@ -46,6 +46,8 @@ class ReviewQueue:
                 await self._back_off(error)
                 await run_db(reviews.release, list(untried))
             await run_db(reviews.store, judgements)
+            if not more:
+                return  # Let some gather: one round costs the server nearly as much as ten.
 
     async def stop(self) -> None:
         child, self._child = self._child, None
