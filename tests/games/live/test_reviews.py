@@ -99,3 +99,22 @@ def test_a_reviewer_that_keeps_dying_is_started_ever_less_often(
     poll(7)
     on_loop(queue.stop())
     assert not pending.exists()
+
+
+def test_a_backlog_is_worked_off_at_once_but_a_trickle_waits_for_the_next_poll(monkeypatch):
+    north, south = make_user(), make_user()
+    PendingReview.objects.all().delete()
+    play_rounds(started_table(north, south, rounds=12, seats=2), 12)
+    store, later = reviews.reviews.store, []
+
+    def store_as_another_round_ends(judgements):
+        store(judgements)
+        later.append(beat(north, south).rounds.get().id)
+
+    monkeypatch.setattr(reviews.reviews, "store", store_as_another_round_ends)
+    monkeypatch.setattr(reviews, "time", SimpleNamespace(monotonic=lambda: 0))
+    queue = reviews.ReviewQueue()
+    on_loop(queue.catch_up())
+    on_loop(queue.stop())
+    assert len(later) == 2  # Ten, and then the other two with the first that came later.
+    assert PendingReview.objects.get().pk == later[1]
