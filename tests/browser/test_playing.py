@@ -54,10 +54,11 @@ def test_two_friends_sign_up_play_a_round_and_take_their_chips_home(visit):
     answer(host, "Deal")
 
     button(host, "Throw").click()
-    expect(host.locator("#detail")).to_contain_text("They stay kept")
+    expect(host.locator("#headline")).to_have_text("Your throw, 2 of 3")
     for die in host.get_by_role("button", name=re.compile(r"die \d")).all():
         if die.get_attribute("aria-pressed") == "true":  # A made hand starts out picked.
             die.click()
+    expect(host.locator("#detail")).to_contain_text("They stay kept")
     host.get_by_role("button", name="die 2").click()
     button(host, "Throw 4 dice").click()
     expect(host.get_by_role("button", name="die 2, locked")).to_be_disabled()
