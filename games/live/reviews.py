@@ -47,7 +47,7 @@ class ReviewQueue:
                 await run_db(reviews.release, list(untried))
             await run_db(reviews.store, judgements)
             if not more:
-                return  # Let some gather: one round costs the server nearly as much as ten.
+                return  # Let some gather: each batch costs the same queries, however small.
 
     async def stop(self) -> None:
         child, self._child = self._child, None
