@@ -1,5 +1,7 @@
 """The `fiveaces` command and `manage.py`: Django's commands, with what they need running."""
 
+import atexit
+import gc
 import os
 import secrets
 import signal
@@ -23,6 +25,7 @@ from launcher.redis import Redis
 
 def main(env_file: Path = Path(".env")) -> None:
     signals.exit_cleanly_when_told()
+    atexit.register(gc.freeze)  # Or Python spends half a second on garbage as it exits.
     try:
         _run(sys.argv[1:], env_file)
     except CannotStart as error:
