@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -15,6 +16,10 @@ LONGEST = ["stored", "tests", "browser", "faults", "deploy", "launcher", "live",
 def pytest_collection_modifyitems(items):
     folders = {name: place for place, name in enumerate(LONGEST)}
     items.sort(key=lambda item: folders.get(item.path.parent.name, len(LONGEST)))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What is loaded by now stays, so the collector need not walk it again and again.
 
 
 @pytest.hookimpl(optionalhook=True)

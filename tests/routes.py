@@ -80,7 +80,7 @@ def parameters(route, site):
         "key": "guess",
         "app_label": "games",
         "content_type_id": ContentType.objects.get_for_model(model).id,
-        "object_id": model.objects.earliest("pk").pk,
+        "object_id": model.objects.earliest("pk").pk if "/admin/" in route else None,
         "url": "nowhere/",
     }
 

@@ -18,8 +18,14 @@ from .tabs import Tabs
 # The shell draws pages alike, and builds no window with toolbars for each context.
 CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-# Painting directly takes less work than imitating a GPU.
-NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
+FRUGAL = [
+    # Pages are laid out and hit-tested as ever, but no test reads a pixel. For a screenshot, drop
+    # the third flag, which leaves no memory to fill pixels in.
+    *["--disable-gpu", "--disable-software-rasterizer", "--force-gpu-mem-available-mb=1"],
+    *["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"],
+    # A page is gone before optimising its scripts could pay.
+    "--js-flags=--no-maglev --no-turbofan --single-threaded",
+]
 # A break lasts until everyone is ready, however slow the machine, and bots do not dawdle.
 TIMING = {"BREAK_SECONDS": 600, "BOT_SECONDS": 0}
 expect.set_options(timeout=20_000)
@@ -65,7 +71,7 @@ def launch(chromium):
         install = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
         subprocess.run(install, capture_output=True, check=False)
     try:
-        return chromium.launch(executable_path=path, args=[*QUIET, *NO_GPU])
+        return chromium.launch(executable_path=path, args=[*QUIET, *FRUGAL])
     except Error:
         unavailable("No browser. Put `chromium` on PATH, or run `playwright install chromium`.")
 
