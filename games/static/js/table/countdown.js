@@ -7,6 +7,8 @@ import { fill } from "../words.js";
 
 /** @typedef {{ deadline: number, duration: number }} Countdown */
 
+const STEPS = 200; // In a whole ring. Finer ones would repaint the page for nothing that shows.
+
 /** @type {Map<HTMLElement, Countdown>} By the part of the page that shows each. */
 const countdowns = new Map();
 
@@ -36,7 +38,7 @@ function draw(part, { deadline, duration }) {
         fill(gettext("%(seconds)s s"), { seconds })
       : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   for (const node of findAll(part, "[data-countdown]:not([hidden])")) {
-    node.style.setProperty("--left", String(left / duration));
+    node.style.setProperty("--left", String(Math.ceil((STEPS * left) / duration) / STEPS));
     node.classList.toggle("urgent", seconds <= 5);
     setText(node, text);
   }
