@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 
 import pytest
@@ -67,6 +68,17 @@ def test_the_felt_holds_every_seat_and_your_dice(visit, long_names, variant, sea
     state = finish_round(table)
     expect(page.locator(".result")).to_contain_text("split")
     assert_tidy_at_every_size(page, state)
+
+
+def test_the_ring_shows_the_share_of_the_turn_that_its_digits_do(visit, long_names):
+    table = started_table(*long_names[:2], **TIMED)
+    tamper(table, since=time.time() - 400)
+    page = live(visit(table.get_absolute_url(), size=SMALL_PHONE))
+    clock = page.locator(".seat .clock:visible")
+    digits, share = clock.evaluate("it => [it.textContent, it.style.getPropertyValue('--left')]")
+    minutes, seconds = map(int, digits.split(":"))
+    assert float(share) == pytest.approx((60 * minutes + seconds) / 600, abs=0.005)
+    assert 0 < float(share) < 0.34
 
 
 def options(state):
