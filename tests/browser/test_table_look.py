@@ -70,8 +70,8 @@ def test_the_felt_holds_every_seat_and_your_dice(visit, long_names, variant, sea
     assert_tidy_at_every_size(page, state)
 
 
-def test_the_ring_shows_the_share_of_the_turn_that_its_digits_do(visit, long_names):
-    table = started_table(*long_names[:2], **TIMED)
+def test_the_ring_shows_the_share_of_the_turn_that_its_digits_do(visit):
+    table = started_table(make_user(), make_user(), **TIMED)
     tamper(table, since=time.time() - 400)
     page = live(visit(table.get_absolute_url(), size=SMALL_PHONE))
     clock = page.locator(".seat .clock:visible")
