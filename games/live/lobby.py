@@ -58,10 +58,13 @@ class Reader:
 
     def show_own(self, listings: Listings) -> None:
         """Whose turn it is changes with each move, so that is heard from the tables themselves."""
-        for listing in self.shown.get(Section.YOURS, ()):
-            hub.remove(table_channel(listing.code), self._on_own_table)
-        for listing in listings:
-            hub.add(table_channel(listing.code), self._on_own_table)
+        had = {listing.code for listing in self.shown.get(Section.YOURS, ())}
+        has = {listing.code for listing in listings}
+        for code in had - has:
+            hub.remove(table_channel(code), self._on_own_table)
+        for code in has - had:
+            hub.add(table_channel(code), self._on_own_table)
+            self.stale = True  # A move may have come since it was read, with nobody listening.
         self.show(Section.YOURS, listings)
 
     def announced_codes(self) -> set[str]:

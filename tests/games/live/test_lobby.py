@@ -10,11 +10,16 @@ from websockets.sync.client import connect
 from clubs.actions.tournament_change import change
 from clubs.tournament.commands.entering import Join, Withdraw
 from games.actions.users import ban
-from games.live.lobby import BEAT_SECONDS
+from games.frames.lobby import Section
+from games.live.lobby import BEAT_SECONDS, Reader
+from games.live.lobby import Lobby as LiveLobby
+from games.live.login import Login
+from games.live.outbox import Outbox
+from games.lobby.lists import own_lists
 from games.play.commands.hosting import End
 from tests.builders import make_table, make_user, move, session_cookie, sit, started_table
 from tests.clubs.tournaments import make_tournament
-from tests.event_loop import submit
+from tests.event_loop import on_loop, submit
 from tests.games.big_hands import win_big
 from tests.sockets import to_the_end
 
@@ -87,6 +92,31 @@ def test_a_player_is_told_of_their_own_tables_and_turns(open_lobby):
     assert "Your turn" not in lobby.until("yours", lambda rows: table.code in rows)[table.code]
     move(table, north, "throw")
     lobby.until("yours", lambda rows: "Your turn" in rows[table.code])
+
+
+def test_a_move_made_while_a_players_list_is_first_read_is_not_missed(server, monkeypatch):
+    north, east = make_user(), make_user()
+    table = started_table(north, east, private=True, rules={"throws": 1})
+    lobby, reader = LiveLobby(), Reader(Login(east, None), Outbox(), "en")
+
+    def read_too_early(users):
+        monkeypatch.undo()
+        lists = own_lists(users)
+        move(table, north, "throw")
+        return lists
+
+    async def your_turn_at_two_updates():
+        lobby.join(reader)
+        seen = []
+        for _ in range(2):
+            await lobby.update()
+            seen += [listing.your_turn for listing in reader.shown[Section.YOURS]]
+        lobby.leave(reader)
+        return seen
+
+    monkeypatch.setattr("games.live.lobby.own_lists", read_too_early)
+    assert on_loop(your_turn_at_two_updates()) == [False, True]
+    assert not reader.stale  # Or it would be read at every update.
 
 
 def test_a_lobby_does_not_outlive_its_login(open_lobby):
