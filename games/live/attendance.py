@@ -12,7 +12,7 @@ from config.queues import to_the_end
 from games.frames.base import serialise
 from games.frames.messages import Presence
 from games.live import failures
-from games.live.home import Home, homes
+from games.live.home import Home, TableSocket, homes
 from games.live.threads import run_db
 from games.models import Event
 from games.play.commands.site import Attendance
@@ -32,13 +32,14 @@ async def renew() -> None:
 
 async def _renew(tables: list[Home]) -> None:
     here = {home.code: _visitors(home) for home in tables}
+    counted = {home.code: home.open_sockets() for home in tables}  # Later ones get the next count.
     elsewhere: dict[str, list[Visitors]] = {}
     with suppress(RedisError):  # The hub logs an outage. Meanwhile this process's own will do.
         elsewhere = await presence.renew(here)
     seen: list[visits.Visit] = []
     for home in tables:
         own, others = here[home.code], elsewhere.get(home.code, [])
-        _show(home, [own, *others])
+        _show(counted[home.code], [own, *others])
         seen += _comings_and_goings(home, own, others)
         if not home.sockets and not home.presence_is_due:
             home.close()
@@ -58,10 +59,10 @@ def _visitors(home: Home) -> Visitors:
     return presence.visitors(names, guests=sum(user is None for user in users))
 
 
-def _show(home: Home, everyone: list[Visitors]) -> None:
+def _show(sockets: list[TableSocket], everyone: list[Visitors]) -> None:
     names = sorted({name for each in everyone for name in each.users.values()})
     text = serialise(Presence(here=names, guests=sum(each.guests for each in everyone)))
-    for socket in home.sockets:
+    for socket in sockets:
         if socket.presence != text and socket.outbox.version >= 0:  # Its first state goes first.
             socket.presence = text
             socket.outbox.post(text)

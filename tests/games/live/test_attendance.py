@@ -1,11 +1,14 @@
 import asyncio
+import json
 import time
 
 from games.live import attendance
-from games.live.home import home_for
+from games.live.home import TableSocket, home_for
+from games.live.login import Login
+from games.live.outbox import Outbox
 from games.models import Event
 from games.store import presence
-from tests.builders import make_user, started_table
+from tests.builders import make_table, make_user, started_table
 from tests.event_loop import on_loop
 
 
@@ -30,3 +33,22 @@ def test_a_shutdown_in_mid_renewal_still_records_who_has_gone(north, monkeypatch
     monkeypatch.setattr(presence, "renew", slow_redis)
     on_loop(leave_and_shut_down())
     assert table.events.filter(user=north, kind=Event.Kind.DISCONNECTED).exists()
+
+
+def test_whoever_comes_during_a_count_is_sent_none_that_leaves_them_out(north, monkeypatch):
+    home = home_for(make_table(north).code)
+    early, late = (TableSocket(Login(None, None), Outbox(), {}) for _ in range(2))
+    early.outbox.version = late.outbox.version = 0
+
+    async def let_in_another(tables):
+        home.join(late)
+        return {}
+
+    monkeypatch.setattr(presence, "renew", let_in_another)
+    home.join(early)
+    on_loop(attendance.renew())
+    first = json.loads(early.presence)["guests"], late.presence
+    on_loop(attendance.renew())
+    home.close()
+    assert first == (1, "")
+    assert [json.loads(each.presence)["guests"] for each in (early, late)] == [2, 2]
