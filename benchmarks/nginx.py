@@ -28,7 +28,10 @@ def find_nginx() -> str | None:
 
 
 def free_port() -> int:
+    """Left in TIME_WAIT: a server may bind it, but for a minute the kernel gives it to nobody."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
+        with socket.create_connection(listener.getsockname()):
+            listener.accept()[0].close()
         return int(listener.getsockname()[1])
 
 
