@@ -57,7 +57,7 @@ class Process:
 
         self.site = site = _import_afresh()
         site.threads._queries = self._queries
-        site.redis.async_client = lambda: redis
+        site.redis.async_client = site.redis.subscriber = lambda: redis
         site.announcer.announcer._loop = self._loop
         # No real timer may fire: the evening sends the clock's ticks itself.
         site.hub.PING_SECONDS = None
