@@ -23,11 +23,12 @@ def test_no_fault_loses_or_doubles_a_move_a_chip_a_seat_or_a_prize(db, pytestcon
         faults += evening.chance.counts
         met, failed = met | evening.chance.met, failed | evening.chance.failed
         moves += sum(len(each.seen) for each in evening.oracle.evidence.values())
-        if faults.total() >= (pytestconfig.getoption("faults") or 1):
+        untried = set(Fault) - set(faults)
+        assert not untried or faults.total() < 1000, f"These never come: {untried}"
+        if not untried and faults.total() >= (pytestconfig.getoption("faults") or 1):
             break
     print(*(f"{faults[kind]:6} {kind}" for kind in Fault), sep="\n")
     print(f"{faults.total()} faults, at {len(failed)} of {len(met)} points. {moves} moves seen.")
-    assert set(faults) == set(Fault), "A kind of fault never came, so nothing was shown of it."
 
 
 def test_a_seed_repeats_its_faults_and_its_play(db):
