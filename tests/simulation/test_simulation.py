@@ -14,10 +14,11 @@ def found(evening):
 
 def test_no_fault_loses_or_doubles_a_move_a_chip_a_seat_or_a_prize(db, pytestconfig):
     faults, met, failed, moves = Counter(), set(), set(), 0
-    for seed in count(pytestconfig.getoption("seed")):
+    first = pytestconfig.getoption("seed")
+    for seed in count(first):
         print(f"Seed {seed}: ", end="", flush=True)
         evening = Evening(seed).run()
-        again = f"To repeat it: make simulate SEED={seed} FAULTS=1"
+        again = f"To repeat it: make simulate SEED={first} FAULTS={faults.total() + 1}"
         assert not evening.oracle.found, "\n".join([again, *evening.oracle.found])
         print(f"{evening.chance.counts.total()} faults")
         faults += evening.chance.counts
